@@ -1,0 +1,45 @@
+project('keel', 'c',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>=1.0.0',
+  default_options: ['c_std=c11', 'warning_level=3', 'buildtype=debugoptimized', 'default_library=both'],
+)
+
+cc = meson.get_compiler('c')
+pkgconfig = import('pkgconfig')
+abi_version = '0'
+
+with_game = 'game' in get_option('libraries')
+with_world = with_game or 'world' in get_option('libraries')
+with_scheduler = with_game or 'scheduler' in get_option('libraries')
+
+# Every program that uses libworld is compiled with these. The first keeps results the same on processors
+# with and without fused multiply-add; the others let KEEL_SIMD_ROWS loops vectorise, square roots included.
+exported_args = ['-ffp-contract=off', '-fopenmp-simd', '-fno-math-errno']
+
+# Calls within one library need not go through the dynamic linker.
+library_args = cc.get_supported_arguments('-fno-semantic-interposition', '-Wshadow', '-Wmissing-prototypes')
+
+if with_world
+  subdir('world')
+endif
+if with_scheduler
+  subdir('scheduler')
+endif
+if with_game
+  subdir('game')
+endif
+
+# A subproject builds the libraries alone, unless it is asked for more.
+examples_option = get_option('examples').disable_auto_if(meson.is_subproject())
+tests_option = get_option('tests').disable_auto_if(meson.is_subproject())
+
+if examples_option.allowed()
+  subdir('examples')
+endif
+if tests_option.allowed()
+  subdir('tests')
+endif
+if get_option('bench').enabled()
+  subdir('tools/benchmarks')
+endif

@@ -1,0 +1,55 @@
+/* Looking at a prepared scheduler, between runs: its plan, its ambiguities, and where the time goes. */
+#ifndef KEEL_SCHEDULER_INSPECT_H
+#define KEEL_SCHEDULER_INSPECT_H
+
+#include <keel/scheduler/schedule.h>
+
+#include <stdio.h>
+
+typedef struct keel_system_info {
+    const char *name; /* strings live as long as the scheduler */
+    const char *stage_name;
+    keel_stage stage;
+    void *context;
+    bool enabled;
+    /* Counted while timing is on. */
+    uint64_t runs;
+    uint64_t last_ns;
+    uint64_t total_ns;
+} keel_system_info;
+
+/* Lists systems by stage, then in serial order. Returns false past the last. */
+KEEL_SCHEDULER_API bool keel_scheduler_system_at(const keel_scheduler *scheduler, size_t index,
+                                                 keel_system_info *info);
+
+/* Two systems that conflict, and that no chain of `after` and `before` separates. */
+typedef struct keel_ambiguity {
+    const char *first;
+    const char *second;
+    const char *key; /* the name of one key that they conflict on; NULL if it has none or one is exclusive */
+} keel_ambiguity;
+
+KEEL_SCHEDULER_API bool keel_scheduler_ambiguities(const keel_scheduler *scheduler,
+                                                   void (*visit)(const keel_ambiguity *pair, void *context),
+                                                   void *context);
+
+typedef enum keel_plan_format {
+    KEEL_PLAN_TEXT,
+    KEEL_PLAN_DOT,
+} keel_plan_format;
+
+KEEL_SCHEDULER_API bool keel_scheduler_print_plan(const keel_scheduler *scheduler, keel_plan_format format,
+                                                  FILE *file);
+
+typedef struct keel_profile_desc {
+    bool timings;        /* time each system */
+    size_t trace_length; /* also keep this many of the latest system runs for a trace */
+} keel_profile_desc;
+
+/* Starts measuring afresh; NULL stops. Off at first, when it costs nothing. */
+KEEL_SCHEDULER_API bool keel_scheduler_profile(keel_scheduler *scheduler, const keel_profile_desc *desc);
+
+/* Writes the kept runs in the Trace Event JSON format, which Perfetto opens. */
+KEEL_SCHEDULER_API bool keel_scheduler_print_trace(const keel_scheduler *scheduler, FILE *file);
+
+#endif

@@ -1,0 +1,100 @@
+/* Building a schedule and running it: add stages, sets and systems, prepare once, then run stages.
+ *
+ * Each stage has one serial order: of the systems whose `after` and `before` constraints are met, the one
+ * that was added first goes next, except that a system needed by an earlier one is pulled forward to just
+ * before it. Two systems conflict if one writes a key that the other reads or writes. Conflicting or
+ * constrained systems keep their serial order; all others may overlap.
+ *
+ * Lists of names are strings such as "input, physics, audio?". A name ending in '?' is ignored if nothing has
+ * it. Names are copied, and hold no comma or '?'. Systems and sets share one namespace across all stages.
+ *
+ * A scheduler is used from one thread at a time. */
+#ifndef KEEL_SCHEDULER_SCHEDULE_H
+#define KEEL_SCHEDULER_SCHEDULE_H
+
+#include <keel/scheduler/executor.h>
+
+typedef struct keel_scheduler keel_scheduler;
+typedef struct keel_resolver keel_resolver;
+
+/* Numbered from 1 in the order added; 0 is none. */
+typedef uint32_t keel_stage;
+
+typedef struct keel_access {
+    uint64_t key;     /* means whatever the caller likes */
+    bool writes;      /* otherwise it reads */
+    const char *name; /* optional, copied; names the key in plans and reports */
+} keel_access;
+
+/* Turns a system's opaque parameter into its argument, once, in `prepare`. It declares what the argument
+ * touches with keel_resolver_access, and refuses with `return keel_resolver_fail(...)`. */
+typedef struct keel_provider {
+    bool (*resolve)(keel_resolver *resolver, const void *parameter, void **argument, void *context);
+    void *context;
+} keel_provider;
+
+typedef struct keel_scheduler_desc {
+    keel_executor *executor; /* borrowed. NULL: everything runs on the calling thread */
+    keel_provider provider;
+    keel_scheduler_allocator allocator;
+    keel_scheduler_error_handler on_error;
+} keel_scheduler_desc;
+
+/* Asked just before a system would run, on that system's thread and under its access. */
+typedef struct keel_scheduler_condition {
+    bool (*holds)(void *context);
+    void *context;
+} keel_scheduler_condition;
+
+typedef struct keel_scheduler_set_desc {
+    const char *name;
+    const char *after; /* these apply to every member */
+    const char *before;
+} keel_scheduler_set_desc;
+
+typedef struct keel_scheduler_system_desc {
+    const char *name;
+    keel_stage stage;
+    void (*run)(void *const *arguments, void *context);
+    void *context;
+
+    const void *const *parameters; /* the array is copied; what it points to must last until `prepare` */
+    size_t parameter_count;
+    const keel_access *access; /* copied */
+    size_t access_count;
+
+    const char *sets;  /* sets that it belongs to; naming one is enough to make it exist */
+    const char *after; /* systems or sets in the same stage */
+    const char *before;
+
+    keel_scheduler_condition condition;
+    bool disabled;       /* at first */
+    bool exclusive;      /* conflicts with every system, and runs on the calling thread */
+    bool calling_thread; /* runs on the thread that called keel_scheduler_run */
+} keel_scheduler_system_desc;
+
+KEEL_SCHEDULER_API keel_scheduler *keel_scheduler_create(const keel_scheduler_desc *desc);
+KEEL_SCHEDULER_API void keel_scheduler_destroy(keel_scheduler *scheduler);
+
+/* These three are refused after a successful `prepare`. */
+KEEL_SCHEDULER_API keel_stage keel_scheduler_add_stage(keel_scheduler *scheduler, const char *name);
+KEEL_SCHEDULER_API bool keel_scheduler_add_set(keel_scheduler *scheduler, const keel_scheduler_set_desc *desc);
+KEEL_SCHEDULER_API bool keel_scheduler_add_system(keel_scheduler *scheduler,
+                                                  const keel_scheduler_system_desc *desc);
+
+/* Resolves parameters and plans every stage. Reports each duplicate name, unknown target, refused parameter
+ * and cycle (with its path), not only the first. */
+KEEL_SCHEDULER_API bool keel_scheduler_prepare(keel_scheduler *scheduler);
+
+/* Runs one stage and returns when it is done. Allocates nothing. */
+KEEL_SCHEDULER_API bool keel_scheduler_run(keel_scheduler *scheduler, keel_stage stage);
+
+/* Switches a system, or every member of a set, between runs. A disabled system still orders its neighbours. */
+KEEL_SCHEDULER_API bool keel_scheduler_enable(keel_scheduler *scheduler, const char *name, bool enabled);
+
+/* For providers. The resolver is valid during `resolve`. */
+KEEL_SCHEDULER_API const char *keel_resolver_system(const keel_resolver *resolver);
+KEEL_SCHEDULER_API bool keel_resolver_access(keel_resolver *resolver, keel_access access);
+KEEL_SCHEDULER_API bool keel_resolver_fail(keel_resolver *resolver, const char *reason); /* returns false */
+
+#endif

@@ -1,0 +1,14 @@
+criterion = dependency('criterion', required: tests_option)
+if not criterion.found()
+  subdir_done()
+endif
+
+if with_world
+  subdir('world')
+endif
+if with_scheduler
+  subdir('scheduler')
+endif
+if with_game
+  subdir('game')
+endif
