@@ -1,6 +1,7 @@
 /* Errors and memory for libscheduler.
  *
- * A call that can fail returns false, NULL or 0, changes nothing, and reports to its owner's handler. */
+ * A call that can fail returns false, NULL or 0, changes nothing, and reports to its owner's handler, on the
+ * thread that made the call. No callback may leave by longjmp or by an exception. */
 #ifndef KEEL_SCHEDULER_BASE_H
 #define KEEL_SCHEDULER_BASE_H
 
@@ -19,7 +20,7 @@ typedef enum keel_scheduler_error_code {
     KEEL_SCHEDULER_ERROR_MEMORY,       /* the allocator refused */
     KEEL_SCHEDULER_ERROR_LIFECYCLE,    /* a call came out of order, or from inside a run */
     KEEL_SCHEDULER_ERROR_DUPLICATE,    /* a name is taken */
-    KEEL_SCHEDULER_ERROR_UNKNOWN,      /* a name or stage refers to nothing */
+    KEEL_SCHEDULER_ERROR_UNKNOWN,      /* a name or stage refers to nothing, or to another stage */
     KEEL_SCHEDULER_ERROR_CYCLE,        /* the order contradicts itself */
     KEEL_SCHEDULER_ERROR_PARAMETER,    /* the provider refused a parameter */
     KEEL_SCHEDULER_ERROR_THREAD,       /* a thread could not be started */

@@ -4,7 +4,7 @@
  * One executor serves any number of schedulers and loops at once, from any thread, also from inside its own
  * tasks. The calling thread always works too and can finish everything alone, so nothing ever needs two tasks
  * to run at the same time. Tasks run in the default floating-point mode, and each thread gets its own mode
- * back afterwards. Running work allocates nothing. */
+ * back afterwards; a task that changes the mode must change it back. Running work allocates nothing. */
 #ifndef KEEL_SCHEDULER_EXECUTOR_H
 #define KEEL_SCHEDULER_EXECUTOR_H
 
@@ -19,7 +19,8 @@ typedef struct keel_executor_desc {
     uint32_t threads;
 
     /* The host's job system; with it the executor starts no thread. `submit` must see that `job(data)` is
-     * called once, on any thread: at once, later, or after the work that it was meant for is done. */
+     * called once, on any thread: at once, later, or after the work that it was meant for is done. It is
+     * called from any thread that is at work, and at most `threads - 1` jobs are ever outstanding. */
     void (*submit)(void (*job)(void *data), void *data, void *context);
     void *context;
 
@@ -32,8 +33,8 @@ typedef struct keel_executor_desc {
 
 KEEL_SCHEDULER_API keel_executor *keel_executor_create(const keel_executor_desc *desc);
 
-/* Refused while work is running. Host jobs that have not started yet stay safe to call; the last of them
- * releases the executor's memory. */
+/* Refused while a loop is running or a scheduler still uses it. Host jobs that have not started yet stay safe
+ * to call; the last of them releases the executor's memory, so the allocator must last until then. */
 KEEL_SCHEDULER_API void keel_executor_destroy(keel_executor *executor);
 
 /* 1 for NULL. */
@@ -46,8 +47,9 @@ typedef struct keel_parallel_desc {
     void *context;
     /* The fewest items worth a call. 0: 1. */
     size_t grain;
-    /* Optional: where a loop that runs again and again remembers what it cost. Start it at 0. Without it, a
-     * loop begins on the calling thread and is shared once it proves long. */
+    /* Optional: where a loop that runs again and again remembers what it cost. Start it at 0, and give
+     * it to one call at a time. Without it, a loop begins on the calling thread and is shared once it proves
+     * long. */
     uint64_t *history;
 } keel_parallel_desc;
 

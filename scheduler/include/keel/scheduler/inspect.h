@@ -43,10 +43,10 @@ KEEL_SCHEDULER_API bool keel_scheduler_print_plan(const keel_scheduler *schedule
 
 typedef struct keel_profile_desc {
     bool timings;        /* time each system */
-    size_t trace_length; /* also keep this many of the latest system runs for a trace */
+    size_t trace_length; /* also keep this many of the latest system runs for a trace; implies `timings` */
 } keel_profile_desc;
 
-/* Starts measuring afresh; NULL stops. Off at first, when it costs nothing. */
+/* Starts measuring afresh. NULL stops, and keeps what was measured. Off at first, when it costs nothing. */
 KEEL_SCHEDULER_API bool keel_scheduler_profile(keel_scheduler *scheduler, const keel_profile_desc *desc);
 
 /* Writes the kept runs in the Trace Event JSON format, which Perfetto opens. */

@@ -6,9 +6,11 @@
  * constrained systems keep their serial order; all others may overlap.
  *
  * Lists of names are strings such as "input, physics, audio?". A name ending in '?' is ignored if nothing has
- * it. Names are copied, and hold no comma or '?'. Systems and sets share one namespace across all stages.
+ * it. Names are copied, hold no comma or '?', and have no space at either end. Systems and sets share one
+ * namespace across all stages. A set may have members in several stages, and orders them in each.
  *
- * A scheduler is used from one thread at a time. */
+ * A scheduler is used from one thread at a time. Calls from its own systems, conditions or provider are
+ * refused. */
 #ifndef KEEL_SCHEDULER_SCHEDULE_H
 #define KEEL_SCHEDULER_SCHEDULE_H
 
@@ -34,7 +36,7 @@ typedef struct keel_provider {
 } keel_provider;
 
 typedef struct keel_scheduler_desc {
-    keel_executor *executor; /* borrowed. NULL: everything runs on the calling thread */
+    keel_executor *executor; /* must outlive the scheduler. NULL: everything runs on the calling thread */
     keel_provider provider;
     keel_scheduler_allocator allocator;
     keel_scheduler_error_handler on_error;
@@ -63,7 +65,7 @@ typedef struct keel_scheduler_system_desc {
     const keel_access *access; /* copied */
     size_t access_count;
 
-    const char *sets;  /* sets that it belongs to; naming one is enough to make it exist */
+    const char *sets;  /* sets that it belongs to; naming one makes it exist, so no '?' */
     const char *after; /* systems or sets in the same stage */
     const char *before;
 
@@ -76,20 +78,23 @@ typedef struct keel_scheduler_system_desc {
 KEEL_SCHEDULER_API keel_scheduler *keel_scheduler_create(const keel_scheduler_desc *desc);
 KEEL_SCHEDULER_API void keel_scheduler_destroy(keel_scheduler *scheduler);
 
-/* These three are refused after a successful `prepare`. */
+/* These three are refused after a successful `prepare`. A stage name that is taken is refused at once. */
 KEEL_SCHEDULER_API keel_stage keel_scheduler_add_stage(keel_scheduler *scheduler, const char *name);
-KEEL_SCHEDULER_API bool keel_scheduler_add_set(keel_scheduler *scheduler, const keel_scheduler_set_desc *desc);
+KEEL_SCHEDULER_API bool keel_scheduler_add_set(keel_scheduler *scheduler,
+                                               const keel_scheduler_set_desc *desc);
 KEEL_SCHEDULER_API bool keel_scheduler_add_system(keel_scheduler *scheduler,
                                                   const keel_scheduler_system_desc *desc);
 
 /* Resolves parameters and plans every stage. Reports each duplicate name, unknown target, refused parameter
- * and cycle (with its path), not only the first. */
+ * and cycle (with its path), not only the first. After a failure you may add more and try again, which
+ * resolves every parameter afresh. */
 KEEL_SCHEDULER_API bool keel_scheduler_prepare(keel_scheduler *scheduler);
 
 /* Runs one stage and returns when it is done. Allocates nothing. */
 KEEL_SCHEDULER_API bool keel_scheduler_run(keel_scheduler *scheduler, keel_stage stage);
 
-/* Switches a system, or every member of a set, between runs. A disabled system still orders its neighbours. */
+/* Switches a system, or every member of a set, before `prepare` or between runs. A disabled system still
+ * orders its neighbours. */
 KEEL_SCHEDULER_API bool keel_scheduler_enable(keel_scheduler *scheduler, const char *name, bool enabled);
 
 /* For providers. The resolver is valid during `resolve`. */

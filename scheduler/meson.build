@@ -1,0 +1,54 @@
+scheduler_include = include_directories('include')
+scheduler_dependencies = [dependency('threads')]
+
+# Other processors reach their floating-point mode through <fenv.h>, which lives in libm.
+if host_machine.cpu_family() not in ['x86_64', 'aarch64']
+  scheduler_dependencies += cc.find_library('m', required: false)
+endif
+
+keel_scheduler_lib = library('keel-scheduler',
+  files(
+    'src/arena.c',
+    'src/collections.c',
+    'src/executor.c',
+    'src/inspect.c',
+    'src/loop.c',
+    'src/names.c',
+    'src/order.c',
+    'src/pace.c',
+    'src/plan.c',
+    'src/platform.c',
+    'src/prepare.c',
+    'src/print.c',
+    'src/profile.c',
+    'src/report.c',
+    'src/resolver.c',
+    'src/run.c',
+    'src/scheduler.c',
+    'src/sharing.c',
+  ),
+  # Strict C11 hides the monotonic clock and the processor count.
+  c_args: library_args + ['-D_GNU_SOURCE'],
+  include_directories: scheduler_include,
+  dependencies: scheduler_dependencies,
+  gnu_symbol_visibility: 'hidden',
+  soversion: abi_version,
+  install: true,
+)
+
+install_headers('include/keel/scheduler.h', subdir: 'keel')
+install_headers(
+  'include/keel/scheduler/base.h',
+  'include/keel/scheduler/executor.h',
+  'include/keel/scheduler/inspect.h',
+  'include/keel/scheduler/schedule.h',
+  subdir: 'keel/scheduler',
+)
+
+pkgconfig.generate(keel_scheduler_lib,
+  name: 'keel-scheduler',
+  description: 'Runs systems in parallel, with the result of running them one by one',
+)
+
+keel_scheduler_dep = declare_dependency(link_with: keel_scheduler_lib, include_directories: scheduler_include)
+meson.override_dependency('keel-scheduler', keel_scheduler_dep)
