@@ -18,7 +18,7 @@ with_scheduler = with_game or 'scheduler' in get_option('libraries')
 exported_args = ['-ffp-contract=off', '-fopenmp-simd', '-fno-math-errno']
 
 # Calls within one library need not go through the dynamic linker.
-library_args = cc.get_supported_arguments('-fno-semantic-interposition', '-Wshadow', '-Wmissing-prototypes')
+library_args = cc.get_supported_arguments('-fno-semantic-interposition', '-Wshadow=local', '-Wmissing-prototypes')
 
 if with_world
   subdir('world')

@@ -1,0 +1,23 @@
+/* libworld: entities, components stored in typed columns, and queries over them. It depends on libc alone.
+ *
+ * Names: keel_<noun>_<verb> is an exported function over plain structs, keel_<verb> is a typed macro over
+ * one, and KEEL_* declares or loops.
+ *
+ * Threads: calls that take a const world, loops, and keel_entity_write may run on several threads at once, as
+ * long as no component is written by one while another uses it. Every other call needs the world to itself.
+ */
+#ifndef KEEL_WORLD_H
+#define KEEL_WORLD_H
+
+#include <keel/world/base.h>
+#include <keel/world/bulk.h>
+#include <keel/world/declare.h>
+#include <keel/world/entity.h>
+#include <keel/world/listener.h>
+#include <keel/world/query.h>
+#include <keel/world/section.h>
+#include <keel/world/storage.h>
+#include <keel/world/type.h>
+#include <keel/world/value.h>
+
+#endif

@@ -1,0 +1,79 @@
+/* Entity handles, errors and memory: what every other header builds on. */
+#ifndef KEEL_WORLD_BASE_H
+#define KEEL_WORLD_BASE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+#define KEEL_API extern "C" __attribute__((visibility("default")))
+#else
+#define KEEL_API extern __attribute__((visibility("default")))
+#endif
+
+typedef struct keel_world keel_world;
+
+/* An index in the low 32 bits and a generation in the high 32. No two entities of a world ever share one. */
+typedef uint64_t keel_entity;
+
+#define KEEL_NULL_ENTITY ((keel_entity)0)
+#define keel_index(entity) ((uint32_t)(entity))
+#define keel_generation(entity) ((uint32_t)((keel_entity)(entity) >> 32))
+
+/* Prints as 12v3: printf("hit " KEEL_ENTITY_FORMAT "\n", KEEL_ENTITY_PARTS(entity)); */
+#define KEEL_ENTITY_FORMAT "%uv%u"
+#define KEEL_ENTITY_PARTS(entity) (unsigned)keel_index(entity), (unsigned)keel_generation(entity)
+
+/* A call that can fail returns false, NULL or the null entity, changes nothing, and reports one of these to
+ * its owner's handler. Asking about something that is absent is not a failure. Nothing ever aborts. */
+typedef enum keel_error_code {
+    KEEL_ERROR_ARGUMENT = 1, /* an argument or desc is invalid */
+    KEEL_ERROR_MEMORY,       /* the allocator refused */
+    KEEL_ERROR_DEAD,         /* the entity is not alive */
+    KEEL_ERROR_ABSENT,       /* the entity lacks the component */
+    KEEL_ERROR_TYPE,         /* a type is malformed, or is not the one expected */
+    KEEL_ERROR_LOCKED,       /* a change came during a loop, a callback or a tick */
+    KEEL_ERROR_LIMIT,        /* a stated limit was reached */
+    KEEL_ERROR_LIFECYCLE,    /* a call came out of order, or was re-entered */
+    KEEL_ERROR_DUPLICATE,    /* a name is taken */
+    KEEL_ERROR_UNKNOWN,      /* a name refers to nothing */
+    KEEL_ERROR_CYCLE,        /* an order or a dependency contradicts itself */
+    KEEL_ERROR_ACCESS,       /* a system asks for access that it cannot have */
+    KEEL_ERROR_THREAD,       /* a thread could not be started */
+    KEEL_ERROR_CALLBACK,     /* a hook, factory or other callback returned failure */
+} keel_error_code;
+
+typedef struct keel_error {
+    keel_error_code code;
+    const char *message; /* valid during the report */
+} keel_error;
+
+/* Zero means: print to stderr. A handler may read from the object that reports, but must not change it. */
+typedef struct keel_error_handler {
+    void (*report)(const keel_error *error, void *context);
+    void *context;
+} keel_error_handler;
+
+/* Formats a message and gives it to `handler` (NULL: stderr). Returns false, for `return keel_error_report`.
+ */
+KEEL_API bool keel_error_report(const keel_error_handler *handler, keel_error_code code, const char *format,
+                                ...) __attribute__((format(printf, 3, 4), cold));
+
+#define KEEL_MAX_ALIGNMENT 4096
+
+/* Zero means: the C library's heap. `allocate` returns NULL to refuse; it is never asked for 0 bytes, and
+ * `release` is given the same size and alignment. */
+typedef struct keel_allocator {
+    void *(*allocate)(size_t size, size_t alignment, void *context);
+    void (*release)(void *block, size_t size, size_t alignment, void *context);
+    void *context;
+} keel_allocator;
+
+/* Uninitialised memory from `allocator` (NULL: the heap), or NULL. Reports nothing. */
+KEEL_API void *keel_allocator_allocate(const keel_allocator *allocator, size_t size, size_t alignment);
+/* Accepts a NULL block. */
+KEEL_API void keel_allocator_release(const keel_allocator *allocator, void *block, size_t size,
+                                     size_t alignment);
+
+#endif

@@ -1,0 +1,128 @@
+/* One entity at a time: spawning, reading, changing and despawning.
+ *
+ * A change is structural if it spawns or despawns, or adds or removes a component. It is refused while a loop
+ * is open. Storing a value that owns memory hands it over, unless the call fails, and destroys the value
+ * that was there. Reading one only lends it, so never store that back: set a field, or store a copy. */
+#ifndef KEEL_WORLD_ENTITY_H
+#define KEEL_WORLD_ENTITY_H
+
+#include <keel/world/value.h>
+
+#include <stdio.h>
+
+/* keel_spawn(world, KEEL_VALUE(Position, 1, 2), KEEL_DEFAULT(Frozen)). Of a repeated component, the last
+ * wins. */
+#define keel_spawn(...) \
+    KEEL_M_QUIET(keel_entity_spawn(KEEL_M_FIRST(__VA_ARGS__), KEEL_M_ITEMS(keel_value, __VA_ARGS__)))
+KEEL_API keel_entity keel_entity_spawn(keel_world *world, const keel_value *values, size_t count);
+
+/* Its dependants (see listener.h) go first. */
+#define keel_despawn(world, entity) keel_entity_despawn(world, entity)
+KEEL_API bool keel_entity_despawn(keel_world *world, keel_entity entity);
+
+#define keel_alive(world, entity) keel_entity_alive(world, entity)
+KEEL_API bool keel_entity_alive(const keel_world *world, keel_entity entity);
+
+/* True also for a component that is switched off. */
+#define keel_has(world, entity, T) keel_entity_has(world, entity, KEEL_TYPE(T))
+KEEL_API bool keel_entity_has(const keel_world *world, keel_entity entity, const keel_type *component);
+
+/* Copies the value out. False, leaving `out` alone, if the entity is dead or lacks the component. */
+#define keel_get(world, entity, T, out) keel_entity_get(world, entity, KEEL_TYPE(T), KEEL_M_OUT(T, out))
+KEEL_API bool keel_entity_get(const keel_world *world, keel_entity entity, const keel_type *component,
+                              void *out);
+
+#define keel_get_field(world, entity, T, field, out)                         \
+    keel_entity_get_field(world, entity, KEEL_TYPE(T), KEEL_FIELD(T, field), \
+                          KEEL_M_OUT(KEEL_M_FIELD_TYPE(T, field), out))
+KEEL_API bool keel_entity_get_field(const keel_world *world, keel_entity entity, const keel_type *component,
+                                    uint32_t field, void *out);
+
+/* Stores a whole value (NULL: the default), adding the component if it is missing. */
+#define keel_set(world, entity, T, ...) \
+    KEEL_M_QUIET(keel_entity_set(world, entity, KEEL_TYPE(T), KEEL_M_LITERAL(T, __VA_ARGS__)))
+#define keel_set_from(world, entity, T, pointer) \
+    keel_entity_set(world, entity, KEEL_TYPE(T), KEEL_M_IN(T, pointer))
+KEEL_API bool keel_entity_set(keel_world *world, keel_entity entity, const keel_type *component,
+                              const void *value);
+
+/* Stores one field; a missing component is added with its default first. A field that holds a pointer which
+ * the component owns cannot be set alone. */
+#define keel_set_field(world, entity, T, field, ...)                         \
+    keel_entity_set_field(world, entity, KEEL_TYPE(T), KEEL_FIELD(T, field), \
+                          KEEL_M_MEMBER(T, field, __VA_ARGS__))
+KEEL_API bool keel_entity_set_field(keel_world *world, keel_entity entity, const keel_type *component,
+                                    uint32_t field, const void *value);
+
+/* Overwrites a field, or KEEL_WHOLE, as a write term would: it adds nothing, tells no listener, and may run
+ * beside other threads. False, with no report, if the entity is dead or lacks the component. */
+KEEL_API bool keel_entity_write(keel_world *world, keel_entity entity, const keel_type *component,
+                                uint32_t field, const void *value);
+
+/* Adds the default. An entity that has the component keeps its value. */
+#define keel_add(world, entity, T) keel_entity_add(world, entity, KEEL_TYPE(T))
+KEEL_API bool keel_entity_add(keel_world *world, keel_entity entity, const keel_type *component);
+
+/* Removing what the entity lacks succeeds and does nothing. */
+#define keel_remove(world, entity, T) keel_entity_remove(world, entity, KEEL_TYPE(T))
+KEEL_API bool keel_entity_remove(keel_world *world, keel_entity entity, const keel_type *component);
+
+/* Switches a toggleable component. Queries take one that is off for absent; get, set and has do not. This is
+ * not structural: an open loop sees it in the batches that it has yet to hand out. */
+#define keel_enable(world, entity, T, enabled) keel_entity_enable(world, entity, KEEL_TYPE(T), enabled)
+KEEL_API bool keel_entity_enable(keel_world *world, keel_entity entity, const keel_type *component,
+                                 bool enabled);
+
+/* Whether the entity has the component, switched on. */
+#define keel_enabled(world, entity, T) keel_entity_enabled(world, entity, KEEL_TYPE(T))
+KEEL_API bool keel_entity_enabled(const keel_world *world, keel_entity entity, const keel_type *component);
+
+typedef enum keel_edit_kind {
+    KEEL_EDIT_SET, /* the whole value */
+    KEEL_EDIT_SET_FIELD,
+    KEEL_EDIT_ADD,
+    KEEL_EDIT_REMOVE,
+    KEEL_EDIT_ENABLE, /* these two do nothing where the component is absent */
+    KEEL_EDIT_DISABLE,
+} keel_edit_kind;
+
+typedef struct keel_edit {
+    keel_edit_kind kind;
+    uint32_t field;
+    const keel_type *component;
+    const void *value;
+} keel_edit;
+
+/* Gives the result of making the edits in order, with at most one move between tables. Values that a later
+ * edit replaces are destroyed, and listeners hear only the net effect. Always counts as structural. */
+KEEL_API bool keel_entity_edit(keel_world *world, keel_entity entity, const keel_edit *edits, size_t count);
+
+/* Checks an edit against its own component's descriptor, with no world. */
+KEEL_API bool keel_edit_check(const keel_edit *edit, const keel_error_handler *on_error);
+
+/* A handle that is not alive yet, and that no other spawn will get. Reserving is not structural, and one
+ * thread may do it while others read. */
+KEEL_API keel_entity keel_entity_reserve(keel_world *world);
+KEEL_API bool keel_entity_reserved(const keel_world *world, keel_entity entity);
+/* Brings a reserved handle to life with the result of the edits. */
+KEEL_API bool keel_entity_spawn_reserved(keel_world *world, keel_entity entity, const keel_edit *edits,
+                                         size_t count);
+/* Gives up a reserved handle, which then never lives. */
+KEEL_API bool keel_entity_release(keel_world *world, keel_entity entity);
+
+/* The name is copied; NULL or "" removes it. Names need not be unique. */
+KEEL_API bool keel_entity_set_name(keel_world *world, keel_entity entity, const char *name);
+/* NULL if it has none. Valid until the entity is renamed or despawned. */
+KEEL_API const char *keel_entity_name(const keel_world *world, keel_entity entity);
+/* Of the entities with that name, the one with the lowest index; or the null entity. */
+KEEL_API keel_entity keel_entity_find(const keel_world *world, const char *name);
+
+/* The entity's components by name, and their count. Valid until the next trim. NULL if it is dead. */
+KEEL_API const keel_type *const *keel_entity_components(const keel_world *world, keel_entity entity,
+                                                        size_t *count);
+
+/* One line, such as: 12v3 "ship" Frozen Position{x: 1, y: 2}. `format` behaves like snprintf. */
+KEEL_API void keel_entity_print(const keel_world *world, keel_entity entity, FILE *file);
+KEEL_API size_t keel_entity_format(const keel_world *world, keel_entity entity, char *text, size_t capacity);
+
+#endif

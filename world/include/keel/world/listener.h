@@ -1,0 +1,44 @@
+/* Hearing of changes as they happen. Callbacks are synchronous and read-only: the world refuses every change
+ * from inside one. Writes through a query or keel_entity_write raise no notice; a `changed` term sees those.
+ */
+#ifndef KEEL_WORLD_LISTENER_H
+#define KEEL_WORLD_LISTENER_H
+
+#include <keel/world/type.h>
+
+typedef enum keel_notice_kind {
+    KEEL_NOTICE_ADDED = 1,    /* after the entity gained the component, and every other one of that change */
+    KEEL_NOTICE_SET = 2,      /* after a component that it already had was overwritten */
+    KEEL_NOTICE_REMOVING = 4, /* before it loses the component, also by despawning */
+    KEEL_NOTICE_DESPAWNING = 8, /* before the `removing` notices of a despawn */
+} keel_notice_kind;
+
+typedef struct keel_notice {
+    keel_notice_kind kind;
+    const keel_world *world;
+    keel_entity entity;
+    const keel_type *component; /* the world's copy; NULL when despawning */
+} keel_notice;
+
+typedef struct keel_dependants keel_dependants;
+
+typedef struct keel_listener_desc {
+    const keel_type *component; /* only this one, or despawns of entities that have it. NULL: all */
+    uint32_t kinds;             /* the keel_notice_kind bits wanted. 0: all */
+    void (*notice)(const keel_notice *notice, void *context);
+    /* Asked before anything is despawned. The entities that it names despawn first, in that order, and theirs
+     * before them, to any depth. Dead ones, repeats and cycles are passed over. */
+    void (*dependants)(const keel_world *world, keel_entity entity, keel_dependants *list, void *context);
+    void *context;
+} keel_listener_desc;
+
+typedef struct keel_listener keel_listener;
+
+/* Listeners are called in the order of their creation, and belong to the world. */
+KEEL_API keel_listener *keel_listener_create(keel_world *world, const keel_listener_desc *desc);
+/* Refused inside a callback. */
+KEEL_API bool keel_listener_destroy(keel_listener *listener);
+
+KEEL_API void keel_dependants_add(keel_dependants *list, keel_entity entity);
+
+#endif

@@ -1,0 +1,55 @@
+/* Not API. Struct literals that may omit fields without a warning from -Wextra, in C and C++.
+ *
+ * GCC's C compiler is quiet under a designator, its C++ compiler in a system header, and Clang between
+ * pragmas. Mistakes in the user's own tokens are still reported. */
+#ifndef KEEL_WORLD_LITERAL_H
+#define KEEL_WORLD_LITERAL_H
+
+#ifdef __cplusplus
+#pragma GCC system_header
+#endif
+
+/* clang-format off */
+#ifdef __clang__
+#define KEEL_M_QUIET(...)                                                \
+    _Pragma("clang diagnostic push")                                     \
+    _Pragma("clang diagnostic ignored \"-Wmissing-field-initializers\"") \
+    __VA_ARGS__                                                          \
+    _Pragma("clang diagnostic pop")
+#else
+#define KEEL_M_QUIET(...) __VA_ARGS__
+#endif
+
+#ifdef __cplusplus
+
+extern "C++" {
+template <class T> using keel_m_same = T;
+template <class T> struct keel_m_box {
+    T value;
+    const T *address() const { return &value; }
+};
+template <class T, size_t N> const T *keel_m_first(const T (&items)[N]) { return items; }
+}
+
+#define KEEL_M_STRUCT(T, ...) (T{__VA_ARGS__})
+#define KEEL_M_ONE(...) KEEL_M_QUIET({{__VA_ARGS__}})
+#define KEEL_M_LITERAL(T, ...) KEEL_M_QUIET(keel_m_box<T>{{__VA_ARGS__}}.address())
+#define KEEL_M_MEMBER(T, field, ...) KEEL_M_QUIET(keel_m_box<decltype(T::field)>{__VA_ARGS__}.address())
+#define KEEL_M_LIST(T, ...) keel_m_first<T>({__VA_ARGS__})
+
+#else
+
+#define KEEL_M_STRUCT(T, ...) ((T){__VA_ARGS__})
+/* The initialiser of an array of one struct. */
+#define KEEL_M_ONE(...) KEEL_M_QUIET({[0] = {__VA_ARGS__}})
+/* A pointer to a struct with these values. */
+#define KEEL_M_LITERAL(T, ...) ((const T[1])KEEL_M_ONE(__VA_ARGS__))
+/* A pointer to a value of one field's type. */
+#define KEEL_M_MEMBER(T, field, ...) KEEL_M_QUIET(&(__typeof__(((T *)0)->field)){__VA_ARGS__})
+/* A pointer to the first of these items. */
+#define KEEL_M_LIST(T, ...) ((const T[]){__VA_ARGS__})
+
+#endif
+/* clang-format on */
+
+#endif

@@ -1,0 +1,84 @@
+/* A world as a whole: its lifetime, its memory, its components and tables, and its hash. */
+#ifndef KEEL_WORLD_STORAGE_H
+#define KEEL_WORLD_STORAGE_H
+
+#include <keel/world/type.h>
+
+#define KEEL_MAX_ENTITIES 0x7fff0000u
+#define KEEL_MAX_ENTITY_COMPONENTS 1024
+
+/* Keeps chunks that one world has let go for the next that needs one. Worlds on any thread may share it. */
+typedef struct keel_pool keel_pool;
+
+typedef struct keel_pool_desc {
+    keel_allocator allocator;
+    keel_error_handler on_error;
+} keel_pool_desc;
+
+KEEL_API keel_pool *keel_pool_create(const keel_pool_desc *desc);
+/* The pool lasts until its worlds are destroyed too. */
+KEEL_API void keel_pool_destroy(keel_pool *pool);
+
+typedef struct keel_world_desc {
+    keel_allocator allocator;
+    keel_error_handler on_error;
+    keel_pool *pool; /* NULL: a pool of its own */
+    /* The last generation of a slot, after which it is retired. Lower it to keep handles in fewer bits, such
+     * as the 53 of a double. 0: UINT32_MAX. */
+    uint32_t last_generation;
+} keel_world_desc;
+
+KEEL_API keel_world *keel_world_create(const keel_world_desc *desc);
+
+/* Destroys its queries too. Listeners first hear of every entity, while all are still readable. Refused
+ * inside a loop or a callback. */
+KEEL_API void keel_world_destroy(keel_world *world);
+
+/* Living entities, without the hidden ones. */
+KEEL_API size_t keel_world_count(const keel_world *world);
+
+/* Drops empty tables and returns unused memory to the allocator, the pool's included. */
+KEEL_API bool keel_world_trim(keel_world *world);
+
+/* A hash of all that decides the world's future: values, row order, toggles, names, generations, and the
+ * order in which slots will be reused. It is the same on every platform. */
+KEEL_API uint64_t keel_world_hash(const keel_world *world);
+
+/* Refuses structural changes, as an open loop does, until the matching unlock. */
+KEEL_API void keel_world_lock(keel_world *world);
+KEEL_API void keel_world_unlock(keel_world *world);
+/* Whether a lock, a loop or a callback forbids structural changes now. */
+KEEL_API bool keel_world_locked(const keel_world *world);
+
+KEEL_API const keel_allocator *keel_world_allocator(const keel_world *world);
+KEEL_API const keel_error_handler *keel_world_error_handler(const keel_world *world);
+
+/* Storing or querying a component registers it, so this is needed only to find it by name beforehand. Returns
+ * the world's own copy, which lives as long as the world. Another shape under a known name is an error. */
+KEEL_API const keel_type *keel_world_register(keel_world *world, const keel_type *component);
+
+/* Takes the hooks and the default from `component` again, as after reloading the library that declares it. */
+KEEL_API bool keel_world_rebind(keel_world *world, const keel_type *component);
+
+/* NULL if the world has not met it. */
+KEEL_API const keel_type *keel_world_find_component(const keel_world *world, const char *name);
+
+/* In the order that the world met them. NULL past the last. */
+KEEL_API const keel_type *keel_world_component_at(const keel_world *world, size_t index);
+
+/* Writes up to `capacity` living entities, hidden ones too, in iteration order. Returns how many there are.
+ */
+KEEL_API size_t keel_world_entities(const keel_world *world, keel_entity *entities, size_t capacity);
+
+typedef struct keel_table_info {
+    const keel_type *const *components; /* by name; valid until the next trim */
+    size_t component_count;
+    size_t entity_count;
+    size_t chunk_rows; /* the most rows that a batch of it can have */
+    size_t bytes;      /* held by its chunks */
+} keel_table_info;
+
+/* Lists tables, empty ones too, in no promised order. Returns false past the last. */
+KEEL_API bool keel_world_table_at(const keel_world *world, size_t index, keel_table_info *info);
+
+#endif

@@ -1,0 +1,52 @@
+/* Values of reflected types, outside any world: naming, making, hashing and printing them. */
+#ifndef KEEL_WORLD_VALUE_H
+#define KEEL_WORLD_VALUE_H
+
+#include <keel/world/macros.h>
+#include <keel/world/type.h>
+
+/* Stands for every field, where a call takes a field's index. */
+#define KEEL_WHOLE UINT32_MAX
+
+typedef struct keel_value {
+    const keel_type *type;
+    const void *data; /* NULL: the type's default */
+    size_t stride; /* for bulk calls, the bytes from one entity's value to the next. 0: one value for all */
+} keel_value;
+
+/* The descriptor of anything declared with a KEEL_* macro, or of a built-in field type. */
+#define KEEL_TYPE(name) (&keel_type_of_##name)
+
+/* The index of a type's field. */
+#define KEEL_FIELD(T, field) ((uint32_t)offsetof(keel_fields_of_##T, field))
+
+/* KEEL_VALUE(Position, 1, 2) or KEEL_VALUE(Position, .y = 2): omitted fields are zero. In C it lasts to the
+ * end of the block, in C++ to the end of the statement. */
+#define KEEL_VALUE(T, ...) KEEL_M_STRUCT(keel_value, KEEL_TYPE(T), KEEL_M_LITERAL(T, __VA_ARGS__), 0)
+#define KEEL_VALUE_FROM(T, pointer) KEEL_M_STRUCT(keel_value, KEEL_TYPE(T), KEEL_M_IN(T, pointer), 0)
+#define KEEL_DEFAULT(T) KEEL_M_STRUCT(keel_value, KEEL_TYPE(T), NULL, 0)
+/* For bulk calls: one value per entity. */
+#define KEEL_ARRAY(T, array) KEEL_M_STRUCT(keel_value, KEEL_TYPE(T), KEEL_M_IN(T, array), sizeof(T))
+
+/* The calls below need a well-formed type. */
+
+/* Fills `to` with a value of its own, equal to `from` (NULL: the default). False if the copy hook fails. */
+KEEL_API bool keel_value_copy(const keel_type *type, void *to, const void *from);
+KEEL_API void keel_value_destroy(const keel_type *type, void *value);
+
+/* Replaces each entity field, at any depth, with what `map` returns for it. Null ones are left alone. */
+KEEL_API void keel_value_remap(const keel_type *type, void *value,
+                               keel_entity (*map)(keel_entity entity, void *context), void *context);
+
+/* Writes text such as "{x: 1, y: 2}", without hidden fields. Like snprintf, it returns the length that the
+ * whole text has, and writes what fits. */
+KEEL_API size_t keel_value_format(const keel_type *type, const void *value, char *text, size_t capacity);
+
+/* Each of these folds something into a running hash, the same on every platform. Values are hashed without
+ * padding or transient fields, and with all NaNs as one. The hash finds accidents; it does not resist attack.
+ */
+KEEL_API uint64_t keel_hash_values(uint64_t hash, const keel_type *type, const void *values, size_t count);
+KEEL_API uint64_t keel_hash_number(uint64_t hash, uint64_t number);
+KEEL_API uint64_t keel_hash_text(uint64_t hash, const char *text);
+
+#endif

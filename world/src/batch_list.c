@@ -1,0 +1,101 @@
+/* A query's batches by index. All stamping is done on opening and closing, so that `get` only reads. */
+#include "query.h"
+
+typedef struct listed_run {
+    run run;
+    size_t rows_before;
+} listed_run;
+
+struct keel_batch_list {
+    keel_query *query;
+    keel_iterator loop;
+    bool open;
+    size_t rows;
+    ARRAY(listed_run) runs;
+};
+
+keel_batch_list *keel_batch_list_create(keel_query *query)
+{
+    if (!query) {
+        keel_error_report(NULL, KEEL_ERROR_ARGUMENT, "cannot create a batch list: the query is NULL");
+        return NULL;
+    }
+    keel_batch_list *list = allocate(&query->world->allocator, sizeof *list);
+    if (list)
+        list->query = query;
+    else
+        keel_error_report(&query->on_error, KEEL_ERROR_MEMORY, "out of memory creating a batch list");
+    return list;
+}
+
+void keel_batch_list_destroy(keel_batch_list *list)
+{
+    if (!list)
+        return;
+    keel_batch_list_close(list);
+    const keel_allocator *allocator = &list->query->world->allocator;
+    array_release(allocator, &list->runs);
+    release(allocator, list, sizeof *list);
+}
+
+static void stamp_all(const keel_batch_list *list)
+{
+    ARRAY_EACH(listed, list->runs)
+        kw_iterator_stamp(&list->loop, listed->run.match, listed->run.chunk);
+}
+
+bool keel_batch_list_open(keel_batch_list *list)
+{
+    if (!list)
+        return keel_error_report(NULL, KEEL_ERROR_ARGUMENT, "cannot open a batch list: it is NULL");
+    keel_query *query = list->query;
+    if (list->open)
+        return keel_error_report(&query->on_error, KEEL_ERROR_LIFECYCLE,
+                                 "the batch list of %s is already open; close it first", query->name);
+    if (!keel_iterator_open(&list->loop, query, NULL))
+        return false;
+
+    list->open = true;
+    for (run run; kw_iterator_step(&list->loop, &run); list->rows += run.end - run.begin) {
+        if (!array_reserve(&query->world->allocator, &list->runs, 1)) {
+            keel_batch_list_close(list);
+            return keel_error_report(&query->on_error, KEEL_ERROR_MEMORY,
+                                     "out of memory listing the batches of %s", query->name);
+        }
+        array_append(&list->runs, ((listed_run){run, list->rows}));
+    }
+    stamp_all(list);
+    return true;
+}
+
+void keel_batch_list_close(keel_batch_list *list)
+{
+    if (!list || !list->open)
+        return;
+    if (world_version(list->query->world) != list->loop.opened)
+        stamp_all(list);
+    keel_iterator_close(&list->loop);
+    list->open = false;
+    list->rows = 0;
+    list->runs.count = 0;
+}
+
+size_t keel_batch_list_count(const keel_batch_list *list)
+{
+    return list ? list->runs.count : 0;
+}
+
+size_t keel_batch_list_rows_before(const keel_batch_list *list, size_t index)
+{
+    if (!list)
+        return 0;
+    return index < list->runs.count ? list->runs.items[index].rows_before : list->rows;
+}
+
+bool keel_batch_list_get(const keel_batch_list *list, size_t index, void *batch)
+{
+    if (index >= keel_batch_list_count(list))
+        return false;
+    kw_batch_fill(&list->runs.items[index].run, batch);
+    return true;
+}

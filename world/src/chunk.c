@@ -1,0 +1,185 @@
+/* Laying out, growing and releasing chunks. */
+#include "chunk.h"
+
+#include "pool.h"
+#include "query.h"
+
+enum {
+    SMALLEST_CAPACITY = 4,
+    /* Long columns are powers of two in size, and would all fall on the same cache sets without a gap. */
+    LONG_COLUMN = 2048,
+    COLUMN_GAP = 3 * CACHE_LINE,
+};
+
+#define MAX_CHUNK_SIZE ((uint64_t)1 << 31)
+
+static size_t header_size(const table *table)
+{
+    return sizeof(chunk) + table->part_count * sizeof(uint64_t);
+}
+
+static size_t toggle_size(uint32_t rows)
+{
+    return (size_t)(rows + 63) / 64 * sizeof(uint64_t);
+}
+
+/* Returns the size of a chunk of `capacity` rows. Given a chunk `to`, it also adopts that layout for the
+ * table, and carries over the rows of `from`, if there is one. */
+static uint64_t lay_out(table *table, uint32_t capacity, chunk *to, const chunk *from)
+{
+    uint64_t size = header_size(table);
+    for (part *part = table->parts; part < table->parts + table->part_count; part++) {
+        if (!(part->component->type->flags & KEEL_TYPE_TOGGLEABLE))
+            continue;
+        if (to) {
+            memset((char *)to + size, 0, toggle_size(capacity));
+            if (from)
+                memcpy((char *)to + size, (const char *)from + part->toggles, toggle_size(table->count));
+            part->toggles = (uint32_t)size;
+        }
+        size += toggle_size(capacity);
+    }
+
+    for (column *column = table->columns; column < table->columns + table->column_count; column++) {
+        uint64_t length = (uint64_t)capacity * column->size;
+        uint64_t alignment = larger(column->alignment, length >= CACHE_LINE ? CACHE_LINE : 1);
+        size = (size + alignment - 1) & ~(alignment - 1);
+        if (to && from)
+            memcpy((char *)to + size, (const char *)from + column->offset,
+                   (size_t)table->count * column->size);
+        if (to)
+            column->offset = (uint32_t)size;
+        size += length + (length % LONG_COLUMN == 0 ? COLUMN_GAP : 0);
+    }
+    return capacity == table_full_rows(table) ? (size + POOL_GRANULE - 1) & ~(uint64_t)(POOL_GRANULE - 1)
+                                              : size;
+}
+
+/* Only full-size chunks are pooled: the smaller ones that a table grows through are rarely wanted again. */
+static chunk *take_block(keel_world *world, const table *table, uint32_t capacity, size_t size)
+{
+    if (capacity == table_full_rows(table))
+        return kw_pool_take(world->pool, size, table->alignment);
+    return keel_allocator_allocate(&world->allocator, size, table->alignment);
+}
+
+static void give_block(keel_world *world, const table *table, chunk *block)
+{
+    if (table->capacity == table_full_rows(table))
+        kw_pool_give(world->pool, block, table->chunk_size, table->alignment);
+    else
+        keel_allocator_release(&world->allocator, block, table->chunk_size, table->alignment);
+}
+
+static void enlist(keel_world *world, table *table, chunk *fresh)
+{
+    memset(fresh, 0, table->columns[0].offset);
+    fresh->first_row = (uint32_t)table->chunks.count << table->shift;
+    fresh->rows_version = world_version(world);
+    if (world->free_chunk) {
+        fresh->id = world->free_chunk - 1;
+        world->free_chunk = world->chunks.items[fresh->id].next_free;
+    } else {
+        fresh->id = (uint32_t)world->chunks.count++;
+    }
+    world->chunks.items[fresh->id] = (chunk_entry){fresh, {table}};
+    array_append(&table->chunks, fresh);
+    table->room = fresh->first_row + table->capacity;
+}
+
+static bool reserve_listing(keel_world *world, table *table)
+{
+    return array_reserve(&world->allocator, &table->chunks, 1) &&
+           (world->free_chunk || array_reserve(&world->allocator, &world->chunks, 1));
+}
+
+/* Gives a table of at most one chunk a single chunk of `capacity` rows. */
+static bool resize(keel_world *world, table *table, uint32_t capacity)
+{
+    chunk *old = table->chunks.count ? table->chunks.items[0] : NULL;
+    size_t size = (size_t)lay_out(table, capacity, NULL, NULL);
+    chunk *fresh = old || reserve_listing(world, table) ? take_block(world, table, capacity, size) : NULL;
+    if (!fresh)
+        return false;
+
+    lay_out(table, capacity, fresh, old);
+    if (old) {
+        memcpy(fresh, old, header_size(table));
+        give_block(world, table, old);
+        table->chunks.items[0] = world->chunks.items[fresh->id].chunk = fresh;
+    }
+    table->capacity = table->room = capacity;
+    table->chunk_size = size;
+    if (!old)
+        enlist(world, table, fresh);
+    kw_matches_refresh_views(table);
+    return true;
+}
+
+static bool append(keel_world *world, table *table)
+{
+    chunk *fresh =
+        reserve_listing(world, table) ? take_block(world, table, table->capacity, table->chunk_size) : NULL;
+    if (fresh)
+        enlist(world, table, fresh);
+    return fresh;
+}
+
+static uint32_t capacity_for(const table *table, size_t rows)
+{
+    uint32_t capacity = (uint32_t)smaller(SMALLEST_CAPACITY, table_full_rows(table));
+    while (capacity < rows && capacity < table_full_rows(table))
+        capacity *= 2;
+    return capacity;
+}
+
+bool kw_table_grow(keel_world *world, table *table, size_t extra)
+{
+    if (!table->chunks.count && lay_out(table, table_full_rows(table), NULL, NULL) >= MAX_CHUNK_SIZE)
+        return FAIL(world, LIMIT,
+                    "a chunk of these components would be over 2 GiB; list more of their fields");
+
+    size_t rows = table->count + extra;
+    while (table->room < rows) {
+        bool needs_id = !table->chunks.count || table->capacity == table_full_rows(table);
+        if (needs_id && !world->free_chunk && world->chunks.count == MAX_CHUNKS)
+            return FAIL(world, LIMIT, "a world has at most %u chunks; trim it to drop empty tables",
+                        MAX_CHUNKS);
+        bool full_size = table->chunks.count && table->capacity == table_full_rows(table);
+        if (!(full_size ? append(world, table) : resize(world, table, capacity_for(table, rows))))
+            return FAIL(world, MEMORY, "out of memory growing a table to %zu entities", rows);
+    }
+    return true;
+}
+
+void kw_table_drop_chunks(keel_world *world, table *table, size_t keep)
+{
+    while (table->chunks.count > keep) {
+        chunk *last = table->chunks.items[--table->chunks.count];
+        table->room = last->first_row;
+        world->chunks.items[last->id] = (chunk_entry){.next_free = world->free_chunk};
+        world->free_chunk = last->id + 1;
+        give_block(world, table, last);
+    }
+}
+
+void kw_table_fit(keel_world *world, table *table)
+{
+    kw_table_drop_chunks(world, table, table_used_chunks(table));
+    array_shrink(&world->allocator, &table->chunks);
+    if (capacity_for(table, table->count) < table->capacity)
+        resize(world, table, capacity_for(table, table->count));
+}
+
+void kw_chunk_ids_rebuild(keel_world *world)
+{
+    while (world->chunks.count && !world->chunks.items[world->chunks.count - 1].chunk)
+        world->chunks.count--;
+    world->free_chunk = 0;
+    for (uint32_t id = (uint32_t)world->chunks.count; id-- > 0;) {
+        if (!world->chunks.items[id].chunk) {
+            world->chunks.items[id].next_free = world->free_chunk;
+            world->free_chunk = id + 1;
+        }
+    }
+}

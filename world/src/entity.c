@@ -1,0 +1,237 @@
+/* Reading and changing one component of one entity. */
+#include "entity.h"
+
+/* Absence is not an error, but asking with a malformed or clashing type is. */
+static bool type_is_usable(const keel_world *world, const keel_type *type)
+{
+    component *unused = NULL;
+    return kw_component_find(world, type, &unused);
+}
+
+static inline const part *find_part(const keel_world *world, keel_entity entity, const keel_type *type,
+                                    place *at)
+{
+    uint64_t key = type_key(type);
+    if (UNLIKELY(!world || !locate(world, entity, at)))
+        return NULL;
+    const part *part = table_part(at->table, key);
+    if (UNLIKELY(!part))
+        type_is_usable(world, type);
+    return part;
+}
+
+bool keel_entity_alive(const keel_world *world, keel_entity entity)
+{
+    return world && !(index_find(&world->index, entity) & VACANT);
+}
+
+bool keel_entity_has(const keel_world *world, keel_entity entity, const keel_type *type)
+{
+    place at;
+    return find_part(world, entity, type, &at);
+}
+
+bool keel_entity_enabled(const keel_world *world, keel_entity entity, const keel_type *type)
+{
+    place at;
+    const part *part = find_part(world, entity, type, &at);
+    return part && !is_off(at, part);
+}
+
+const keel_type *const *keel_entity_components(const keel_world *world, keel_entity entity, size_t *count)
+{
+    place at;
+    bool alive = world && locate(world, entity, &at);
+    if (count)
+        *count = alive ? at.table->part_count : 0;
+    return alive ? at.table->types : NULL;
+}
+
+bool keel_entity_get(const keel_world *world, keel_entity entity, const keel_type *type, void *out)
+{
+    place at;
+    const part *part = find_part(world, entity, type, &at);
+    if (UNLIKELY(!part))
+        return false;
+    if (UNLIKELY(!out) && part->column_count)
+        return REFUSE(world, ARGUMENT, "`out` is NULL", "get", type, "from", entity);
+    read_value(at, part, out);
+    return true;
+}
+
+bool keel_entity_get_field(const keel_world *world, keel_entity entity, const keel_type *type, uint32_t field,
+                           void *out)
+{
+    if (field == KEEL_WHOLE)
+        return keel_entity_get(world, entity, type, out);
+    place at;
+    const part *part = find_part(world, entity, type, &at);
+    if (!part)
+        return false;
+    if (field >= type->field_count || !out)
+        return REFUSE(world, ARGUMENT, out ? "it has no such field" : "`out` is NULL", "get a field of", type,
+                      "from", entity);
+    copy_cell(out, field_at(at, part, field), keel_field_size(&type->fields[field]));
+    return true;
+}
+
+size_t keel_entities_get(const keel_world *world, const keel_entity *entities, size_t count,
+                         const keel_type *type, void *out, bool *found)
+{
+    if (!world || !type_is_usable(world, type))
+        return 0;
+    if (count && (!entities || (!out && type->size)))
+        return REFUSE(world, ARGUMENT, "`entities` or `out` is NULL", "get", type);
+
+    uint64_t key = type_key(type);
+    size_t total = 0;
+    for (size_t index = 0; index < count; index++) {
+        place at;
+        const part *part = locate(world, entities[index], &at) ? table_part(at.table, key) : NULL;
+        if (part && out)
+            read_value(at, part, (unsigned char *)out + index * type->size);
+        if (found)
+            found[index] = part;
+        total += part != NULL;
+    }
+    return total;
+}
+
+/* A default that owns memory has to be made by its hook, which can fail. */
+static bool overwrite_with_default(keel_world *world, keel_entity entity, place at, const part *part)
+{
+    value_room room;
+    void *value = room_for(&room, part->component->type);
+    if (!kw_component_copy(world, part->component, value, NULL))
+        return false;
+    overwrite(world, entity, at, part, value);
+    return true;
+}
+
+static bool add_missing(keel_world *world, keel_entity entity, place at, const keel_type *type,
+                        const void *value)
+{
+    if (!MAY_RESTRUCTURE(world, "add", type, "to", entity))
+        return false;
+    component *component = kw_component_require(world, type);
+    if (!component)
+        return false;
+    if (UNLIKELY(type->hooks && !value))
+        return kw_edit(world, &entity, at, &(keel_edit){KEEL_EDIT_ADD, 0, type, NULL}, 1);
+
+    table *to = kw_table_after(world, at.table, &component, 1, 0);
+    if (!to || !table_reserve(world, to, 1))
+        return false;
+    attach(world, entity, at, to, component, value);
+    return true;
+}
+
+bool keel_entity_set(keel_world *world, keel_entity entity, const keel_type *type, const void *value)
+{
+    place at;
+    if (!MAY_WRITE(world, "set", type, "on", entity))
+        return false;
+    if (!locate(world, entity, &at))
+        return DEAD(world, "set", type, "on", entity);
+
+    const part *part = table_part(at.table, type_key(type));
+    if (!part)
+        return add_missing(world, entity, at, type, value);
+    if (UNLIKELY(part->owns && !value))
+        return overwrite_with_default(world, entity, at, part);
+    overwrite(world, entity, at, part, value);
+    return true;
+}
+
+bool keel_entity_add(keel_world *world, keel_entity entity, const keel_type *type)
+{
+    place at;
+    if (!MAY_WRITE(world, "add", type, "to", entity))
+        return false;
+    if (!locate(world, entity, &at))
+        return DEAD(world, "add", type, "to", entity);
+    return table_part(at.table, type_key(type)) || add_missing(world, entity, at, type, NULL);
+}
+
+bool keel_entity_set_field(keel_world *world, keel_entity entity, const keel_type *type, uint32_t field,
+                           const void *value)
+{
+    if (field == KEEL_WHOLE)
+        return keel_entity_set(world, entity, type, value);
+    place at;
+    const keel_edit edit = {KEEL_EDIT_SET_FIELD, field, type, value};
+    if (!MAY_WRITE(world, "set a field of", type, "on", entity) || !keel_edit_check(&edit, &world->on_error))
+        return false;
+    if (!locate(world, entity, &at))
+        return DEAD(world, "set a field of", type, "on", entity);
+
+    const part *part = table_part(at.table, type_key(type));
+    if (!part)
+        return MAY_RESTRUCTURE(world, "add", type, "to", entity) && kw_edit(world, &entity, at, &edit, 1);
+    write_field(at, part, field, value);
+    stamp(world, at, part);
+    notify(world, KEEL_NOTICE_SET, entity, part->component);
+    return true;
+}
+
+bool keel_entity_write(keel_world *world, keel_entity entity, const keel_type *type, uint32_t field,
+                       const void *value)
+{
+    place at;
+    const part *part =
+        MAY_WRITE(world, "write", type, "to", entity) ? find_part(world, entity, type, &at) : NULL;
+    if (!part)
+        return false;
+
+    if (field != KEEL_WHOLE) {
+        if (!keel_edit_check(&(keel_edit){KEEL_EDIT_SET_FIELD, field, type, value}, &world->on_error))
+            return false;
+        write_field(at, part, field, value);
+    } else {
+        if (!value)
+            return REFUSE(world, ARGUMENT, "the value is NULL", "write", type, "to", entity);
+        if (part->owns)
+            kw_row_destroy_value(world, at, part, false);
+        write_value(at, part, value);
+    }
+    stamp(world, at, part);
+    return true;
+}
+
+bool keel_entity_remove(keel_world *world, keel_entity entity, const keel_type *type)
+{
+    place at;
+    if (!MAY_RESTRUCTURE(world, "remove", type, "from", entity))
+        return false;
+    if (!locate(world, entity, &at))
+        return DEAD(world, "remove", type, "from", entity);
+
+    const part *part = table_part(at.table, type_key(type));
+    if (!part)
+        return type_is_usable(world, type);
+    table *to = kw_table_after(world, at.table, &part->component, 0, 1);
+    if (!to || !table_reserve(world, to, 1))
+        return false;
+    detach(world, entity, at, to, part);
+    return true;
+}
+
+bool keel_entity_enable(keel_world *world, keel_entity entity, const keel_type *type, bool enabled)
+{
+    place at;
+    if (!MAY_WRITE(world, "switch", type, "on", entity))
+        return false;
+    if (!locate(world, entity, &at))
+        return DEAD(world, "switch", type, "on", entity);
+
+    const part *part = table_part(at.table, type_key(type));
+    if (UNLIKELY(!part || !part->toggles)) {
+        const keel_edit edit = {KEEL_EDIT_ENABLE, 0, type, NULL};
+        return keel_edit_check(&edit, &world->on_error) && type_is_usable(world, type) &&
+               REFUSE(world, ABSENT, "the entity does not have it; add it first", "switch", type, "on",
+                      entity);
+    }
+    set_off(at, part, !enabled);
+    at.chunk->rows_version = world_version(world);
+    return true;
+}

@@ -1,0 +1,103 @@
+#include "listener.h"
+
+struct keel_listener {
+    keel_world *world;
+    const component *component;
+    keel_listener_desc desc;
+};
+
+keel_listener *keel_listener_create(keel_world *world, const keel_listener_desc *desc)
+{
+    if (!MAY_WRITE(world, "create a listener"))
+        return NULL;
+    if (!desc || (!desc->notice && !desc->dependants)) {
+        (void)FAIL(world, ARGUMENT, "cannot create a listener: it has no notice or dependants callback");
+        return NULL;
+    }
+    const component *component = desc->component ? kw_component_require(world, desc->component) : NULL;
+    if (desc->component && !component)
+        return NULL;
+
+    bool room = array_reserve(&world->allocator, &world->listeners, 1);
+    keel_listener *listener = room ? allocate(&world->allocator, sizeof *listener) : NULL;
+    if (!listener) {
+        (void)OUT_OF_MEMORY(world, "creating a listener");
+        return NULL;
+    }
+    *listener = (keel_listener){world, component, *desc};
+    listener->desc.kinds = !desc->notice ? 0 : desc->kinds ? desc->kinds : UINT32_MAX;
+    world->dependant_listeners += desc->dependants != NULL;
+    array_append(&world->listeners, listener);
+    return listener;
+}
+
+bool keel_listener_destroy(keel_listener *listener)
+{
+    if (!listener)
+        return true;
+    keel_world *world = listener->world;
+    if (!MAY_WRITE(world, "destroy a listener"))
+        return false;
+
+    size_t kept = 0;
+    ARRAY_EACH(other, world->listeners)
+        if (*other != listener)
+            world->listeners.items[kept++] = *other;
+    world->listeners.count = kept;
+    world->dependant_listeners -= listener->desc.dependants != NULL;
+    release(&world->allocator, listener, sizeof *listener);
+    return true;
+}
+
+void kw_listeners_release(keel_world *world)
+{
+    ARRAY_EACH(listener, world->listeners)
+        release(&world->allocator, *listener, sizeof **listener);
+    array_release(&world->allocator, &world->listeners);
+}
+
+static void tell(const keel_listener *listener, const keel_notice *notice)
+{
+    if (!(listener->desc.kinds & notice->kind))
+        return;
+    listener->world->callbacks++;
+    listener->desc.notice(notice, listener->desc.context);
+    listener->world->callbacks--;
+}
+
+static bool concerns(const keel_listener *listener, const table *table)
+{
+    return !listener->component || table_part(table, listener->component->key);
+}
+
+void kw_notify(keel_world *world, keel_notice_kind kind, keel_entity entity, const component *component)
+{
+    ARRAY_EACH(listener, world->listeners)
+        if (!(*listener)->component || (*listener)->component == component)
+            tell(*listener, &(keel_notice){kind, world, entity, component->type});
+}
+
+void kw_notify_spawn(keel_world *world, keel_entity entity, const table *table)
+{
+    for (uint32_t index = 0; index < table->part_count; index++)
+        kw_notify(world, KEEL_NOTICE_ADDED, entity, table->parts[index].component);
+}
+
+void kw_notify_despawn(keel_world *world, keel_entity entity, const table *table)
+{
+    ARRAY_EACH(listener, world->listeners)
+        if (concerns(*listener, table))
+            tell(*listener, &(keel_notice){KEEL_NOTICE_DESPAWNING, world, entity, NULL});
+    for (uint32_t index = 0; index < table->part_count; index++)
+        kw_notify(world, KEEL_NOTICE_REMOVING, entity, table->parts[index].component);
+}
+
+void kw_listeners_ask_dependants(keel_world *world, keel_entity entity, const table *table,
+                                 keel_dependants *list)
+{
+    world->callbacks++;
+    ARRAY_EACH(listener, world->listeners)
+        if ((*listener)->desc.dependants && concerns(*listener, table))
+            (*listener)->desc.dependants(world, entity, list, (*listener)->desc.context);
+    world->callbacks--;
+}

@@ -1,0 +1,25 @@
+/* Telling listeners. */
+#ifndef KW_LISTENER_H
+#define KW_LISTENER_H
+
+#include "world.h"
+
+void kw_notify(keel_world *world, keel_notice_kind kind, keel_entity entity, const component *component);
+
+static inline void notify(keel_world *world, keel_notice_kind kind, keel_entity entity,
+                          const component *component)
+{
+    if (UNLIKELY(world->listeners.count))
+        kw_notify(world, kind, entity, component);
+}
+
+/* `added` for each component of a new entity. */
+void kw_notify_spawn(keel_world *world, keel_entity entity, const table *table);
+/* `despawning`, then `removing` for each component. */
+void kw_notify_despawn(keel_world *world, keel_entity entity, const table *table);
+
+void kw_listeners_ask_dependants(keel_world *world, keel_entity entity, const table *table,
+                                 keel_dependants *list);
+void kw_listeners_release(keel_world *world);
+
+#endif

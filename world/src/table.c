@@ -1,0 +1,214 @@
+/* Finding, making and dropping tables. Their chunks are in chunk.c. */
+#include "chunk.h"
+#include "query.h"
+
+#include <stdlib.h>
+
+/* Full chunks hold the largest power of two of rows that fits in this. Smaller ones cost a third more time in
+ * long loops, and larger ones make change detection and the sharing of work coarser. */
+enum {
+    CHUNK_TARGET = 64 * 1024
+};
+
+static uint32_t lookup_capacity(size_t part_count)
+{
+    uint32_t capacity = 4;
+    while (capacity < 4 * part_count)
+        capacity *= 2;
+    return capacity;
+}
+
+static size_t table_size(size_t part_count, size_t column_count)
+{
+    return sizeof(table) + part_count * (sizeof(part) + sizeof(keel_type *)) +
+           lookup_capacity(part_count) * sizeof(part *) + column_count * sizeof(column);
+}
+
+static table *allocate_table(keel_world *world, size_t part_count, size_t column_count)
+{
+    table *fresh = allocate(&world->allocator, table_size(part_count, column_count));
+    if (!fresh)
+        return NULL;
+    fresh->part_count = (uint32_t)part_count;
+    fresh->column_count = (uint32_t)column_count;
+    fresh->lookup_mask = lookup_capacity(part_count) - 1;
+    fresh->parts = (part *)(fresh + 1);
+    fresh->lookup = (const part **)(fresh->parts + part_count);
+    fresh->types = (const keel_type **)(fresh->lookup + fresh->lookup_mask + 1);
+    fresh->columns = (column *)(fresh->types + part_count);
+    return fresh;
+}
+
+static int compare_parts(const void *a, const void *b)
+{
+    return strcmp(((const part *)a)->component->type->name, ((const part *)b)->component->type->name);
+}
+
+static void describe_columns(const component *component, column *columns)
+{
+    const keel_type *type = component->type;
+    for (uint32_t index = 0; index < component->column_count; index++) {
+        const keel_field *field =
+            component_is_whole(component) ? &(keel_field){.type = type} : &type->fields[index];
+        columns[index] = (column){0, keel_field_size(field), field->offset, field->type->alignment};
+    }
+}
+
+/* Fills in everything that follows from the parts' components. */
+static void describe(table *table)
+{
+    qsort(table->parts, table->part_count, sizeof(part), compare_parts);
+
+    column *next = table->columns;
+    *next++ = (column){0, sizeof(keel_entity), 0, _Alignof(keel_entity)};
+    size_t row_size = sizeof(keel_entity);
+    table->alignment = CACHE_LINE;
+
+    for (uint32_t index = 0; index < table->part_count; index++) {
+        component *component = table->parts[index].component;
+        const keel_type *type = component->type;
+        table->parts[index] =
+            (part){component->key, next, component->column_count, index, 0, type->hooks, component};
+        describe_columns(component, next);
+        next += component->column_count;
+
+        uint32_t at = (uint32_t)component->key & table->lookup_mask;
+        while (table->lookup[at])
+            at = (at + 1) & table->lookup_mask;
+        table->lookup[at] = &table->parts[index];
+
+        table->types[index] = type;
+        table->signature += component->key;
+        table->hidden |= component->key == type_key(KEEL_TYPE(keel_hidden));
+        table->owns |= type->hooks != NULL;
+        table->toggles |= (type->flags & KEEL_TYPE_TOGGLEABLE) != 0;
+        table->alignment = larger(table->alignment, type->alignment);
+        row_size += component->portable_size;
+    }
+
+    while (table->shift < ROW_BITS && row_size <= (size_t)CHUNK_TARGET >> (table->shift + 1))
+        table->shift++;
+}
+
+static bool listed(component *const *components, size_t count, const component *wanted)
+{
+    for (size_t index = 0; index < count; index++)
+        if (components[index] == wanted)
+            return true;
+    return false;
+}
+
+static table *create(keel_world *world, const table *from, component *const *components, size_t gained,
+                     size_t lost)
+{
+    size_t part_count = (from ? from->part_count : 0) + gained - lost;
+    if (part_count > KEEL_MAX_ENTITY_COMPONENTS) {
+        (void)FAIL(world, LIMIT, "an entity cannot have %zu components: the limit is %d", part_count,
+                   KEEL_MAX_ENTITY_COMPONENTS);
+        return NULL;
+    }
+    size_t column_count = from ? from->column_count : 1;
+    for (size_t index = 0; index < gained; index++)
+        column_count += components[index]->column_count;
+    for (size_t index = gained; index < gained + lost; index++)
+        column_count -= components[index]->column_count;
+
+    bool room = array_reserve(&world->allocator, &world->tables, 1) &&
+                kw_map_reserve(&world->allocator, &world->tables_by_signature, 1);
+    table *fresh = room ? allocate_table(world, part_count, column_count) : NULL;
+    if (fresh) {
+        part *next = fresh->parts;
+        for (size_t index = 0; index < gained; index++)
+            (next++)->component = components[index];
+        for (uint32_t index = 0; from && index < from->part_count; index++)
+            if (!listed(components + gained, lost, from->parts[index].component))
+                (next++)->component = from->parts[index].component;
+        describe(fresh);
+
+        if (kw_queries_add_table(world, fresh)) {
+            kw_map_put(&world->tables_by_signature, fresh->signature, fresh);
+            array_append(&world->tables, fresh);
+            return fresh;
+        }
+        kw_table_release(world, fresh);
+    }
+    (void)OUT_OF_MEMORY(world, "making a table");
+    return NULL;
+}
+
+table *kw_table_after(keel_world *world, const table *from, component *const *components, size_t gained,
+                      size_t lost)
+{
+    uint64_t signature = from ? from->signature : 0;
+    for (size_t index = 0; index < gained + lost; index++)
+        signature += index < gained ? components[index]->key : -components[index]->key;
+    table *found = map_get(&world->tables_by_signature, signature);
+    return LIKELY(found) ? found : create(world, from, components, gained, lost);
+}
+
+bool kw_table_expect(keel_world *world, table *table)
+{
+    if (!table)
+        return false;
+    if (!table->incoming) {
+        if (!array_reserve(&world->allocator, &world->scratch.tables, 1))
+            return OUT_OF_MEMORY(world, "planning a bulk change");
+        array_append(&world->scratch.tables, table);
+    }
+    table->incoming++;
+    return true;
+}
+
+bool kw_tables_settle(keel_world *world, bool ok)
+{
+    ARRAY_EACH(table, world->scratch.tables) {
+        ok = ok && table_reserve(world, *table, (*table)->incoming);
+        (*table)->incoming = 0;
+    }
+    world->scratch.tables.count = 0;
+    return ok;
+}
+
+int kw_table_compare(const table *a, const table *b)
+{
+    for (uint32_t index = 0; index < a->part_count && index < b->part_count; index++)
+        if (a->types[index] != b->types[index])
+            return strcmp(a->types[index]->name, b->types[index]->name);
+    return (a->part_count > b->part_count) - (a->part_count < b->part_count);
+}
+
+void kw_table_release(keel_world *world, table *table)
+{
+    kw_table_drop_chunks(world, table, 0);
+    array_release(&world->allocator, &table->chunks);
+    release(&world->allocator, table, table_size(table->part_count, table->column_count));
+}
+
+void kw_tables_trim(keel_world *world)
+{
+    size_t kept = 0;
+    ARRAY_EACH(table, world->tables) {
+        if ((*table)->count) {
+            kw_table_fit(world, *table);
+            world->tables.items[kept++] = *table;
+        } else {
+            kw_map_remove(&world->tables_by_signature, (*table)->signature);
+            kw_table_release(world, *table);
+        }
+    }
+    world->tables.count = kept;
+    array_shrink(&world->allocator, &world->tables);
+    kw_map_shrink(&world->allocator, &world->tables_by_signature);
+    kw_chunk_ids_rebuild(world);
+    array_shrink(&world->allocator, &world->chunks);
+}
+
+bool keel_world_table_at(const keel_world *world, size_t index, keel_table_info *info)
+{
+    if (!world || !info || index >= world->tables.count)
+        return false;
+    const table *table = world->tables.items[index];
+    *info = (keel_table_info){table->types, table->part_count, table->count, table_full_rows(table),
+                              table->chunks.count * table->chunk_size};
+    return true;
+}

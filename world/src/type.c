@@ -1,0 +1,239 @@
+/* Checking type descriptors, and deriving their keys and sizes. */
+#include "type.h"
+
+enum {
+    PORTABLE_POINTER_SIZE = 8
+};
+
+static const uint8_t scalar_sizes[] = {
+    [KEEL_KIND_INT8] = 1,   [KEEL_KIND_INT16] = 2,
+    [KEEL_KIND_INT32] = 4,  [KEEL_KIND_INT64] = 8,
+    [KEEL_KIND_UINT8] = 1,  [KEEL_KIND_UINT16] = 2,
+    [KEEL_KIND_UINT32] = 4, [KEEL_KIND_UINT64] = 8,
+    [KEEL_KIND_FLOAT] = 4,  [KEEL_KIND_DOUBLE] = 8,
+    [KEEL_KIND_BOOL] = 1,   [KEEL_KIND_ENTITY] = 8,
+    [KEEL_KIND_ENUM] = 4,   [KEEL_KIND_TEXT] = 1,
+    [KEEL_KIND_BYTES] = 1,  [KEEL_KIND_POINTER] = sizeof(void *),
+};
+
+static uint32_t field_count_of(const keel_field *field)
+{
+    return field->count ? field->count : 1;
+}
+
+uint32_t kw_element_size(const keel_type *type)
+{
+    return type->kind == KEEL_KIND_STRUCT ? type->size : scalar_sizes[type->kind];
+}
+
+uint32_t keel_field_size(const keel_field *field)
+{
+    return field->type->size * field_count_of(field);
+}
+
+uint32_t keel_field_length(const keel_field *field)
+{
+    return keel_field_size(field) / kw_element_size(field->type);
+}
+
+const keel_field *keel_type_find_field(const keel_type *type, const char *name)
+{
+    for (uint32_t index = 0; type && name && index < type->field_count; index++)
+        if (strcmp(type->fields[index].name, name) == 0)
+            return &type->fields[index];
+    return NULL;
+}
+
+const keel_type *keel_type_builtin(const char *name)
+{
+    static const keel_type *const builtins[] = {
+        KEEL_TYPE(int8_t),  KEEL_TYPE(int16_t),   KEEL_TYPE(int32_t),      KEEL_TYPE(int64_t),
+        KEEL_TYPE(uint8_t), KEEL_TYPE(uint16_t),  KEEL_TYPE(uint32_t),     KEEL_TYPE(uint64_t),
+        KEEL_TYPE(float),   KEEL_TYPE(double),    KEEL_TYPE(bool),         KEEL_TYPE(keel_entity),
+        KEEL_TYPE(char),    KEEL_TYPE(keel_byte), KEEL_TYPE(keel_pointer),
+    };
+    for (size_t index = 0; name && index < sizeof builtins / sizeof builtins[0]; index++)
+        if (strcmp(builtins[index]->name, name) == 0)
+            return builtins[index];
+    return NULL;
+}
+
+void keel_type_lay_out(keel_type *type, keel_field *fields, uint32_t field_count)
+{
+    if (!type)
+        return;
+    /* Bad fields are passed over and a huge size is capped, for keel_type_check to explain. */
+    uint64_t size = 0;
+    uint32_t alignment = 1;
+    for (uint32_t index = 0; fields && index < field_count; index++) {
+        const keel_type *member = fields[index].type;
+        if (!member || !member->alignment)
+            continue;
+        fields[index].offset = (uint32_t)align_up((size_t)size, member->alignment);
+        size = fields[index].offset + (uint64_t)member->size * field_count_of(&fields[index]);
+        size = size > KEEL_MAX_TYPE_SIZE ? 2 * KEEL_MAX_TYPE_SIZE : size;
+        alignment = (uint32_t)larger(alignment, member->alignment);
+    }
+    type->fields = fields;
+    type->field_count = field_count;
+    type->alignment = alignment;
+    type->size = (uint32_t)align_up((size_t)size, alignment);
+}
+
+bool kw_type_holds(const keel_type *type, keel_kind kind)
+{
+    for (uint32_t index = 0; index < type->field_count; index++)
+        if (kw_type_holds(type->fields[index].type, kind))
+            return true;
+    return type->kind == kind;
+}
+
+uint32_t kw_portable_size(const keel_type *type)
+{
+    if (type->kind == KEEL_KIND_POINTER)
+        return type->size / (uint32_t)sizeof(void *) * PORTABLE_POINTER_SIZE;
+    if (type->kind != KEEL_KIND_STRUCT)
+        return type->size;
+
+    uint32_t size = 0;
+    for (const keel_field *field = type->fields; field && field < type->fields + type->field_count; field++) {
+        /* A transient opaque type is usually a platform's own, so its size says nothing. */
+        bool foreign =
+            field->type->kind == KEEL_KIND_BYTES && field->type->size > 1 && field_is_transient(field);
+        size += field_count_of(field) * (foreign ? PORTABLE_POINTER_SIZE : kw_portable_size(field->type));
+    }
+    return size;
+}
+
+#define MALFORMED(problem, ...)                                                                    \
+    keel_error_report(on_error, KEEL_ERROR_TYPE, "the type %s is malformed: " problem, type->name, \
+                      __VA_ARGS__)
+
+static bool check_nested(const keel_type *type, unsigned depth, const keel_error_handler *on_error);
+
+static bool check_fields(const keel_type *type, unsigned depth, const keel_error_handler *on_error)
+{
+    if (type->field_count > KEEL_MAX_FIELDS)
+        return MALFORMED("it has %u fields, and the limit is %d", type->field_count, KEEL_MAX_FIELDS);
+    if ((type->field_count > 0) != (type->size > 0) || (type->field_count && !type->fields))
+        return MALFORMED("%s", "a struct needs both fields and a size; keel_type_lay_out sets them");
+
+    uint64_t end = 0;
+    for (uint32_t index = 0; index < type->field_count; index++) {
+        const keel_field *field = &type->fields[index];
+        if (!field->name || !field->name[0])
+            return MALFORMED("field %u has no name", index);
+        if (keel_type_find_field(type, field->name) != field)
+            return MALFORMED("it has two fields named %s", field->name);
+        if (!field->type)
+            return MALFORMED("its field %s has no type", field->name);
+        if (!check_nested(field->type, depth + 1, on_error))
+            return false;
+        if (type_is_tag(field->type))
+            return MALFORMED("its field %s is a tag, which has no value", field->name);
+        if (field->type->hooks)
+            return MALFORMED("its field %s has hooks, which only the outermost type may have", field->name);
+        if (field->offset < end)
+            return MALFORMED("its field %s overlaps the one before; list fields in order", field->name);
+        if (field->offset % field->type->alignment || type->alignment < field->type->alignment)
+            return MALFORMED("its field %s is not aligned", field->name);
+        end = field->offset + (uint64_t)field->type->size * field_count_of(field);
+        if (end > type->size)
+            return MALFORMED("its field %s runs past its size, %u", field->name, type->size);
+    }
+    return true;
+}
+
+static bool check_scalars(const keel_type *type, const keel_error_handler *on_error)
+{
+    if (type->field_count)
+        return MALFORMED("%s", "only a struct can have fields");
+    if (!type->size || type->size % kw_element_size(type))
+        return MALFORMED("its size, %u, is not a multiple of %u", type->size, kw_element_size(type));
+    for (uint32_t index = 0; index < type->enumerator_count; index++)
+        if (!type->enumerators || !type->enumerators[index].name)
+            return MALFORMED("enumerator %u has no name", index);
+    return true;
+}
+
+static bool check_hooks(const keel_type *type, const keel_error_handler *on_error)
+{
+    const keel_hooks *hooks = type->hooks;
+    if (!hooks->copy || !hooks->destroy)
+        return MALFORMED("%s", "its hooks need both copy and destroy");
+    if (!hooks->hash != !hooks->save || !hooks->hash != !hooks->load)
+        return MALFORMED("%s", "its hooks need all of hash, save and load, or none");
+    if (type_is_tag(type) || type->size > KEEL_MAX_HOOKED_SIZE)
+        return MALFORMED("with hooks its size must be 1 to %d bytes, not %u", KEEL_MAX_HOOKED_SIZE,
+                         type->size);
+    return true;
+}
+
+static bool check_nested(const keel_type *type, unsigned depth, const keel_error_handler *on_error)
+{
+    if (!type->name || !type->name[0])
+        return keel_error_report(on_error, KEEL_ERROR_TYPE, "a type has no name");
+    if (depth > KEEL_MAX_NESTING)
+        return MALFORMED("it contains itself, or is nested more than %d deep", KEEL_MAX_NESTING);
+    if ((unsigned)type->kind > KEEL_KIND_POINTER)
+        return MALFORMED("%u is not a kind", (unsigned)type->kind);
+    if (type->size > KEEL_MAX_TYPE_SIZE)
+        return MALFORMED("it is larger than the limit, %u bytes", KEEL_MAX_TYPE_SIZE);
+    if (!type->alignment || type->alignment > KEEL_MAX_ALIGNMENT || (type->alignment & (type->alignment - 1)))
+        return MALFORMED("its alignment, %u, is not a power of two up to %d", type->alignment,
+                         KEEL_MAX_ALIGNMENT);
+    if (type->size % type->alignment)
+        return MALFORMED("its size, %u, is not a multiple of its alignment", type->size);
+    if (type->enumerator_count && type->kind != KEEL_KIND_ENUM)
+        return MALFORMED("%s", "only an enum can have enumerators");
+    if (type->hooks && !check_hooks(type, on_error))
+        return false;
+    return type->kind == KEEL_KIND_STRUCT ? check_fields(type, depth, on_error)
+                                          : check_scalars(type, on_error);
+}
+
+bool keel_type_check(const keel_type *type, const keel_error_handler *on_error)
+{
+    if (!type)
+        return keel_error_report(on_error, KEEL_ERROR_ARGUMENT, "the type is NULL");
+    return check_nested(type, 0, on_error);
+}
+
+/* Names of nested types are left out: a field is its name and its contents. */
+static uint64_t hash_shape(uint64_t hash, const keel_type *type)
+{
+    hash = mix(mix(mix(hash, type->kind), type->size), type->field_count);
+    for (uint32_t index = 0; index < type->field_count; index++) {
+        const keel_field *field = &type->fields[index];
+        hash = mix(mix(keel_hash_text(hash, field->name), field->offset), field->flags);
+        hash = mix(mix(hash, keel_field_size(field)), field->type->kind);
+        if (field->type->kind == KEEL_KIND_STRUCT || field->type->kind == KEEL_KIND_ENUM)
+            hash = hash_shape(hash, field->type);
+    }
+    for (uint32_t index = 0; index < type->enumerator_count; index++)
+        hash = mix(keel_hash_text(hash, type->enumerators[index].name),
+                   (uint32_t)type->enumerators[index].value);
+    return hash;
+}
+
+static void ignore_error(const keel_error *error, void *context)
+{
+    (void)error;
+    (void)context;
+}
+
+uint64_t keel_type_key(const keel_type *type)
+{
+    uint64_t key = type && type->key ? __atomic_load_n(type->key, __ATOMIC_RELAXED) : 0;
+    if (key || !keel_type_check(type, &(keel_error_handler){ignore_error, NULL}))
+        return key;
+
+    uint64_t name = keel_hash_text(0, type->name);
+    uint64_t hooks = type->hooks ? 1 + !!type->hooks->hash : 0;
+    uint64_t shape = mix(mix(mix(hash_shape(name, type), type->alignment), type->flags), hooks);
+    key = (name & ~(uint64_t)UINT32_MAX) | (uint32_t)shape;
+    key += !key;
+    if (type->key)
+        __atomic_store_n(type->key, key, __ATOMIC_RELAXED);
+    return key;
+}

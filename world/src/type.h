@@ -1,0 +1,39 @@
+/* What the rest of the library asks about a type's shape. */
+#ifndef KW_TYPE_H
+#define KW_TYPE_H
+
+#include "support.h"
+
+/* keel_type_key, with the remembered case inline. The high half of a key hashes the name alone. */
+static inline uint64_t type_key(const keel_type *type)
+{
+    uint64_t key = LIKELY(type && type->key) ? __atomic_load_n(type->key, __ATOMIC_RELAXED) : 0;
+    return LIKELY(key) ? key : keel_type_key(type);
+}
+
+static inline bool type_is_tag(const keel_type *type)
+{
+    return type->size == 0;
+}
+
+static inline bool field_is_transient(const keel_field *field)
+{
+    return (field->flags & KEEL_FIELD_TRANSIENT) || field->type->kind == KEEL_KIND_POINTER;
+}
+
+/* The bytes of one scalar, or of one struct. */
+uint32_t kw_element_size(const keel_type *type);
+
+/* Whether it has a value of that kind, at any depth. */
+bool kw_type_holds(const keel_type *type, keel_kind kind);
+
+/* Its size without padding and with 8-byte pointers, which is the same on every platform. */
+uint32_t kw_portable_size(const keel_type *type);
+
+/* These act on one field of `count` values, `stride` bytes apart; `first` points at the first one's field. */
+uint64_t kw_hash_field(uint64_t hash, const keel_field *field, const void *first, size_t stride,
+                       size_t count);
+void kw_remap_field(const keel_field *field, void *first, keel_entity (*map)(keel_entity, void *),
+                    void *context);
+
+#endif

@@ -1,0 +1,147 @@
+/* Copying, destroying, remapping and hashing values through their reflection. */
+#include "type.h"
+
+#define CANONICAL_FLOAT_NAN 0x7fc00000u
+#define FLOAT_INFINITY 0x7f800000u
+#define CANONICAL_DOUBLE_NAN 0x7ff8000000000000u
+#define DOUBLE_INFINITY 0x7ff0000000000000u
+
+static bool copy_zero(const keel_type *type, void *to)
+{
+    value_room room;
+    return type->hooks->copy(to, memset(room_for(&room, type), 0, type->size), type->hooks->context);
+}
+
+bool keel_value_copy(const keel_type *type, void *to, const void *from)
+{
+    if (type_is_tag(type))
+        return true;
+    from = from ? from : type->default_value;
+    if (!from) {
+        memset(to, 0, type->size);
+        return !type->hooks || copy_zero(type, to);
+    }
+    memcpy(to, from, type->size);
+    return !type->hooks || type->hooks->copy(to, from, type->hooks->context);
+}
+
+void keel_value_destroy(const keel_type *type, void *value)
+{
+    if (type->hooks)
+        type->hooks->destroy(value, type->hooks->context);
+}
+
+void kw_remap_field(const keel_field *field, void *first, keel_entity (*map)(keel_entity, void *),
+                    void *context)
+{
+    const keel_type *type = field->type;
+    if (type->kind != KEEL_KIND_ENTITY && type->kind != KEEL_KIND_STRUCT)
+        return;
+
+    unsigned char *element = first;
+    for (uint32_t left = keel_field_length(field); left > 0; left--, element += kw_element_size(type)) {
+        for (uint32_t index = 0; index < type->field_count; index++)
+            kw_remap_field(&type->fields[index], element + type->fields[index].offset, map, context);
+        if (type->kind == KEEL_KIND_ENTITY) {
+            keel_entity entity = 0;
+            memcpy(&entity, element, sizeof entity);
+            entity = entity ? map(entity, context) : KEEL_NULL_ENTITY;
+            memcpy(element, &entity, sizeof entity);
+        }
+    }
+}
+
+void keel_value_remap(const keel_type *type, void *value, keel_entity (*map)(keel_entity, void *),
+                      void *context)
+{
+    if (!type_is_tag(type))
+        kw_remap_field(&(keel_field){.type = type}, value, map, context);
+}
+
+static uint64_t hash_bytes(uint64_t hash, const unsigned char *bytes, size_t size)
+{
+    hash = mix(hash, size);
+    for (size_t start = 0; start < size; start += 8) {
+        uint64_t word = 0;
+        for (size_t at = start; at < smaller(start + 8, size); at++)
+            word |= (uint64_t)bytes[at] << (8 * (at - start));
+        hash = mix(hash, word);
+    }
+    return hash;
+}
+
+uint64_t keel_hash_number(uint64_t hash, uint64_t number)
+{
+    return mix(hash, number);
+}
+
+uint64_t keel_hash_text(uint64_t hash, const char *text)
+{
+    /* The last step spreads the final bytes over the high half, which keys rely on. */
+    return mix(hash_bytes(hash, (const unsigned char *)text, text ? strlen(text) : 0), 0);
+}
+
+static inline uint64_t scalar_bits(keel_kind kind, size_t size, const unsigned char *scalar)
+{
+    if (size == 4) {
+        uint32_t bits = 0;
+        memcpy(&bits, scalar, sizeof bits);
+        return kind == KEEL_KIND_FLOAT && (bits & INT32_MAX) > FLOAT_INFINITY ? CANONICAL_FLOAT_NAN : bits;
+    }
+    if (size == 8) {
+        uint64_t bits = 0;
+        memcpy(&bits, scalar, sizeof bits);
+        return kind == KEEL_KIND_DOUBLE && (bits & INT64_MAX) > DOUBLE_INFINITY ? CANONICAL_DOUBLE_NAN : bits;
+    }
+    if (size == 2) {
+        uint16_t bits = 0;
+        memcpy(&bits, scalar, sizeof bits);
+        return bits;
+    }
+    return *scalar;
+}
+
+static uint64_t hash_byte_fields(uint64_t hash, const keel_field *field, const unsigned char *bytes,
+                                 size_t stride, size_t count)
+{
+    size_t size = keel_field_size(field);
+    for (size_t index = 0; index < count; index++, bytes += stride) {
+        const unsigned char *end = field->type->kind == KEEL_KIND_TEXT ? memchr(bytes, 0, size) : NULL;
+        hash = hash_bytes(hash, bytes, end ? (size_t)(end - bytes) : size);
+    }
+    return hash;
+}
+
+uint64_t kw_hash_field(uint64_t hash, const keel_field *field, const void *first, size_t stride, size_t count)
+{
+    const keel_type *type = field->type;
+    if (field_is_transient(field))
+        return hash;
+    if (type->kind == KEEL_KIND_TEXT || type->kind == KEEL_KIND_BYTES)
+        return hash_byte_fields(hash, field, first, stride, count);
+
+    size_t size = kw_element_size(type);
+    size_t field_size = keel_field_size(field);
+    for (size_t index = 0; index < count; index++) {
+        const unsigned char *value = (const unsigned char *)first + index * stride;
+        for (const unsigned char *element = value; element < value + field_size; element += size) {
+            if (type->kind != KEEL_KIND_STRUCT)
+                hash = mix(hash, scalar_bits(type->kind, size, element));
+            for (uint32_t member = 0; member < type->field_count; member++)
+                hash =
+                    kw_hash_field(hash, &type->fields[member], element + type->fields[member].offset, 0, 1);
+        }
+    }
+    return hash;
+}
+
+uint64_t keel_hash_values(uint64_t hash, const keel_type *type, const void *values, size_t count)
+{
+    if (type_is_tag(type))
+        return hash;
+    if (!type->hooks || !type->hooks->hash)
+        return kw_hash_field(hash, &(keel_field){.type = type}, values, type->size, count);
+    for (size_t index = 0; index < count; index++)
+        hash = mix(hash, type->hooks->hash((const char *)values + index * type->size, type->hooks->context));
+    return hash;
+}

@@ -1,0 +1,108 @@
+/* The world's own struct, and the checks that every change begins with. */
+#ifndef KW_WORLD_H
+#define KW_WORLD_H
+
+#include "array.h"
+#include "component.h"
+#include "index.h"
+#include "map.h"
+#include "table.h"
+
+/* Memory that one call at a time borrows, kept so that a steady workload allocates nothing. */
+typedef struct scratch {
+    ARRAY(keel_entity) matched;    /* what a query gave to a bulk call */
+    ARRAY(keel_entity) entities;   /* the order of a despawn, or the handles of copies */
+    ARRAY(struct pending) stack;   /* entities whose dependants are being gathered */
+    map seen;                      /* empty between calls */
+    ARRAY(keel_edit) edits;        /* a spawn, restated as edits */
+    ARRAY(struct change) changes;  /* the net effect of edits */
+    ARRAY(component *) components; /* that a table gains and loses */
+    ARRAY(table *) tables;         /* destinations of a bulk call */
+    ARRAY(keel_value) values;      /* of a bulk spawn, once staged */
+    unsigned char *staging; /* values made by copy hooks, until it is certain that they will be stored */
+    size_t staging_size;
+} scratch;
+
+struct keel_world {
+    entity_index index;
+    ARRAY(chunk_entry) chunks; /* by chunk id */
+    uint32_t free_chunk;       /* the first vacant id, plus one */
+
+    /* Writes are stamped with this. It rises whenever someone needs to tell later writes from earlier ones.
+     */
+    uint64_t version;
+    uint32_t loops;     /* open loops and locks; atomic */
+    uint32_t callbacks; /* listeners and hooks in progress */
+    size_t visible_count;
+
+    map tables_by_signature;
+    ARRAY(table *) tables;
+    map components_by_key;
+    map components_by_name; /* by the high half of the key; chained */
+    ARRAY(component *) components;
+
+    keel_query *queries;
+    keel_query *everything; /* matches all tables, hidden too, and so holds their order */
+    size_t retired_queries; /* destroyed during a loop, and not yet freed */
+
+    ARRAY(keel_listener *) listeners;
+    size_t dependant_listeners;
+
+    map names_by_entity;
+    map names_by_text; /* by hash; chained */
+
+    scratch scratch;
+    keel_pool *pool;
+    keel_allocator allocator;
+    keel_error_handler on_error;
+};
+
+#define FAIL(world, code, ...) \
+    (keel_error_report((world) ? &(world)->on_error : NULL, KEEL_ERROR_##code, __VA_ARGS__), false)
+#define OUT_OF_MEMORY(world, doing) FAIL(world, MEMORY, "out of memory " doing)
+
+static inline uint64_t world_version(const keel_world *world)
+{
+    return __atomic_load_n(&world->version, __ATOMIC_RELAXED);
+}
+
+/* Returns a version that no earlier write exceeds and that every later one does. */
+static inline uint64_t world_mark(keel_world *world)
+{
+    return __atomic_fetch_add(&world->version, 1, __ATOMIC_RELAXED);
+}
+
+static inline uint32_t world_loops(const keel_world *world)
+{
+    return __atomic_load_n(&world->loops, __ATOMIC_RELAXED);
+}
+
+/* What a caller is doing, for messages: "cannot <verb> <component> <preposition> <entity>". */
+typedef struct action {
+    const char *verb;
+    const keel_type *component;
+    const char *preposition;
+    keel_entity entity;
+} action;
+
+/* Each reports why `action` is refused. */
+__attribute__((cold)) void kw_report_locked(const keel_world *world, action action);
+__attribute__((cold)) void kw_report_dead(const keel_world *world, action action);
+__attribute__((cold)) void kw_report_refused(const keel_world *world, keel_error_code code, action action,
+                                             const char *reason);
+
+/* These are macros so that the action is only built on failure. */
+#define ACTION(...) ((struct action){.verb = __VA_ARGS__})
+#define MAY_WRITE(world, ...) \
+    (LIKELY((world) && !(world)->callbacks) || (kw_report_locked(world, ACTION(__VA_ARGS__)), false))
+#define MAY_RESTRUCTURE(world, ...)                                   \
+    (LIKELY((world) && !((world)->callbacks | world_loops(world))) || \
+     (kw_report_locked(world, ACTION(__VA_ARGS__)), false))
+#define DEAD(world, ...) (kw_report_dead(world, ACTION(__VA_ARGS__)), false)
+#define REFUSE(world, code, reason, ...) \
+    (kw_report_refused(world, KEEL_ERROR_##code, ACTION(__VA_ARGS__), reason), false)
+
+/* Room for `size` bytes in the staging area, whose contents are lost. Reports failure. */
+bool kw_staging_reserve(keel_world *world, size_t size);
+
+#endif
