@@ -32,7 +32,7 @@ typedef struct shared_loop {
 
     /* The owner takes pieces from the front and guests from the back, so that from one call to the next an
      * item tends to stay with the processor that has it cached. */
-    alignas(CACHE_LINE) atomic_size_t taken;
+    atomic_size_t taken;
     atomic_size_t taken_from_back;
 } shared_loop;
 

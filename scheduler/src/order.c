@@ -244,9 +244,9 @@ bool keel_si_order_stage(keel_scheduler *scheduler, keel_stage stage, arena *scr
     sort.states = ARENA_NEW(scratch, node_state, node_count);
     sort.placeable.items = ARENA_NEW(scratch, uint64_t, node_count);
     sort.order = ARENA_NEW(scratch, uint32_t, node_count);
-    keel_si_adjacency_build(&sort.successors, scratch, &sort.edges, node_count, SUCCESSORS);
-    keel_si_adjacency_build(&sort.predecessors, scratch, &sort.edges, node_count, PREDECESSORS);
-    if (scratch->exhausted)
+    if (scratch->exhausted ||
+        !keel_si_adjacency_build(&sort.successors, scratch, &sort.edges, node_count, SUCCESSORS) ||
+        !keel_si_adjacency_build(&sort.predecessors, scratch, &sort.edges, node_count, PREDECESSORS))
         return false;
 
     for (uint32_t node = 0; node < node_count; node++) {

@@ -15,8 +15,6 @@ static void tear_down(void)
     fixture_close(&test);
 }
 
-TestSuite(errors, .init = set_up, .fini = tear_down);
-
 static void expect_refusal(bool result, keel_scheduler_error_code code, const char *text)
 {
     cr_assert_not(result, "accepted, instead of: %s", text);
@@ -35,7 +33,7 @@ static void expect_nothing_was_added(void)
     cr_assert_not(keel_scheduler_system_at(test.scheduler, 0, &info));
 }
 
-Test(errors, a_malformed_name_is_refused)
+FIXTURE_TEST(errors, a_malformed_name_is_refused)
 {
     expect_invalid(TRY_ADD(&test, NULL), "its name is missing");
     expect_invalid(TRY_ADD(&test, ""), "its name is missing");
@@ -47,7 +45,7 @@ Test(errors, a_malformed_name_is_refused)
     expect_nothing_was_added();
 }
 
-Test(errors, a_malformed_list_is_refused)
+FIXTURE_TEST(errors, a_malformed_list_is_refused)
 {
     expect_invalid(TRY_ADD(&test, "a", .after = "b,,c"),
                    "system 'a': its `after` list \"b,,c\" has an empty");
@@ -63,7 +61,7 @@ Test(errors, a_malformed_list_is_refused)
     expect_nothing_was_added();
 }
 
-Test(errors, an_incomplete_desc_is_refused)
+FIXTURE_TEST(errors, an_incomplete_desc_is_refused)
 {
     const void *parameters[] = {"x"};
     keel_scheduler_system_desc without_run = {.name = "a", .stage = test.stage};
@@ -76,7 +74,7 @@ Test(errors, an_incomplete_desc_is_refused)
     expect_nothing_was_added();
 }
 
-Test(errors, an_unknown_stage_is_refused)
+FIXTURE_TEST(errors, an_unknown_stage_is_refused)
 {
     keel_scheduler_system_desc without_stage = {.name = "a", .run = do_nothing};
     expect_refusal(keel_scheduler_add_system(test.scheduler, &without_stage), KEEL_SCHEDULER_ERROR_UNKNOWN,
@@ -89,7 +87,7 @@ Test(errors, an_unknown_stage_is_refused)
                    "there is no stage 2");
 }
 
-Test(errors, switching_an_unknown_name_is_refused)
+FIXTURE_TEST(errors, switching_an_unknown_name_is_refused)
 {
     ADD(&test, "a", .after = "mentioned?");
     expect_refusal(keel_scheduler_enable(test.scheduler, "b", false), KEEL_SCHEDULER_ERROR_UNKNOWN,
@@ -99,7 +97,7 @@ Test(errors, switching_an_unknown_name_is_refused)
     expect_invalid(keel_scheduler_enable(test.scheduler, NULL, false), "the name is NULL");
 }
 
-Test(errors, stage_names_are_unique_among_stages_only)
+FIXTURE_TEST(errors, stage_names_are_unique_among_stages_only)
 {
     expect_refusal(keel_scheduler_add_stage(test.scheduler, "main"), KEEL_SCHEDULER_ERROR_DUPLICATE,
                    "stage 'main': another stage has that name");
@@ -108,7 +106,7 @@ Test(errors, stage_names_are_unique_among_stages_only)
     PREPARE(&test);
 }
 
-Test(errors, prepare_reports_every_duplicate_unknown_target_and_cycle)
+FIXTURE_TEST(errors, prepare_reports_every_duplicate_unknown_target_and_cycle)
 {
     keel_stage late = keel_scheduler_add_stage(test.scheduler, "late");
     ADD_SET(&test, "twice");
@@ -127,7 +125,7 @@ Test(errors, prepare_reports_every_duplicate_unknown_target_and_cycle)
     expect_error(&test.errors, KEEL_SCHEDULER_ERROR_CYCLE, "stage 'late' has a cycle");
 }
 
-Test(errors, each_cycle_is_reported_with_its_path)
+FIXTURE_TEST(errors, each_cycle_is_reported_with_its_path)
 {
     ADD(&test, "bystander", .before = "a");
     ADD(&test, "a", .before = "b");
@@ -142,7 +140,7 @@ Test(errors, each_cycle_is_reported_with_its_path)
     expect_error(&test.errors, KEEL_SCHEDULER_ERROR_CYCLE, ": self -> self;");
 }
 
-Test(errors, a_long_cycle_is_printed_whole)
+FIXTURE_TEST(errors, a_long_cycle_is_printed_whole)
 {
     enum {
         LENGTH = 400
@@ -157,7 +155,7 @@ Test(errors, a_long_cycle_is_printed_whole)
     expect_refusal(keel_scheduler_prepare(test.scheduler), KEEL_SCHEDULER_ERROR_CYCLE, "s398 -> s399 -> s0;");
 }
 
-Test(errors, a_target_in_another_stage_is_refused_even_if_optional)
+FIXTURE_TEST(errors, a_target_in_another_stage_is_refused_even_if_optional)
 {
     keel_stage late = keel_scheduler_add_stage(test.scheduler, "late");
     ADD_SET(&test, "here", .before = "there");
@@ -171,7 +169,7 @@ Test(errors, a_target_in_another_stage_is_refused_even_if_optional)
     expect_error(&test.errors, KEEL_SCHEDULER_ERROR_UNKNOWN, "system 'a' in stage 'main' is before 'there'");
 }
 
-Test(errors, a_failed_prepare_can_be_mended_and_repeated)
+FIXTURE_TEST(errors, a_failed_prepare_can_be_mended_and_repeated)
 {
     ADD(&test, "b", .after = "a", WRITES(1, "one"));
     expect_refusal(keel_scheduler_prepare(test.scheduler), KEEL_SCHEDULER_ERROR_UNKNOWN, "after 'a'");
@@ -182,7 +180,7 @@ Test(errors, a_failed_prepare_can_be_mended_and_repeated)
     cr_assert_str_eq(run_trail(&test, test.stage), "a b");
 }
 
-Test(errors, calls_out_of_order_are_refused)
+FIXTURE_TEST(errors, calls_out_of_order_are_refused)
 {
     const keel_scheduler_error_code code = KEEL_SCHEDULER_ERROR_LIFECYCLE;
     keel_system_info info;
@@ -211,7 +209,7 @@ static void reenter(void *const *arguments, void *accepted)
                         keel_scheduler_system_at(test.scheduler, 0, &info);
 }
 
-Test(errors, calls_from_inside_a_system_are_refused_and_the_run_goes_on)
+FIXTURE_TEST(errors, calls_from_inside_a_system_are_refused_and_the_run_goes_on)
 {
     bool accepted = true;
     ADD(&test, "reenter", .run = reenter, .context = &accepted);
@@ -227,7 +225,7 @@ Test(errors, calls_from_inside_a_system_are_refused_and_the_run_goes_on)
     }
 }
 
-Test(errors, without_an_owner_or_a_handler_errors_go_to_stderr)
+FIXTURE_TEST(errors, without_an_owner_or_a_handler_errors_go_to_stderr)
 {
     cr_redirect_stderr();
     keel_scheduler_destroy(NULL);

@@ -1,8 +1,14 @@
 /* An executor's life: creation, the host's jobs, sleep, and destruction. */
 #include "support.h"
 
-#include <sched.h>
+#include <stdlib.h>
 #include <time.h>
+
+#ifdef __linux__
+#include <sched.h>
+#include <sys/resource.h>
+#include <unistd.h>
+#endif
 
 static error_log errors;
 
@@ -54,24 +60,45 @@ Test(executor, too_many_threads_are_refused)
     expect_error(&errors, KEEL_SCHEDULER_ERROR_ARGUMENT, "257 threads are too many; the limit is 256");
 }
 
-#ifdef __GLIBC__
-Test(executor, a_thread_that_cannot_start_is_reported_and_nothing_leaks)
+#if defined(__linux__) && defined(__GLIBC__)
+static size_t address_space_in_use(void)
 {
-    pthread_attr_t usual;
-    pthread_attr_t impossible;
-    pthread_getattr_default_np(&usual);
-    pthread_attr_init(&impossible);
-    cr_assert_eq(pthread_attr_setstacksize(&impossible, SIZE_MAX / 2), 0);
-    cr_assert_eq(pthread_setattr_default_np(&impossible), 0);
+    char pages[NAME_CAPACITY] = "";
+    FILE *file = fopen("/proc/self/statm", "r");
+    cr_assert(file && fgets(pages, sizeof pages, file));
+    fclose(file);
+    return strtoul(pages, NULL, 10) * (size_t)sysconf(_SC_PAGESIZE);
+}
+
+/* The process is left room for two and a half stacks, so a pool of four fails at its third worker. */
+Test(executor, a_thread_that_cannot_start_is_reported_and_the_others_are_stopped)
+{
+    /* ThreadSanitizer starts a thread of its own along with the first, which must not take one of the stacks.
+     */
+    keel_executor_destroy(keel_executor_create(&(keel_executor_desc){.threads = 2}));
+
+    const size_t stack_size = (size_t)128 << 20;
+    pthread_attr_t large;
+    pthread_attr_init(&large);
+    cr_assert_eq(pthread_attr_setstacksize(&large, stack_size), 0);
+    cr_assert_eq(pthread_setattr_default_np(&large), 0);
+    pthread_attr_destroy(&large);
+    struct rlimit usual;
+    cr_assert_eq(getrlimit(RLIMIT_AS, &usual), 0);
+    struct rlimit tight = {address_space_in_use() + stack_size * 5 / 2, usual.rlim_max};
+    cr_assert_eq(setrlimit(RLIMIT_AS, &tight), 0);
+
     counted_heap heap = {0};
     keel_executor_desc desc = {.threads = 4, .allocator = count_in(&heap), .on_error = log_to(&errors)};
-    keel_executor *executor = keel_executor_create(&desc);
-    pthread_setattr_default_np(&usual);
-    pthread_attr_destroy(&impossible);
-    pthread_attr_destroy(&usual);
+    keel_executor *too_large = keel_executor_create(&desc);
+    desc.threads = 3;
+    keel_executor *smaller = keel_executor_create(&desc);
+    setrlimit(RLIMIT_AS, &usual);
 
-    cr_assert_null(executor);
+    cr_assert_null(too_large);
     expect_error(&errors, KEEL_SCHEDULER_ERROR_THREAD, "could not start 4 threads");
+    cr_assert_not_null(smaller, "the first pool's stacks were not given back");
+    keel_executor_destroy(smaller);
     cr_assert_eq(heap.live_bytes, 0);
 }
 #endif

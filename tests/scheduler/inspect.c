@@ -15,9 +15,7 @@ static void tear_down(void)
     fixture_close(&test);
 }
 
-TestSuite(inspect, .init = set_up, .fini = tear_down);
-
-Test(inspect, systems_are_listed_by_stage_and_then_in_serial_order)
+FIXTURE_TEST(inspect, systems_are_listed_by_stage_and_then_in_serial_order)
 {
     int context = 0;
     keel_stage late = keel_scheduler_add_stage(test.scheduler, "late");
@@ -53,7 +51,7 @@ static void expect_ambiguities(const char *expected)
     cr_assert_str_eq(text, expected, "listed \"%s\"", text);
 }
 
-Test(inspect, conflicts_are_ambiguous_even_where_other_conflicts_separate_them)
+FIXTURE_TEST(inspect, conflicts_are_ambiguous_even_where_other_conflicts_separate_them)
 {
     ADD(&test, "a", WRITES(1, NULL));
     ADD(&test, "b", READS(1, "one"));
@@ -65,7 +63,7 @@ Test(inspect, conflicts_are_ambiguous_even_where_other_conflicts_separate_them)
     expect_ambiguities("a/b:one a/c:one a/d:one b/d:one c/d:one e/f:- ");
 }
 
-Test(inspect, a_chain_of_constraints_settles_an_ambiguity)
+FIXTURE_TEST(inspect, a_chain_of_constraints_settles_an_ambiguity)
 {
     ADD(&test, "a", WRITES(1, "one"), .sets = "early");
     ADD(&test, "between", .after = "early");
@@ -82,7 +80,7 @@ static void destroy_while_listing(const keel_ambiguity *pair, void *listed)
     keel_scheduler_destroy(test.scheduler);
 }
 
-Test(inspect, a_visitor_may_look_but_not_change)
+FIXTURE_TEST(inspect, a_visitor_may_look_but_not_change)
 {
     bool listed = false;
     ADD(&test, "a");
@@ -110,7 +108,7 @@ static bool always(void *context)
     return true;
 }
 
-Test(inspect, the_text_plan_says_what_each_system_waits_for_and_why)
+FIXTURE_TEST(inspect, the_text_plan_says_what_each_system_waits_for_and_why)
 {
     keel_scheduler_add_stage(test.scheduler, "empty");
     ADD(&test, "load", WRITES(1, "rows"), .sets = "input, unused");
@@ -132,7 +130,7 @@ Test(inspect, the_text_plan_says_what_each_system_waits_for_and_why)
                 "stage empty\n");
 }
 
-Test(inspect, the_dot_plan_escapes_names_and_dashes_conflicts)
+FIXTURE_TEST(inspect, the_dot_plan_escapes_names_and_dashes_conflicts)
 {
     ADD(&test, "say \"hi\"", WRITES(1, "a\\b"));
     ADD(&test, "read", READS(1, NULL));
@@ -149,7 +147,7 @@ Test(inspect, the_dot_plan_escapes_names_and_dashes_conflicts)
                                "}\n");
 }
 
-Test(inspect, missing_arguments_and_unwritable_files_are_reported)
+FIXTURE_TEST(inspect, missing_arguments_and_unwritable_files_are_reported)
 {
     const keel_scheduler_error_code code = KEEL_SCHEDULER_ERROR_ARGUMENT;
     PREPARE(&test);

@@ -13,15 +13,13 @@ static void tear_down(void)
     fixture_close(&test);
 }
 
-TestSuite(order, .init = set_up, .fini = tear_down);
-
 static void expect_trail(keel_stage stage, const char *expected)
 {
     const char *trail = run_trail(&test, stage);
     cr_assert_str_eq(trail, expected, "ran \"%s\" instead of \"%s\"", trail, expected);
 }
 
-Test(order, systems_run_as_added_and_only_in_their_stage)
+FIXTURE_TEST(order, systems_run_as_added_and_only_in_their_stage)
 {
     keel_stage late = keel_scheduler_add_stage(test.scheduler, "late");
     keel_stage empty = keel_scheduler_add_stage(test.scheduler, "empty");
@@ -36,7 +34,7 @@ Test(order, systems_run_as_added_and_only_in_their_stage)
     expect_trail(test.stage, "c a b");
 }
 
-Test(order, a_needed_system_is_pulled_forward_to_just_before_the_one_that_needs_it)
+FIXTURE_TEST(order, a_needed_system_is_pulled_forward_to_just_before_the_one_that_needs_it)
 {
     ADD(&test, "a");
     ADD(&test, "b", .after = "d");
@@ -47,7 +45,7 @@ Test(order, a_needed_system_is_pulled_forward_to_just_before_the_one_that_needs_
     expect_trail(test.stage, "a d b e c");
 }
 
-Test(order, systems_pulled_forward_keep_the_order_they_were_added_in)
+FIXTURE_TEST(order, systems_pulled_forward_keep_the_order_they_were_added_in)
 {
     ADD(&test, "last", .after = "d, group");
     ADD(&test, "a");
@@ -59,7 +57,7 @@ Test(order, systems_pulled_forward_keep_the_order_they_were_added_in)
     expect_trail(test.stage, "a b d e last other");
 }
 
-Test(order, constraints_of_a_set_apply_to_every_member)
+FIXTURE_TEST(order, constraints_of_a_set_apply_to_every_member)
 {
     ADD(&test, "draw");
     ADD(&test, "move", .sets = "physics");
@@ -71,7 +69,7 @@ Test(order, constraints_of_a_set_apply_to_every_member)
     expect_trail(test.stage, "keys mouse move collide draw");
 }
 
-Test(order, a_set_without_members_still_orders_its_neighbours)
+FIXTURE_TEST(order, a_set_without_members_still_orders_its_neighbours)
 {
     ADD_SET(&test, "anchor");
     ADD(&test, "second", .after = "anchor");
@@ -80,7 +78,7 @@ Test(order, a_set_without_members_still_orders_its_neighbours)
     expect_trail(test.stage, "first second");
 }
 
-Test(order, a_set_orders_its_members_in_each_of_its_stages)
+FIXTURE_TEST(order, a_set_orders_its_members_in_each_of_its_stages)
 {
     keel_stage late = keel_scheduler_add_stage(test.scheduler, "late");
     ADD_SET(&test, "middle", .after = "early", .before = "final");
@@ -94,7 +92,7 @@ Test(order, a_set_orders_its_members_in_each_of_its_stages)
     expect_trail(late, "x z");
 }
 
-Test(order, an_optional_target_counts_only_if_present)
+FIXTURE_TEST(order, an_optional_target_counts_only_if_present)
 {
     ADD(&test, "a", .after = " absent? ,\tlater one ? ", .before = "missing?", .sets = " ");
     ADD(&test, "later one", .after = "");
@@ -102,7 +100,7 @@ Test(order, an_optional_target_counts_only_if_present)
     expect_trail(test.stage, "later one a");
 }
 
-Test(order, names_and_lists_are_copied)
+FIXTURE_TEST(order, names_and_lists_are_copied)
 {
     char name[] = "first";
     char list[] = "second";
@@ -127,7 +125,7 @@ static void toggle(void *const *arguments, void *flag)
     *(bool *)flag = !*(bool *)flag;
 }
 
-Test(order, a_condition_is_asked_just_before_its_system)
+FIXTURE_TEST(order, a_condition_is_asked_just_before_its_system)
 {
     bool flag = false;
     ADD(&test, "early", .condition = {is_raised, &flag});
@@ -138,7 +136,7 @@ Test(order, a_condition_is_asked_just_before_its_system)
     expect_trail(test.stage, "early");
 }
 
-Test(order, systems_and_sets_are_switched_before_and_after_prepare)
+FIXTURE_TEST(order, systems_and_sets_are_switched_before_and_after_prepare)
 {
     ADD(&test, "a", .disabled = true);
     ADD(&test, "b", .sets = "pair");
@@ -160,7 +158,7 @@ static bool count_question(void *count)
     return true;
 }
 
-Test(order, a_disabled_system_orders_its_neighbours_and_its_condition_is_not_asked)
+FIXTURE_TEST(order, a_disabled_system_orders_its_neighbours_and_its_condition_is_not_asked)
 {
     int questions = 0;
     ADD(&test, "c", .after = "b");
@@ -177,7 +175,7 @@ static void count_run(void *const *arguments, void *count)
     ++*(int *)count;
 }
 
-Test(order, a_chain_of_a_hundred_thousand_is_ordered_without_recursion)
+FIXTURE_TEST(order, a_chain_of_a_hundred_thousand_is_ordered_without_recursion)
 {
     enum {
         LENGTH = 100000

@@ -27,7 +27,7 @@ static void tear_down(void)
     host_close(&host);
 }
 
-TestSuite(pace, .init = set_up, .fini = tear_down, .timeout = 120);
+TestSuite(pace, .timeout = 120);
 
 static void work(void *const *arguments, void *context)
 {
@@ -88,30 +88,30 @@ static void add_independent_systems(void)
     PREPARE(&test);
 }
 
-Test(pace, a_stage_is_shared_only_while_it_is_heavy)
+FIXTURE_TEST(pace, a_stage_is_shared_only_while_it_is_heavy)
 {
     add_independent_systems();
     expect_sharing_to_follow_cost(run_stage);
 }
 
-Test(pace, profiling_does_not_change_that)
+FIXTURE_TEST(pace, a_profiled_stage_is_shared_only_while_it_is_heavy)
 {
     add_independent_systems();
     cr_assert(keel_scheduler_profile(test.scheduler, &(keel_profile_desc){.timings = true}));
     expect_sharing_to_follow_cost(run_stage);
 }
 
-Test(pace, a_loop_is_shared_only_while_it_is_heavy)
+FIXTURE_TEST(pace, a_loop_is_shared_only_while_it_is_heavy)
 {
     expect_sharing_to_follow_cost(run_loop);
 }
 
-Test(pace, a_loop_without_history_is_shared_only_while_it_is_heavy)
+FIXTURE_TEST(pace, a_loop_without_history_is_shared_only_while_it_is_heavy)
 {
     expect_sharing_to_follow_cost(run_loop_without_history);
 }
 
-Test(pace, heavy_work_is_shared_in_its_first_run)
+FIXTURE_TEST(pace, heavy_work_is_shared_in_its_first_run)
 {
     add_independent_systems();
     heavy = true;
@@ -125,7 +125,7 @@ static void run_stage_heavy_every_other_time(void)
     run_stage();
 }
 
-Test(pace, a_stage_that_is_heavy_every_other_run_is_shared)
+FIXTURE_TEST(pace, a_stage_that_is_heavy_every_other_run_is_shared)
 {
     add_independent_systems();
     count_shared(run_stage, LIGHT_RUNS);
@@ -133,7 +133,7 @@ Test(pace, a_stage_that_is_heavy_every_other_run_is_shared)
     cr_assert_eq(count_shared(run_stage_heavy_every_other_time, RUNS_TO_NOTICE), RUNS_TO_NOTICE);
 }
 
-Test(pace, a_chain_is_never_shared)
+FIXTURE_TEST(pace, a_chain_is_never_shared)
 {
     ADD(&test, "a", .run = work, WRITES(1, NULL));
     ADD(&test, "b", .run = work, READS(1, NULL), .sets = "middle");
@@ -144,7 +144,7 @@ Test(pace, a_chain_is_never_shared)
     cr_assert_eq(count_shared(run_stage, RUNS_TO_NOTICE), 0);
 }
 
-Test(pace, one_heavy_system_among_light_ones_is_not_worth_sharing)
+FIXTURE_TEST(pace, one_heavy_system_among_light_ones_is_not_worth_sharing)
 {
     enum {
         RUNS = 200

@@ -37,15 +37,13 @@ static void tear_down(void)
     fixture_close(&test);
 }
 
-TestSuite(parameters, .init = set_up, .fini = tear_down);
-
 static void accumulate(void *const *arguments, void *context)
 {
     (void)context;
     *(int *)arguments[1] += *(const int *)arguments[0];
 }
 
-Test(parameters, are_resolved_once_and_passed_in_order)
+FIXTURE_TEST(parameters, are_resolved_once_and_passed_in_order)
 {
     const void *parameters[] = {"source", "target"};
     ADD(&test, "add", .run = accumulate, .parameters = parameters, .parameter_count = 2);
@@ -64,7 +62,7 @@ static void keep_pair(const keel_ambiguity *pair, void *kept)
     *(keel_ambiguity *)kept = *pair;
 }
 
-Test(parameters, their_access_counts_as_the_systems_own)
+FIXTURE_TEST(parameters, their_access_counts_as_the_systems_own)
 {
     const void *parameters[] = {"target"};
     ADD(&test, "writer", .parameters = parameters, .parameter_count = 1);
@@ -76,7 +74,7 @@ Test(parameters, their_access_counts_as_the_systems_own)
     cr_assert_str_eq(pair.key, "cell 1");
 }
 
-Test(parameters, every_refusal_is_reported_once)
+FIXTURE_TEST(parameters, every_refusal_is_reported_once)
 {
     const void *first[] = {"source", "refuse", "refuse silently"};
     const void *second[] = {"refuse"};
@@ -88,7 +86,7 @@ Test(parameters, every_refusal_is_reported_once)
     expect_error(&test.errors, KEEL_SCHEDULER_ERROR_PARAMETER, "system 'b', parameter 1: b");
 }
 
-Test(parameters, a_refusal_stands_whatever_the_provider_returns)
+FIXTURE_TEST(parameters, a_refusal_stands_whatever_the_provider_returns)
 {
     const void *parameters[] = {"refuse, but return true"};
     ADD(&test, "a", .parameters = parameters, .parameter_count = 1);
@@ -96,7 +94,7 @@ Test(parameters, a_refusal_stands_whatever_the_provider_returns)
     expect_error(&test.errors, KEEL_SCHEDULER_ERROR_PARAMETER, "no such thing");
 }
 
-Test(parameters, a_provider_cannot_destroy_its_scheduler)
+FIXTURE_TEST(parameters, a_provider_cannot_destroy_its_scheduler)
 {
     const void *parameters[] = {"destroy"};
     ADD(&test, "a", .parameters = parameters, .parameter_count = 1);

@@ -92,6 +92,17 @@ void fixture_open(fixture *test, keel_scheduler_desc desc);
 /* Also fails the test if an error was reported and not expected. */
 void fixture_close(fixture *test);
 
+/* A test between its file's set_up and tear_down. Criterion's own `.fini` cannot fail a test. */
+#define FIXTURE_TEST(suite, name) \
+    static void name(void);       \
+    Test(suite, name)             \
+    {                             \
+        set_up();                 \
+        name();                   \
+        tear_down();              \
+    }                             \
+    static void name(void)
+
 /* Without a `stage` the system goes in "main", and without a `run` it writes to the trail. */
 bool try_add(fixture *test, keel_scheduler_system_desc desc);
 const char *run_trail(fixture *test, keel_stage stage);

@@ -250,7 +250,7 @@ Test(threads, a_system_inside_a_loop_is_never_interrupted_by_another_system)
     const char *names[] = {"a", "b", "c", "d"};
     for (executor_kind kind = POOL; kind < EXECUTOR_KINDS; kind++) {
         test_host host;
-        open_eager(&host, kind, 3);
+        open_eager(&host, kind, 8);
         guarded shared = {.executor = host.executor};
         pthread_mutex_init(&shared.lock, NULL);
         for (size_t i = 0; i < COUNT_OF(names); i++)
