@@ -1,0 +1,83 @@
+/* Assembling a game.
+ *
+ * A builder call that fails reports why, and makes `finish` fail too, so only that result needs checking.
+ * Whatever a call is given is copied, except functions, parameter kinds, the descriptors that functions'
+ * parameters point to, and what is said to be borrowed: those must outlive the game. */
+#ifndef KEEL_GAME_BUILDER_H
+#define KEEL_GAME_BUILDER_H
+
+#include <keel/scheduler.h>
+#include <keel/world.h>
+
+typedef struct keel_builder keel_builder;
+typedef struct keel_game keel_game;
+
+typedef struct keel_game_desc {
+    uint32_t threads;        /* the size of a pool of its own, the caller included. 0: 1 */
+    keel_executor *executor; /* borrowed, instead of `threads` */
+    keel_pool *pool;
+    keel_allocator allocator; /* with more than one thread, it is called from all of them */
+    keel_error_handler on_error;
+} keel_game_desc;
+
+KEEL_API keel_builder *keel_builder_create(const keel_game_desc *desc);
+
+/* Consumes the builder, whatever the result. Checks the whole and reports every problem by name; then creates
+ * and initialises the services. */
+KEEL_API keel_game *keel_builder_finish(keel_builder *builder);
+
+/* For a builder that will not be finished. */
+KEEL_API void keel_builder_destroy(keel_builder *builder);
+
+/* Reports a problem that an installer has found, and makes `finish` fail. Returns false. */
+KEEL_API bool keel_builder_fail(keel_builder *builder, keel_error_code code, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+/* A module is an installer with a name. */
+typedef struct keel_module {
+    const char *name;
+    void (*install)(keel_builder *builder);
+    const char *needs; /* modules that must be added too, in any order: "keel.time, keel.event" */
+} keel_module;
+
+/* Runs the installer now. Adding a module again does nothing. */
+#define keel_add_module(builder, module) keel_builder_add_module(builder, &(module))
+KEEL_API bool keel_builder_add_module(keel_builder *builder, const keel_module *module);
+
+/* Stages are known by name. */
+#define KEEL_STARTUP "startup" /* once, in keel_game_start */
+#define KEEL_UPDATE_FIRST "update_first"
+#define KEEL_UPDATE "update"
+#define KEEL_UPDATE_LAST "update_last"
+#define KEEL_UPDATE_POST "update_post" /* where commands are applied and listeners hear events */
+#define KEEL_RENDER "render"     /* once a frame, on the calling thread; cannot write simulation state */
+#define KEEL_SHUTDOWN "shutdown" /* once, while services still run */
+
+/* Name one stage that is already there. The new stage runs whenever that one does: each tick, each frame or
+ * once. Stages placed at the same spot run in the order added. */
+typedef struct keel_stage_desc {
+    const char *after;
+    const char *before;
+} keel_stage_desc;
+
+/* keel_add_stage(builder, "physics", .after = KEEL_UPDATE) */
+#define keel_add_stage(builder, name, ...) \
+    KEEL_M_QUIET(keel_builder_add_stage(builder, name, KEEL_M_LITERAL(keel_stage_desc, __VA_ARGS__)))
+KEEL_API bool keel_builder_add_stage(keel_builder *builder, const char *name, const keel_stage_desc *desc);
+
+/* Registers a component that no system names, so that it can be found by name and loaded from a file. */
+#define keel_add_component(builder, T) keel_builder_add_component(builder, KEEL_TYPE(T))
+KEEL_API bool keel_builder_add_component(keel_builder *builder, const keel_type *component);
+
+/* For modules that collect things at build time, as keel_add_event does: appends a value to the list of its
+ * type, which keel_game_declarations returns from `finish` on. */
+KEEL_API bool keel_builder_declare(keel_builder *builder, keel_value value);
+KEEL_API const void *keel_game_declarations(const keel_game *game, const keel_type *type, size_t *count);
+
+/* The game's own copy of a type, made if need be, which lives as long as the game. A module keeps this
+ * instead of a descriptor that it was lent. Another shape under a known name is an error. Any thread may call
+ * it. */
+KEEL_API const keel_type *keel_builder_type(keel_builder *builder, const keel_type *type);
+KEEL_API const keel_type *keel_game_type(keel_game *game, const keel_type *type);
+
+#endif

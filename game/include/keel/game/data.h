@@ -1,0 +1,66 @@
+/* Data that belongs to the game rather than to an entity.
+ *
+ *   resource   read-only once the game is built; outside snapshots and hashes
+ *   state      reflected and mutable; systems ask to `read` or `write` it
+ *   input      a state that only the host sets and that each tick latches: the one way in for outside data */
+#ifndef KEEL_GAME_DATA_H
+#define KEEL_GAME_DATA_H
+
+#include <keel/game/builder.h>
+
+/* Lets an existing type be a resource. A type from KEEL_STRUCT can be one as it is. */
+#define KEEL_RESOURCE(T) KEEL_OPAQUE(T)
+
+/* Declares a state or an input, with the fields and options of a component. */
+#define KEEL_STATE(T, ...) KEEL_STRUCT(T, __VA_ARGS__)
+
+/* Each takes a type and then its first value; with no value, the type's default. */
+#define KEEL_M_ADD(function, builder, ...)                                                 \
+    KEEL_M_QUIET(function(builder, &KEEL_M_JOIN(keel_type_of_, KEEL_M_FIRST(__VA_ARGS__)), \
+                          KEEL_M_OPTIONS(KEEL_M_FIRST(__VA_ARGS__), __VA_ARGS__)))
+#define keel_add_resource(builder, ...) KEEL_M_ADD(keel_builder_add_resource, builder, __VA_ARGS__)
+#define keel_add_state(builder, ...) KEEL_M_ADD(keel_builder_add_state, builder, __VA_ARGS__)
+#define keel_add_input(builder, ...) KEEL_M_ADD(keel_builder_add_input, builder, __VA_ARGS__)
+KEEL_API bool keel_builder_add_resource(keel_builder *builder, const keel_type *type, const void *value);
+KEEL_API bool keel_builder_add_state(keel_builder *builder, const keel_type *type, const void *value);
+KEEL_API bool keel_builder_add_input(keel_builder *builder, const keel_type *type, const void *value);
+
+/* The game keeps the pointer. What it points to must not change while the game lives. */
+#define keel_borrow_resource(builder, T, pointer) \
+    keel_builder_borrow_resource(builder, KEEL_TYPE(T), KEEL_M_IN(T, pointer))
+KEEL_API bool keel_builder_borrow_resource(keel_builder *builder, const keel_type *type, const void *value);
+
+/* These pointers stay the same for the game's life. NULL if the game has no such thing. For an input,
+ * keel_state gives the value that the latest tick latched. */
+#define keel_resource(game, T) ((const T *)keel_game_resource(game, KEEL_TYPE(T)))
+KEEL_API const void *keel_game_resource(const keel_game *game, const keel_type *type);
+#define keel_state(game, T) ((const T *)keel_game_state(game, KEEL_TYPE(T)))
+KEEL_API const void *keel_game_state(const keel_game *game, const keel_type *type);
+
+/* Sets what the next tick, and those after it, will latch. For the host, between ticks. */
+#define keel_set_input(game, T, ...) \
+    KEEL_M_QUIET(keel_game_set_input(game, KEEL_TYPE(T), KEEL_M_LITERAL(T, __VA_ARGS__)))
+#define keel_set_input_from(game, T, pointer) keel_game_set_input(game, KEEL_TYPE(T), KEEL_M_IN(T, pointer))
+KEEL_API bool keel_game_set_input(keel_game *game, const keel_type *type, const void *value);
+
+/* Write access to a state, for the host between ticks and for code that has the game to itself: an exclusive
+ * system, a custom command or a listener. NULL, with a report, anywhere else. */
+#define keel_edit_state(game, T) ((T *)keel_game_edit_state(game, KEEL_TYPE(T)))
+KEEL_API void *keel_game_edit_state(keel_game *game, const keel_type *type);
+
+typedef enum keel_data_role {
+    KEEL_DATA_RESOURCE,
+    KEEL_DATA_STATE,
+    KEEL_DATA_INPUT,
+} keel_data_role;
+
+typedef struct keel_data_info {
+    keel_data_role role;
+    const keel_type *type;
+    const void *value;
+} keel_data_info;
+
+/* Lists resources, states and inputs in the order added. Returns false past the last. */
+KEEL_API bool keel_game_data_at(const keel_game *game, size_t index, keel_data_info *info);
+
+#endif

@@ -1,0 +1,35 @@
+/* A lookup parameter: one component of any entity, from inside a system. */
+#ifndef KEEL_GAME_LOOKUP_H
+#define KEEL_GAME_LOOKUP_H
+
+#include <keel/world.h>
+
+typedef struct keel_lookup keel_lookup;
+
+/* Each of these returns false, with no report, if the entity is dead or lacks the component. */
+
+KEEL_API bool keel_lookup_has(const keel_lookup *lookup, keel_entity entity);
+KEEL_API bool keel_lookup_enabled(const keel_lookup *lookup, keel_entity entity);
+
+#define keel_read(lookup, entity, T, out) \
+    keel_lookup_read(lookup, entity, KEEL_TYPE(T), KEEL_WHOLE, KEEL_M_OUT(T, out))
+#define keel_read_field(lookup, entity, T, field, out)                   \
+    keel_lookup_read(lookup, entity, KEEL_TYPE(T), KEEL_FIELD(T, field), \
+                     KEEL_M_OUT(KEEL_M_FIELD_TYPE(T, field), out))
+KEEL_API bool keel_lookup_read(const keel_lookup *lookup, keel_entity entity, const keel_type *component,
+                               uint32_t field, void *out);
+
+/* These need `lookup_write`. As with a write term, the change is immediate and raises no notice. */
+#define keel_write(lookup, entity, T, ...)                                                            \
+    KEEL_M_QUIET(keel_lookup_write(KEEL_M_OUT(keel_lookup, lookup), entity, KEEL_TYPE(T), KEEL_WHOLE, \
+                                   KEEL_M_LITERAL(T, __VA_ARGS__)))
+#define keel_write_from(lookup, entity, T, pointer)                                      \
+    keel_lookup_write(KEEL_M_OUT(keel_lookup, lookup), entity, KEEL_TYPE(T), KEEL_WHOLE, \
+                      KEEL_M_IN(T, pointer))
+#define keel_write_field(lookup, entity, T, field, ...)                                            \
+    keel_lookup_write(KEEL_M_OUT(keel_lookup, lookup), entity, KEEL_TYPE(T), KEEL_FIELD(T, field), \
+                      KEEL_M_MEMBER(T, field, __VA_ARGS__))
+KEEL_API bool keel_lookup_write(keel_lookup *lookup, keel_entity entity, const keel_type *component,
+                                uint32_t field, const void *value);
+
+#endif

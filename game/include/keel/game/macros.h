@@ -1,0 +1,61 @@
+/* Not API: how KEEL_SYSTEM and its kin become a descriptor, an adapter and a function. The technique is
+ * explained in keel/world/macros.h. */
+#ifndef KEEL_GAME_MACROS_H
+#define KEEL_GAME_MACROS_H
+
+#include <keel/world/macros.h>
+
+/* clang-format off */
+#ifdef __cplusplus
+#define KEEL_M_EXTERN extern "C"
+#else
+#define KEEL_M_EXTERN extern
+#endif
+
+/* Each parameter becomes (argument, dereference, C type, name, descriptor...). */
+#define KEEL_M_PARAMETER_ITEM(unused, item) , KEEL_M_PARAMETER item
+#define KEEL_M_PARAMETER(kind, ...)                                                                       \
+    KEEL_M_PROBE(KEEL_PARAMETER_##kind(__VA_ARGS__),                                                      \
+                 (mistake, "unknown parameter " #kind ": expected query, batch, lookup, lookup_write, "   \
+                           "resource, read, write, service, service_write, local, data, world, commands, " \
+                           "or a kind whose module's header is included"))
+#define KEEL_PARAMETER_keel_m_none(unused) ~, (none, ~)
+#define KEEL_M_IS_argument_argument ~, 1
+
+#define KEEL_M_ARGUMENT_INDEX(F, star, type, name, ...) char name;
+#define KEEL_M_ARGUMENT_DECLARATION(F, star, type, name, ...) , __typeof__(star(type)0) name KEEL_M_UNUSED
+#define KEEL_M_ARGUMENT_VALUE(F, star, type, name, ...) \
+    , star(type)keel_arguments[offsetof(struct keel_arguments_of_##F, name)]
+#define KEEL_M_ARGUMENT_DESCRIPTOR(F, star, type, name, kind, ...) {kind, #name, __VA_ARGS__},
+
+/* The body's first parameter is hidden, and spares the others a case for the first comma. */
+#define KEEL_M_BODY(result, F, ...)                                  \
+    static result keel_body_of_##F(keel_call *keel_this_call KEEL_M_UNUSED \
+                                   KEEL_M_PICK(argument, KEEL_M_ARGUMENT_DECLARATION, F, __VA_ARGS__))
+
+#define KEEL_M_FUNCTION_TYPE(linkage, role, result, finish, F, ...)                                       \
+    KEEL_M_MISTAKES(__VA_ARGS__)                                                                          \
+    struct keel_arguments_of_##F {                                                                        \
+        KEEL_M_PICK(argument, KEEL_M_ARGUMENT_INDEX, F, __VA_ARGS__) char keel_end;                       \
+    };                                                                                                    \
+    KEEL_M_BODY(result, F, __VA_ARGS__);                                                                  \
+    static bool keel_adapter_of_##F(keel_call *keel_this_call, void *const *keel_arguments KEEL_M_UNUSED) \
+    {                                                                                                     \
+        finish(keel_body_of_##F(keel_this_call KEEL_M_PICK(argument, KEEL_M_ARGUMENT_VALUE, F, __VA_ARGS__))); \
+    }                                                                                                     \
+    static const keel_parameter keel_parameters_of_##F[] = {                                              \
+        KEEL_M_PICK(argument, KEEL_M_ARGUMENT_DESCRIPTOR, F, __VA_ARGS__) {NULL, NULL, NULL, NULL, NULL}}; \
+    linkage(F) const keel_function keel_function_of_##F = {                                               \
+        #F, role, keel_adapter_of_##F, keel_parameters_of_##F, offsetof(struct keel_arguments_of_##F, keel_end)}; \
+    KEEL_M_BODY(result, F, __VA_ARGS__)
+
+#define KEEL_M_STATIC(F) KEEL_M_UNUSED static
+#define KEEL_M_PUBLIC(F) KEEL_M_EXTERN const keel_function keel_function_of_##F;
+#define KEEL_M_THEN_TRUE(call) call; return true
+#define KEEL_M_ITS_RESULT(call) return call
+
+#define KEEL_M_FUNCTION(linkage, role, result, finish, F, ...) \
+    KEEL_M_CALL(KEEL_M_FUNCTION_TYPE, linkage, role, result, finish, F KEEL_M_EACH(KEEL_M_PARAMETER_ITEM, ~, __VA_ARGS__))
+/* clang-format on */
+
+#endif

@@ -1,0 +1,119 @@
+/* Commands: structural changes recorded by systems, and applied together in UPDATE_POST or at another flush.
+ *
+ * They apply in the order of system, batch and recording, whichever thread recorded them. An entity's
+ * commands merge into at most one move, made where its first command stands: the last write wins, add then
+ * remove leaves nothing, remove then add starts from the default, and a despawn is final. A command on an
+ * entity that is dead by then is skipped and counted.
+ *
+ * Recording a value hands it over, unless the call fails. Its type's descriptor must last until the flush. */
+#ifndef KEEL_MODULES_COMMANDS_H
+#define KEEL_MODULES_COMMANDS_H
+
+#include <keel/game/system.h>
+
+/* "keel.commands" */
+KEEL_API const keel_module keel_commands_module;
+
+/* An optional resource. */
+typedef struct keel_commands_config {
+    bool strict; /* a skipped command is also an error, naming the system that recorded it */
+} keel_commands_config;
+KEEL_OPAQUE(keel_commands_config);
+
+typedef struct keel_commands keel_commands;
+
+/* (commands, name). Systems that have it never overlap, since each spawn takes the next handle. */
+#define KEEL_PARAMETER_commands(name) KEEL_PARAMETER(keel_commands *, name, "commands", NULL, NULL, NULL)
+
+/* The same queue, for the host between ticks and for code that has the game to itself. NULL, with a report,
+ * anywhere else. */
+KEEL_API keel_commands *keel_game_commands(keel_game *game);
+
+/* Returns the real handle, which is alive from the flush. In a batch system it returns a placeholder instead,
+ * which becomes the real handle within that batch's commands and events, and is otherwise never alive. */
+#define keel_cmd_spawn(...) \
+    KEEL_M_QUIET(keel_commands_spawn(KEEL_M_FIRST(__VA_ARGS__), KEEL_M_ITEMS(keel_value, __VA_ARGS__)))
+KEEL_API keel_entity keel_commands_spawn(keel_commands *commands, const keel_value *values, size_t count);
+
+#define keel_cmd_despawn(commands, entity) keel_commands_despawn(commands, entity)
+KEEL_API bool keel_commands_despawn(keel_commands *commands, keel_entity entity);
+
+/* These mean what keel_set and its kin do. */
+#define keel_cmd_set(commands, entity, T, ...)                                        \
+    KEEL_M_QUIET(keel_commands_edit(commands, entity, KEEL_EDIT_SET, KEEL_TYPE(T), 0, \
+                                    KEEL_M_LITERAL(T, __VA_ARGS__)))
+#define keel_cmd_set_from(commands, entity, T, pointer) \
+    keel_commands_edit(commands, entity, KEEL_EDIT_SET, KEEL_TYPE(T), 0, KEEL_M_IN(T, pointer))
+#define keel_cmd_set_field(commands, entity, T, field, ...)                                       \
+    keel_commands_edit(commands, entity, KEEL_EDIT_SET_FIELD, KEEL_TYPE(T), KEEL_FIELD(T, field), \
+                       KEEL_M_MEMBER(T, field, __VA_ARGS__))
+#define keel_cmd_add(commands, entity, T) \
+    keel_commands_edit(commands, entity, KEEL_EDIT_ADD, KEEL_TYPE(T), 0, NULL)
+#define keel_cmd_remove(commands, entity, T) \
+    keel_commands_edit(commands, entity, KEEL_EDIT_REMOVE, KEEL_TYPE(T), 0, NULL)
+#define keel_cmd_enable(commands, entity, T, enabled)                                                       \
+    keel_commands_edit(commands, entity, (enabled) ? KEEL_EDIT_ENABLE : KEEL_EDIT_DISABLE, KEEL_TYPE(T), 0, \
+                       NULL)
+KEEL_API bool keel_commands_edit(keel_commands *commands, keel_entity entity, keel_edit_kind kind,
+                                 const keel_type *component, uint32_t field, const void *value);
+
+typedef enum keel_recorded {
+    KEEL_RECORDED_NOTHING,
+    KEEL_RECORDED_PRESENT, /* the entity will have the component */
+    KEEL_RECORDED_REMOVED,
+    KEEL_RECORDED_DESPAWNED,
+} keel_recorded;
+
+/* Reads back what this run of the system (in a batch system, this batch) has recorded for one component of an
+ * entity, and plays it onto `value`, which may be NULL. Fill `value` with the entity's present one first, if
+ * single fields may have been set. */
+#define keel_cmd_peek(commands, entity, T, value) \
+    keel_commands_peek(commands, entity, KEEL_TYPE(T), KEEL_M_OUT(T, value))
+KEEL_API keel_recorded keel_commands_peek(keel_commands *commands, keel_entity entity,
+                                          const keel_type *component, void *value);
+
+/* A custom command is a reflected type with a handler, which has the game to itself. Commands do not merge
+ * across one. What handlers record is applied in the same flush, as the next group; past this many groups the
+ * flush reports an error and leaves the rest for the next. */
+#define KEEL_COMMAND(T, ...) KEEL_STRUCT(T, __VA_ARGS__)
+#define KEEL_MAX_COMMAND_GROUPS 64
+
+typedef void keel_command_handler(keel_game *game, const void *payload);
+
+#define keel_add_command(builder, T, handler) keel_builder_add_command(builder, KEEL_TYPE(T), handler)
+KEEL_API bool keel_builder_add_command(keel_builder *builder, const keel_type *type,
+                                       keel_command_handler *handler);
+
+#define keel_cmd_custom(commands, T, ...) \
+    KEEL_M_QUIET(keel_commands_custom(commands, KEEL_TYPE(T), KEEL_M_LITERAL(T, __VA_ARGS__)))
+KEEL_API bool keel_commands_custom(keel_commands *commands, const keel_type *type, const void *payload);
+
+/* The name of the module's own flush, in UPDATE_POST. Systems of that stage that run after it have their
+ * commands applied in the next tick. */
+#define KEEL_FLUSH "keel.flush"
+
+/* A system for more flushes: keel_add_system(builder, KEEL_UPDATE, keel_flush, .name = "after_collisions").
+ */
+KEEL_API const keel_function keel_function_of_keel_flush;
+
+/* Flushes now. For the host between ticks, or an exclusive system. */
+KEEL_API bool keel_game_flush(keel_game *game);
+
+/* How many commands have been skipped so far. A diagnostic, outside snapshots and hashes. */
+KEEL_API uint64_t keel_game_skipped_commands(const keel_game *game);
+
+/* A list of commands to submit later, any number of times, as a timer does. Its spawns return placeholders,
+ * which become new entities at each submission. Destroy it before the game is gone. */
+KEEL_API keel_commands *keel_commands_create(keel_game *game);
+KEEL_API void keel_commands_destroy(keel_commands *list);
+KEEL_API void keel_commands_clear(keel_commands *list);
+/* Records a copy of each command of the list. */
+KEEL_API bool keel_commands_submit(keel_commands *commands, const keel_commands *list);
+/* Replaces the entities that the list's commands name and hold, as keel_value_remap does. */
+KEEL_API void keel_commands_remap(keel_commands *list, keel_entity (*map)(keel_entity entity, void *context),
+                                  void *context);
+/* For the store of a module that keeps lists. Reading replaces the list's commands. */
+KEEL_API void keel_commands_write(const keel_commands *list, keel_section *section);
+KEEL_API bool keel_commands_read(keel_commands *list, keel_section *section);
+
+#endif

@@ -1,0 +1,85 @@
+/* Events: typed messages from systems to systems, and to listeners.
+ *
+ * A reader gets each event exactly once, however often it runs: in the same tick if it runs after the writer,
+ * otherwise the next time that it runs. Events wait until every reader has had them, up to a capacity; past
+ * that the oldest are dropped and counted. Sending a value hands it over, unless the call fails. */
+#ifndef KEEL_MODULES_EVENT_H
+#define KEEL_MODULES_EVENT_H
+
+#include <keel/game/system.h>
+
+/* "keel.event" */
+KEEL_API const keel_module keel_event_module;
+
+/* A tag can be an event too. A type needs no registration, and may be made at run time. */
+#define KEEL_EVENT(T, ...) KEEL_STRUCT(T, __VA_ARGS__)
+
+typedef struct keel_event_desc {
+    size_t capacity; /* 0: 65536 */
+} keel_event_desc;
+
+/* Optional: keel_add_event(builder, Hit, .capacity = 256). */
+#define keel_add_event(builder, ...)                                                                     \
+    KEEL_M_QUIET(keel_builder_add_event(builder, &KEEL_M_JOIN(keel_type_of_, KEEL_M_FIRST(__VA_ARGS__)), \
+                                        KEEL_M_OPTIONS(keel_event_desc, __VA_ARGS__)))
+KEEL_API bool keel_builder_add_event(keel_builder *builder, const keel_type *type,
+                                     const keel_event_desc *desc);
+
+typedef struct keel_event_writer keel_event_writer;
+typedef struct keel_event_reader keel_event_reader;
+
+/* (event_writer, T, name) and (event_reader, T, name). */
+#define KEEL_PARAMETER_event_writer(T, name) \
+    KEEL_PARAMETER(keel_event_writer *, name, "event_writer", KEEL_TYPE(T), NULL, NULL)
+#define KEEL_PARAMETER_event_reader(T, name) \
+    KEEL_PARAMETER(const keel_event_reader *, name, "event_reader", KEEL_TYPE(T), NULL, NULL)
+
+/* Readers see it once the writing system has finished. */
+#define keel_send(writer, T, ...) \
+    KEEL_M_QUIET(keel_event_send(writer, KEEL_TYPE(T), KEEL_M_LITERAL(T, __VA_ARGS__)))
+KEEL_API bool keel_event_send(keel_event_writer *writer, const keel_type *type, const void *event);
+
+/* A run of a system is shown the events that have come since its last run, whether or not it looks, and every
+ * batch is shown the same. They are valid until the system returns.
+ *
+ *   KEEL_EVENTS(Hit, hit, hits)
+ *       total += hit->damage; */
+/* clang-format off */
+#define KEEL_EVENTS(T, event, reader)                                                           \
+    for (const T *event = (const T *)keel_event_first(reader, KEEL_TYPE(T)),                    \
+                 *keel_end_##event = event ? event + keel_event_count(reader) : NULL;           \
+         event != keel_end_##event; event++)
+/* clang-format on */
+KEEL_API size_t keel_event_count(const keel_event_reader *reader);
+/* The first of an array. NULL if there are none or, with a report, if the reader is of another type. */
+KEEL_API const void *keel_event_first(const keel_event_reader *reader, const keel_type *type);
+/* How many this reader missed since its last run, because of the capacity. */
+KEEL_API uint64_t keel_event_dropped(const keel_event_reader *reader);
+
+/* The calls below are for the host between ticks, and for code that has the game to itself, as listeners do.
+ */
+
+/* The name of the system in UPDATE_POST, before the flush, in which listeners hear what writers have sent. */
+#define KEEL_DISPATCH "keel.dispatch"
+
+/* Listeners hear it at once, and readers at their next run. */
+#define keel_emit(game, T, ...) \
+    KEEL_M_QUIET(keel_game_emit(game, KEEL_TYPE(T), KEEL_M_LITERAL(T, __VA_ARGS__)))
+KEEL_API bool keel_game_emit(keel_game *game, const keel_type *type, const void *event);
+
+/* Queues it as a writer would: listeners hear it in UPDATE_POST. */
+KEEL_API bool keel_game_send(keel_game *game, const keel_type *type, const void *event);
+
+/* Never 0, and never reused. */
+typedef uint64_t keel_subscription;
+typedef void keel_event_listener(keel_game *game, const void *event, void *context);
+
+/* Listeners are called in the order that they subscribed. One added during a dispatch hears later events
+ * only, and one removed hears no more. Subscriptions are code, not state: a restore leaves them as they are.
+ */
+#define keel_subscribe(game, T, listener, context) keel_game_subscribe(game, KEEL_TYPE(T), listener, context)
+KEEL_API keel_subscription keel_game_subscribe(keel_game *game, const keel_type *type,
+                                               keel_event_listener *listener, void *context);
+KEEL_API bool keel_game_unsubscribe(keel_game *game, keel_subscription subscription);
+
+#endif

@@ -1,0 +1,52 @@
+/* Timers: an event, or recorded commands, at a later moment of simulation time.
+ *
+ * A timer fires at the start of the first tick whose time has reached it, so its event is read and its
+ * commands are applied in that tick. A repeating one is due at exact multiples of its interval, and fires as
+ * many times in a tick as it is due. Firings go in order of time, then of starting. Timers that only wait
+ * cost nothing. */
+#ifndef KEEL_MODULES_TIMER_H
+#define KEEL_MODULES_TIMER_H
+
+#include <keel/modules/commands.h>
+
+/* "keel.timer"; it adds the time, event and commands modules. */
+KEEL_API const keel_module keel_timer_module;
+
+/* Never 0, and never reused. It can be a field of a component or a state. */
+typedef uint64_t keel_timer;
+KEEL_M_PLAIN_TYPE(keel_timer, "uint64", KEEL_KIND_UINT64);
+
+typedef struct keel_timers keel_timers;
+
+/* (timers, name) */
+#define KEEL_PARAMETER_timers(name) KEEL_PARAMETER(keel_timers *, name, "timers", NULL, NULL, NULL)
+
+/* For the host between ticks, and for code that has the game to itself. NULL, with a report, anywhere else.
+ */
+KEEL_API keel_timers *keel_game_timers(keel_game *game);
+
+typedef struct keel_timer_desc {
+    int64_t delay_ns;    /* until it first fires. 0: the interval or, with none, the next tick */
+    int64_t interval_ns; /* 0: it fires once */
+    uint64_t repeats;    /* with an interval, how many times it fires in all. 0: for ever */
+    keel_value event;    /* optional, and handed over; a copy is sent at each firing */
+} keel_timer_desc;
+
+/* keel_start_timer(timers, .interval_ns = KEEL_SECOND, .event = KEEL_VALUE(Wave, 1)). 0 on failure. */
+#define keel_start_timer(timers, ...) \
+    KEEL_M_QUIET(keel_timer_start(timers, KEEL_M_LITERAL(keel_timer_desc, __VA_ARGS__)))
+KEEL_API keel_timer keel_timer_start(keel_timers *timers, const keel_timer_desc *desc);
+
+/* Where to record the commands that each firing submits. Valid until the calling system returns. NULL, with a
+ * report, if the timer is over. */
+KEEL_API keel_commands *keel_timer_commands(keel_timers *timers, keel_timer timer);
+
+/* These return false, with no report, for a timer that is over. */
+KEEL_API bool keel_timer_cancel(keel_timers *timers, keel_timer timer);
+KEEL_API bool keel_timer_set_paused(keel_timers *timers, keel_timer timer, bool paused);
+/* `remaining_ns`, until it next fires, may be NULL. */
+KEEL_API bool keel_timer_pending(const keel_timers *timers, keel_timer timer, int64_t *remaining_ns);
+
+KEEL_API size_t keel_timers_count(const keel_timers *timers);
+
+#endif
