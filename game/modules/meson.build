@@ -4,4 +4,5 @@ game_sources += files(
   'commands/module.c',
   'commands/record.c',
   'core.c',
+  'math.c',
 )

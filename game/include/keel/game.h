@@ -11,6 +11,7 @@
 #include <keel/game/builder.h>
 #include <keel/game/data.h>
 #include <keel/game/lookup.h>
+#include <keel/game/math.h>
 #include <keel/game/parameter.h>
 #include <keel/game/run.h>
 #include <keel/game/service.h>
