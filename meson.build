@@ -34,6 +34,7 @@ endif
 examples_option = get_option('examples').disable_auto_if(meson.is_subproject())
 tests_option = get_option('tests').disable_auto_if(meson.is_subproject())
 
+example_programs = []
 if examples_option.allowed()
   subdir('examples')
 endif

@@ -1,0 +1,14 @@
+# NAME.c, under the library that it needs. The tests check that each prints what its first comment says.
+examples = {
+  'world': ['world'],
+  'scheduler': ['pipeline'],
+  'game': ['game'],
+}
+
+foreach library, names : examples
+  if get_variable('with_' + library)
+    foreach name : names
+      example_programs += executable(name, name + '.c', dependencies: get_variable('keel_@0@_dep'.format(library)))
+    endforeach
+  endif
+endforeach

@@ -3,6 +3,9 @@ if not criterion.found()
   subdir_done()
 endif
 
+subdir('runner')
+subdir('project')
+
 if with_world
   subdir('world')
 endif

@@ -4,6 +4,10 @@
 
 root=$(CDPATH='' cd -- "$(dirname -- "${BASH_SOURCE[0]}")/../.." && pwd -P)
 
+game_packages=(libcglm-dev libsdl2-dev libstb-dev)
+# shellcheck disable=SC2034 # for the scripts that source this
+test_packages=("${game_packages[@]}" libcriterion-dev libjson-c-dev)
+
 say() {
     printf '%s: %s\n' "${0##*/}" "$*" >&2
 }
@@ -32,6 +36,7 @@ has_package() {
     libcriterion-dev) has_library criterion ;;
     libjson-c-dev) has_library json-c ;;
     libsdl2-dev) has_library sdl2 ;;
+    libstb-dev) has_library stb ;;
     *) ! has_program apt-get || [[ $(dpkg-query -W -f '${Status}' "$1" 2>/dev/null) == *'ok installed'* ]] ;;
     esac
 }

@@ -1,0 +1,127 @@
+# shellcheck shell=bash disable=SC2154 # root, prefix and the rest come from install.sh
+# The layering rules, read off the sources and off the libraries that install.sh has installed.
+
+# includes_only FOLDER ALLOWED...
+# Asks the compiler which of the project's files FOLDER's code reaches, with every public header on offer.
+includes_only() {
+    local sources reached allowed
+    mapfile -t sources < <(find "$root/$1" -name '*.[ch]')
+    ((${#sources[@]} > 0))
+    gcc -MM -MG -D_GNU_SOURCE "${public_includes[@]}" -I"$root/game" "${sources[@]}" >rules
+    # Without -r, read undoes the escapes in make's rules.
+    # shellcheck disable=SC2162
+    while read -a reached; do
+        realpath -q -e --relative-base="$root" "${reached[@]:1}" || true
+    done <rules | { grep -v '^/' || true; } | sort -u >files
+    allowed=$(IFS='|' && echo "$*")
+    grep -q "^$1/" files
+    ! grep -vE "^($allowed)/" files || fail "$1 must not include these"
+}
+
+public='(world|scheduler|game)/include'
+check 'libworld includes only its own headers' includes_only world
+check 'libscheduler includes only its own headers' includes_only scheduler
+check "libgame includes only the others' public headers" includes_only game "$public"
+check "libgame's public headers include only public headers" includes_only game/include "$public"
+check 'modules include only public headers and game/support' includes_only game/modules "$public" game/support
+check 'game/support includes only public headers' includes_only game/support "$public"
+check 'examples include only public headers' includes_only examples "$public"
+
+support_is_headers() {
+    same '' "$(find "$root/game/support" -type f ! -name '*.h')"
+}
+check 'game/support holds only headers' support_is_headers
+
+# symbols NM_ARGUMENT...: their names, sorted.
+symbols() {
+    nm --portability "$@" | awk 'NF > 1 { print $1 }' | sort -u
+}
+
+exported() {
+    symbols --dynamic --defined-only "$prefix/lib/libkeel-$1.so"
+}
+
+exports_are_declared() {
+    exported "$1" >exports
+    [[ -s exports ]]
+    ! grep -v '^keel_' exports || fail 'these lack the prefix'
+    grep -rhoE 'keel_[a-z0-9_]+' "$root/$1/include" | sort -u >declared
+    same '' "$(comm -23 exports declared)"
+}
+
+# Each type remembers its key in a word of its own, which only ever takes one value.
+has_no_mutable_globals() {
+    nm --format=sysv "$prefix/lib/libkeel-$1.a" | tr -d ' ' >table
+    grep -q '|FUNC|' table
+    same '' "$(awk -F'|' '$4 == "TLS" || ($4 == "OBJECT" && $7 !~ /^\.(rodata|data\.rel\.ro)/ &&
+        $1 !~ /^keel_key_of_/) { print $1 }' table)"
+}
+
+stands_on_libc() {
+    symbols --undefined-only "$prefix/lib/libkeel-$1.a" >used
+    symbols --defined-only "$prefix/lib/libkeel-$1.a" >defined
+    needed "$prefix/lib/libkeel-$1.so" >libraries
+    [[ -s used && -s libraries ]]
+    same '' "$(comm -23 used defined | grep '^keel_')"
+    same '' "$(grep -vE "^($2|ld-linux[^.]*)\.so" libraries)"
+}
+
+for library in world scheduler game; do
+    check "lib$library exports only keel_* symbols that its headers declare" exports_are_declared "$library"
+    check "lib$library has no thread-local and no mutable global" has_no_mutable_globals "$library"
+done
+check 'libworld needs only libc' stands_on_libc world libc
+check 'libscheduler needs only libc and threads' stands_on_libc scheduler 'libc|libm|libpthread'
+
+no_symbol_is_shared() {
+    local library
+    for library in world scheduler game; do
+        symbols --extern-only --defined-only "$prefix/lib/libkeel-$library.a"
+    done >all
+    [[ -s all ]]
+    same '' "$(sort all | uniq -d)"
+}
+check 'no two libraries define the same symbol' no_symbol_is_shared
+
+modules_call_only_exports() {
+    ar x "$prefix/lib/libkeel-game.a"
+    symbols --undefined-only modules_*.o >used
+    symbols --extern-only --defined-only src_*.o >core
+    exported game >exports
+    comm -12 used core >used_of_core
+    [[ -s used_of_core ]]
+    same '' "$(comm -23 used_of_core exports)"
+}
+check 'modules call only what libgame exports' modules_call_only_exports
+
+scheduler_has_no_ecs_word() {
+    local words='ecs|entity|entities|components?|archetypes?|worlds?|query|queries|chunks?|(de)?spawn(s|ed)?|games?'
+    grep -rq scheduler "$root/scheduler"
+    # An underscore ends a word too.
+    ! grep -rniE "(^|[^a-z])($words)([^a-z]|\$)" "$root/scheduler" || fail 'the scheduler must not know of these'
+}
+check 'libscheduler has no ECS word' scheduler_has_no_ecs_word
+
+top_level_is_tidy() {
+    local path
+    for path in "$root"/*; do
+        case ${path##*/} in
+        meson.build | meson_options.txt | README.md | LICENSE) ;;
+        world | scheduler | game) [[ -d $path/include/keel && -d $path/src ]] || fail "$path lacks a part" ;;
+        examples | tests | docs | tools) ;;
+        # What building and running leave behind.
+        build | compile_commands.json | *.png) ;;
+        *) [[ -d $path/meson-private ]] || fail "$path does not belong at the top level" ;;
+        esac
+    done
+}
+check 'the top level holds only the libraries, examples, tests, docs and tools' top_level_is_tidy
+
+examples_are_listed() {
+    local path
+    for path in "$root"/examples/*.c; do
+        grep -qE "\[.*'$(basename "$path" .c)'|^ +'$(basename "$path" .c)'," "$root/examples/meson.build" ||
+            fail "$path is not in examples/meson.build"
+    done
+}
+check 'every example is built' examples_are_listed

@@ -1,0 +1,82 @@
+#!/usr/bin/env bash
+# Misusing a macro fails to compile, and the first error says why. Each case makes one change to
+# programs/correct.c, which is silent as it stands.
+# shellcheck source=tests/project/common.sh
+source "$(dirname -- "$0")/common.sh"
+
+syntax() {
+    compile "$1" -fsyntax-only -fopenmp-simd "${public_includes[@]}" "$2"
+}
+
+change() {
+    local text
+    text=$(<"$programs/correct.c")
+    [[ $text == *"$1"* ]] || fail "correct.c has no $1"
+    echo "${text/"$1"/"$2"}" >changed.c
+}
+
+# refused RIGHT WRONG FIRST_ERROR
+refused() {
+    local compiler first
+    change "$1" "$2"
+    for compiler in "${all_compilers[@]}"; do
+        ! syntax "$compiler" changed.c 2>errors || fail "$compiler accepts it"
+        first=$(grep -m 1 -o 'error: .*' errors)
+        grep -qE "$3" <<<"$first" || fail "$compiler should say $3, but says: $first"
+    done
+}
+
+# warned RIGHT WRONG WARNING
+warned() {
+    local compiler
+    change "$1" "$2"
+    for compiler in "${all_compilers[@]}"; do
+        syntax "$compiler" changed.c 2>errors || true
+        grep -qE "(warning|error): .*($3)" errors || fail "$compiler does not say: $3"
+    done
+}
+
+for compiler in "${all_compilers[@]}"; do
+    check "the correct program is silent: $compiler" silently syntax "$compiler" "$programs/correct.c"
+done
+
+check 'a wrong option is named' refused 'toggleable' 'togglable' 'unknown option togglable: expected'
+check 'a wrong modifier is named' refused 'transient' 'transent' 'modifier_transent'
+check 'a wrong term is named' refused '(without, Frozen)' '(not, Frozen)' 'unknown term not: expected'
+check 'a wrong parameter is named' refused '(query, Moving' '(querry, Moving' 'unknown parameter querry: expected'
+check 'a tag cannot have fields' refused 'toggleable' '(float, x)' 'the tag Frozen cannot have fields'
+
+check "a field's unknown type is named" refused '(int, points' '(long, points' 'type_of_long'
+check "a term's unknown component is named" refused '(without, Frozen)' '(without, Frozn)' 'type_of_Frozn'
+check "a value's unknown field is named" refused 'Position, y, 4' 'Position, z, 4' "'z'"
+check "an existing struct's fields must match" refused '(float, mass)' '(int, mass)' 'field mass has another type'
+check 'getting into another type is refused' refused 'Position, &position)' 'Position, &velocity)' 'Velocity'
+check 'setting from another type is refused' refused 'Velocity, &velocity)' 'Velocity, &position)' 'Position'
+check 'getting a field into another type is refused' refused 'x, &position.x)' 'x, &entity)' 'keel_entity'
+check 'a column that the query lacks is refused' refused 'batch.position.x' 'batch.body.x' "no member named 'body'"
+
+constant='read-only|const-qualified'
+check 'a read term cannot be written' refused '(write, Position,' '(read, Position,' "$constant"
+check 'a read term of whole structs cannot be written' refused '(write, Body,' '(read, Body,' "$constant"
+check 'a read state cannot be written' refused '(write, Score,' '(read, Score,' "$constant"
+check 'a resource cannot be written' refused '(write, Score,' '(resource, Score,' "$constant"
+check 'a shared service cannot be written' refused '(service_write,' '(service,' "$constant"
+check 'a read lookup cannot be written' refused '(lookup_write,' '(lookup,' 'const keel_lookup'
+
+check "the user's own omitted fields still warn" warned 'velocity = {1, 2}' 'velocity = {1}' 'missing'
+check 'a value with too many fields warns' warned 'Position, 3, 4' 'Position, 3, 4, 5' 'excess|too many'
+
+every_macro_is_tried() {
+    local macro
+    grep -rhoE '^#define (keel|KEEL)_[A-Za-z0-9_]+\(' "$root"/{world,scheduler,game}/include |
+        sed -E -e 's/^#define //' -e 's/^KEEL_(M_TERM|M_OPTION|PARAMETER)_([a-z_]+)\(/\2[,(]/' -e 's/\($/[(]/' |
+        grep -viE '^keel_(m_|field_modifier_)' >macros
+    [[ -s macros ]]
+    while read -r macro; do
+        grep -qE "\b$macro" "$programs"/{world,game}_macros.c || echo "${macro%%\[*}"
+    done <macros >untried
+    same '' "$(<untried)"
+}
+
+check 'world_macros.c and game_macros.c use every public macro and keyword' every_macro_is_tried
+finish
