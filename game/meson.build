@@ -7,15 +7,15 @@ game_sources = files(
   'src/data.c',
   'src/errors.c',
   'src/finish.c',
-  'src/hash.c',
+  'src/keep.c',
   'src/lookup.c',
   'src/parameters.c',
   'src/routine.c',
   'src/run.c',
+  'src/sections.c',
   'src/service.c',
   'src/stage.c',
   'src/system.c',
-  'src/types.c',
 )
 subdir('modules')
 

@@ -216,7 +216,7 @@ static uint64_t hash_shape(uint64_t hash, const keel_type *type)
     return hash;
 }
 
-static void ignore_error(const keel_error *error, void *context)
+void kw_ignore_error(const keel_error *error, void *context)
 {
     (void)error;
     (void)context;
@@ -225,7 +225,7 @@ static void ignore_error(const keel_error *error, void *context)
 uint64_t keel_type_key(const keel_type *type)
 {
     uint64_t key = type && type->key ? __atomic_load_n(type->key, __ATOMIC_RELAXED) : 0;
-    if (key || !keel_type_check(type, &(keel_error_handler){ignore_error, NULL}))
+    if (key || !keel_type_check(type, &(keel_error_handler){kw_ignore_error, NULL}))
         return key;
 
     uint64_t name = keel_hash_text(0, type->name);

@@ -21,6 +21,9 @@ static inline bool field_is_transient(const keel_field *field)
     return (field->flags & KEEL_FIELD_TRANSIENT) || field->type->kind == KEEL_KIND_POINTER;
 }
 
+/* A handler for calls whose failure the caller reports in its own words. */
+void kw_ignore_error(const keel_error *error, void *context);
+
 /* The bytes of one scalar, or of one struct. */
 uint32_t kw_element_size(const keel_type *type);
 

@@ -22,8 +22,8 @@ typedef struct keel_game_desc {
 
 KEEL_API keel_builder *keel_builder_create(const keel_game_desc *desc);
 
-/* Consumes the builder, whatever the result. Checks the whole and reports every problem by name; then creates
- * and initialises the services. */
+/* Consumes the builder, whatever the result. Creates and initialises the services, checks the whole, and
+ * reports every problem by name. If there was one, it disposes of the services and returns NULL. */
 KEEL_API keel_game *keel_builder_finish(keel_builder *builder);
 
 /* For a builder that will not be finished. */

@@ -37,7 +37,7 @@ KEEL_API const void *keel_game_resource(const keel_game *game, const keel_type *
 #define keel_state(game, T) ((const T *)keel_game_state(game, KEEL_TYPE(T)))
 KEEL_API const void *keel_game_state(const keel_game *game, const keel_type *type);
 
-/* Sets what the next tick, and those after it, will latch. For the host, between ticks. */
+/* Sets what the next tick, and those after it, will latch. For the host between ticks, or RENDER. */
 #define keel_set_input(game, T, ...) \
     KEEL_M_QUIET(keel_game_set_input(game, KEEL_TYPE(T), KEEL_M_LITERAL(T, __VA_ARGS__)))
 #define keel_set_input_from(game, T, pointer) keel_game_set_input(game, KEEL_TYPE(T), KEEL_M_IN(T, pointer))

@@ -34,12 +34,17 @@ KEEL_API bool keel_game_enable(keel_game *game, const char *name, bool enabled);
 /* The host may change the world between ticks. */
 KEEL_API keel_world *keel_game_world(const keel_game *game);
 
-/* For its plan, ambiguities, timings and trace (keel/scheduler/inspect.h). Do not run or destroy it. */
+/* For its plan, ambiguities, timings and trace (keel/scheduler/inspect.h). Use it between ticks,
+ * and leave running and switching systems to the game. */
 KEEL_API keel_scheduler *keel_game_scheduler(const keel_game *game);
 
 KEEL_API const keel_allocator *keel_game_allocator(const keel_game *game);
 /* Reports to the game's handler, in order with its systems' errors. Any thread may use it. */
 KEEL_API const keel_error_handler *keel_game_error_handler(const keel_game *game);
+
+/* For a module that could not finish a change: as after running out of memory in a tick, no tick will run
+ * until the game is restored. */
+KEEL_API void keel_game_invalidate(keel_game *game);
 
 /* Who is running, for modules whose calls are only safe at some times. */
 typedef enum keel_turn {

@@ -26,8 +26,8 @@
 /* Takes its own name, the service's type, a name for the instance, and parameters. Returns whether it worked.
  */
 #define KEEL_SERVICE_INIT(F, T, ...) KEEL_M_SERVICE_INIT(F, T, __VA_ARGS__, (keel_m_none, ~))
-#define KEEL_M_SERVICE_INIT(F, T, self, ...)                                                        \
-    KEEL_M_FUNCTION(KEEL_M_STATIC, KEEL_FUNCTION_INIT, bool, KEEL_M_ITS_RESULT, F, (self, T, self), \
+#define KEEL_M_SERVICE_INIT(F, T, name, ...)                                                        \
+    KEEL_M_FUNCTION(KEEL_M_STATIC, KEEL_FUNCTION_INIT, bool, KEEL_M_ITS_RESULT, F, (self, T, name), \
                     __VA_ARGS__)
 #define KEEL_PARAMETER_self(T, name) KEEL_M_TYPED(, T, name, "self")
 

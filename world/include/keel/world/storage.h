@@ -34,6 +34,9 @@ KEEL_API keel_world *keel_world_create(const keel_world_desc *desc);
  * inside a loop or a callback. */
 KEEL_API void keel_world_destroy(keel_world *world);
 
+/* Despawns every entity, hidden ones too, and needs no memory to do so. Listeners first hear of them all. */
+KEEL_API bool keel_world_clear(keel_world *world);
+
 /* Living entities, without the hidden ones. */
 KEEL_API size_t keel_world_count(const keel_world *world);
 

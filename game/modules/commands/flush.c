@@ -1,0 +1,207 @@
+/* Applying commands. A group is all that was pending; it is cut at each custom command, and within a stretch
+ * the commands of each entity are chained together and applied as one edit. */
+#include "commands.h"
+
+static const char *const verbs[] = {
+    [KEEL_EDIT_SET] = "set",       [KEEL_EDIT_SET_FIELD] = "set a field of",
+    [KEEL_EDIT_ADD] = "add",       [KEEL_EDIT_REMOVE] = "remove",
+    [KEEL_EDIT_ENABLE] = "enable", [KEEL_EDIT_DISABLE] = "disable",
+    [COMMAND_SPAWN] = "spawn",     [COMMAND_DESPAWN] = "despawn",
+};
+
+static command *command_at(const keel_command_queue *queue, uint32_t index)
+{
+    return index == NONE ? NULL : &queue->applying.commands.items[index];
+}
+
+#define CHAIN_EACH(item, queue, first) \
+    for (command *item = (first); item; item = command_at(queue, item->link))
+
+static void report_dropped(const keel_command_queue *queue, const command *command, keel_error_code code,
+                           const char *reason)
+{
+    kg_commands_fail(&queue->host, code,
+                     "dropped the command of %s%s to %s%s%s (entity " KEEL_ENTITY_FORMAT "): %s",
+                     command->origin ? "system " : "the host", command->origin ? command->origin : "",
+                     verbs[command->kind], command->type ? " " : "", command->type ? command->type->name : "",
+                     KEEL_ENTITY_PARTS(command->entity), reason);
+}
+
+static void skip_all(keel_command_queue *queue, command *first)
+{
+    CHAIN_EACH(command, queue, first)
+    {
+        queue->skipped++;
+        if (queue->strict)
+            report_dropped(queue, command, KEEL_ERROR_DEAD, "the entity is not alive");
+        discard_payload(&queue->applying, command);
+    }
+}
+
+static bool apply_despawn(keel_command_queue *queue, command *first, command *despawn, bool spawning)
+{
+    for (const command *command = first; command != despawn; command = command_at(queue, command->link))
+        discard_payload(&queue->applying, command);
+    bool ok = spawning ? keel_entity_release(queue->world, first->entity)
+                       : keel_entity_despawn(queue->world, first->entity);
+    if (!ok)
+        keel_game_invalidate(queue->game);
+    skip_all(queue, command_at(queue, despawn->link));
+    return ok;
+}
+
+/* Lists the chain as edits. One whose type clashes with the world's is dropped alone, to spare the others. */
+static bool gather_edits(keel_command_queue *queue, command *first)
+{
+    bool ok = true;
+    queue->edits.count = 0;
+    CHAIN_EACH(command, queue, first)
+    {
+        if (command->kind == COMMAND_SPAWN)
+            continue;
+        if (LIKELY(keel_world_register(queue->world, command->type))) {
+            array_append(&queue->edits, ((keel_edit){command->kind, command->field, command->type,
+                                                     payload_of(&queue->applying, command)}));
+        } else {
+            report_dropped(queue, command, KEEL_ERROR_TYPE, "the world refused the component");
+            discard_payload(&queue->applying, command);
+            command->payload = NONE;
+            ok = false;
+        }
+    }
+    return ok;
+}
+
+static bool apply_edits(keel_command_queue *queue, command *first, bool spawning)
+{
+    keel_world *world = queue->world;
+    keel_entity entity = first->entity;
+    bool gathered = gather_edits(queue, first);
+    const keel_edit *edits = queue->edits.items;
+    size_t count = queue->edits.count;
+
+    bool ok = false;
+    if (spawning)
+        ok = keel_entity_spawn_reserved(world, entity, edits, count);
+    else if (count == 1 && edits->kind == KEEL_EDIT_SET)
+        ok = keel_entity_set(world, entity, edits->component, edits->value);
+    else if (count == 1 && edits->kind == KEEL_EDIT_REMOVE)
+        ok = keel_entity_remove(world, entity, edits->component);
+    else
+        ok = keel_entity_edit(world, entity, edits, count);
+
+    if (UNLIKELY(!ok)) {
+        CHAIN_EACH(command, queue, first)
+        discard_payload(&queue->applying, command);
+        if (spawning)
+            keel_entity_release(world, entity);
+        keel_game_invalidate(queue->game);
+    }
+    return ok && gathered;
+}
+
+static bool apply_chain(keel_command_queue *queue, command *first)
+{
+    bool spawning = first->kind == COMMAND_SPAWN && keel_entity_reserved(queue->world, first->entity);
+    if (!spawning && !keel_entity_alive(queue->world, first->entity)) {
+        skip_all(queue, first);
+        return true;
+    }
+    CHAIN_EACH(command, queue, first)
+    if (command->kind == COMMAND_DESPAWN)
+        return apply_despawn(queue, first, command, spawning);
+    return apply_edits(queue, first, spawning);
+}
+
+/* Links each command of [begin, end) to the next on its entity. A spawn always starts a chain: whatever came
+ * before it was recorded for an entity that did not exist. */
+static void chain(keel_command_queue *queue, uint32_t begin, uint32_t end)
+{
+    command *commands = queue->applying.commands.items;
+    kg_entity_table_reset(queue->allocator, &queue->table, end - begin);
+    for (uint32_t index = begin; index < end; index++) {
+        uint32_t *latest = table_cell(&queue->table, &queue->applying, commands[index].entity);
+        commands[index].link = NONE;
+        commands[index].leads = *latest == NONE || commands[index].kind == COMMAND_SPAWN;
+        if (!commands[index].leads)
+            commands[*latest].link = index;
+        *latest = index;
+    }
+}
+
+static bool apply_group(keel_command_queue *queue)
+{
+    command_list *list = &queue->applying;
+    command *commands = list->commands.items;
+    uint32_t count = (uint32_t)list->commands.count;
+    bool ok = true;
+    for (uint32_t begin = 0, end = 0; begin < count; begin = end + 1) {
+        for (end = begin; end < count && commands[end].kind != COMMAND_CUSTOM;)
+            end++;
+        chain(queue, begin, end);
+        for (uint32_t index = begin; index < end; index++)
+            if (commands[index].leads)
+                ok &= apply_chain(queue, &commands[index]);
+        if (end < count) {
+            kg_custom_command_find(queue, commands[end].type)
+                ->handler(queue->game, payload_of(list, &commands[end]));
+            discard_payload(list, &commands[end]);
+        }
+    }
+    list->commands.count = 0;
+    list->payloads.size = 0;
+    return ok;
+}
+
+static bool reserve_for_group(keel_command_queue *queue)
+{
+    size_t count = queue->pending.commands.count;
+    queue->edits.count = 0;
+    return (array_reserve(queue->allocator, &queue->edits, count) &&
+            kg_entity_table_reset(queue->allocator, &queue->table, count)) ||
+           kg_commands_fail(&queue->host, KEEL_ERROR_MEMORY, "out of memory applying commands");
+}
+
+static void swap_lists(keel_command_queue *queue)
+{
+    command_list spare = queue->applying;
+    queue->applying = queue->pending;
+    queue->pending = spare;
+    queue->generation++;
+}
+
+bool kg_command_queue_flush(keel_command_queue *queue)
+{
+    if (queue->flushing)
+        return kg_commands_fail(
+            &queue->host, KEEL_ERROR_LIFECYCLE,
+            "cannot flush commands from inside a flush; what is recorded now is applied by this one");
+    if (!queue->pending.commands.count)
+        return true;
+    if (keel_world_locked(queue->world))
+        return kg_commands_fail(&queue->host, KEEL_ERROR_LOCKED,
+                                "cannot flush commands while a loop is open, or inside a notice");
+
+    bool ok = true;
+    queue->flushing = true;
+    for (unsigned group = 0; queue->pending.commands.count; group++) {
+        if (group == KEEL_MAX_COMMAND_GROUPS) {
+            ok = kg_commands_fail(
+                &queue->host, KEEL_ERROR_LIMIT,
+                "commands were still recording commands after %d groups; the rest wait for the next flush",
+                KEEL_MAX_COMMAND_GROUPS);
+            break;
+        }
+        if (!reserve_for_group(queue)) {
+            ok = false;
+            break;
+        }
+        swap_lists(queue);
+        ok &= apply_group(queue);
+        /* The list that has grown to a tick's worth goes back to being the one that systems record on. */
+        if (!queue->pending.commands.count)
+            swap_lists(queue);
+    }
+    queue->flushing = false;
+    return ok;
+}

@@ -1,0 +1,184 @@
+/* Recording commands. */
+#include "commands.h"
+
+#include <stdarg.h>
+
+enum {
+    MESSAGE_CAPACITY = 512
+};
+
+static void report(const keel_error *error, void *context)
+{
+    const keel_commands *commands = context;
+    if (commands && commands->call)
+        keel_call_fail(commands->call, error->code, "%s", error->message);
+    else
+        keel_error_report(commands ? keel_game_error_handler(commands->queue->game) : NULL, error->code, "%s",
+                          error->message);
+}
+
+bool kg_commands_fail(const keel_commands *commands, keel_error_code code, const char *format, ...)
+{
+    char message[MESSAGE_CAPACITY];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    report(&(keel_error){code, message}, (void *)commands);
+    return false;
+}
+
+/* Starts a new scope for peek when a lane has moved on to another batch, or the queue has been flushed. */
+static inline void update_scope(keel_commands *commands)
+{
+    uint64_t id = commands->role == RECORDER_LANE     ? keel_call_batch(commands->call)
+                  : commands->role == RECORDER_DIRECT ? commands->queue->generation
+                                                      : 0;
+    if (LIKELY(id == commands->scope_id))
+        return;
+    commands->scope_id = id;
+    commands->scope = commands->tabled = commands->role == RECORDER_LANE ? commands->list->commands.count : 0;
+}
+
+bool kg_commands_open(keel_commands *commands)
+{
+    if (UNLIKELY(!commands))
+        return kg_commands_fail(NULL, KEEL_ERROR_ARGUMENT, "cannot record a command: `commands` is NULL");
+    if (UNLIKELY(commands == &commands->queue->host) &&
+        !keel_game_check_exclusive(commands->queue->game, "record on the host's commands"))
+        return false;
+    update_scope(commands);
+    return true;
+}
+
+bool kg_commands_reserve(keel_commands *commands, size_t count, size_t size, size_t alignment)
+{
+    command_list *list = commands->list;
+    const keel_allocator *allocator = commands->queue->allocator;
+    if (UNLIKELY(count >= NONE / 4 - list->commands.count ||
+                 size >= NONE - KEEL_MAX_ALIGNMENT - list->payloads.size))
+        return kg_commands_fail(commands, KEEL_ERROR_LIMIT,
+                                "too many commands are waiting for a flush: the limits are a thousand "
+                                "million, and 4 GiB of values");
+    return LIKELY(array_reserve(allocator, &list->commands, count) &&
+                  buffer_reserve(allocator, &list->payloads, size, alignment)) ||
+           kg_commands_fail(commands, KEEL_ERROR_MEMORY, "out of memory recording a command");
+}
+
+static inline void append_reserved(keel_commands *commands, command command, const void *payload, size_t size,
+                                   size_t alignment)
+{
+    command_list *list = commands->list;
+    command.origin = commands->origin;
+    command.payload = NONE;
+    if (payload && size) {
+        unsigned char *stored = memcpy(buffer_append(&list->payloads, size, alignment), payload, size);
+        command.payload = (uint32_t)(stored - list->payloads.bytes);
+    }
+    array_append(&list->commands, command);
+}
+
+bool kg_commands_append(keel_commands *commands, command command, const void *payload)
+{
+    size_t size = 0;
+    size_t alignment = 1;
+    if (payload) {
+        const keel_field *field =
+            command.kind == KEEL_EDIT_SET_FIELD ? &command.type->fields[command.field] : NULL;
+        size = field ? keel_field_size(field) : command.type->size;
+        alignment = (field ? field->type : command.type)->alignment;
+    }
+    if (!kg_commands_reserve(commands, 1, size, alignment))
+        return false;
+    append_reserved(commands, command, payload, size, alignment);
+    return true;
+}
+
+keel_entity kg_commands_new_handle(keel_commands *commands)
+{
+    if (commands->role == RECORDER_DETACHED)
+        return DETACHED_BIT | commands->spawn_count++;
+    return commands->call ? keel_call_reserve(commands->call) : keel_entity_reserve(commands->queue->world);
+}
+
+bool kg_commands_check_type(const keel_commands *commands, const keel_type *type)
+{
+    if (UNLIKELY(!keel_type_key(type)))
+        return keel_type_check(type, &(keel_error_handler){report, (void *)commands});
+    return LIKELY(type->kind == KEEL_KIND_STRUCT) ||
+           kg_commands_fail(commands, KEEL_ERROR_TYPE,
+                            "%s cannot be a component: it is not a struct or a tag", type->name);
+}
+
+keel_entity keel_commands_spawn(keel_commands *commands, const keel_value *values, size_t count)
+{
+    if (!kg_commands_open(commands))
+        return KEEL_NULL_ENTITY;
+    if (count && !values)
+        return kg_commands_fail(commands, KEEL_ERROR_ARGUMENT, "cannot record a spawn: `values` is NULL");
+
+    size_t size = 0;
+    size_t alignment = 1;
+    for (size_t index = 0; index < count; index++) {
+        const keel_type *type = values[index].type;
+        if (!kg_commands_check_type(commands, type))
+            return KEEL_NULL_ENTITY;
+        size += type->size + type->alignment - 1;
+        alignment = type->alignment > alignment ? type->alignment : alignment;
+    }
+    keel_entity entity = kg_commands_reserve(commands, 1 + count, size, alignment)
+                             ? kg_commands_new_handle(commands)
+                             : KEEL_NULL_ENTITY;
+    if (!entity)
+        return KEEL_NULL_ENTITY;
+
+    append_reserved(commands, (command){.entity = entity, .kind = COMMAND_SPAWN}, NULL, 0, 1);
+    for (const keel_value *value = values; value && value < values + count; value++)
+        append_reserved(commands, (command){.entity = entity, .type = value->type, .kind = KEEL_EDIT_SET},
+                        value->data, value->type->size, value->type->alignment);
+    return entity;
+}
+
+bool keel_commands_despawn(keel_commands *commands, keel_entity entity)
+{
+    return kg_commands_open(commands) &&
+           kg_commands_append(commands, (command){.entity = entity, .kind = COMMAND_DESPAWN}, NULL);
+}
+
+bool keel_commands_edit(keel_commands *commands, keel_entity entity, keel_edit_kind kind,
+                        const keel_type *component, uint32_t field, const void *value)
+{
+    if (!kg_commands_open(commands) || !kg_commands_check_type(commands, component))
+        return false;
+    bool plain = kind == KEEL_EDIT_SET || kind == KEEL_EDIT_ADD || kind == KEEL_EDIT_REMOVE;
+    if (!plain && !keel_edit_check(&(keel_edit){kind, field, component, value},
+                                   &(keel_error_handler){report, commands}))
+        return false;
+
+    command edit = {.entity = entity, .type = component, .kind = (uint8_t)kind};
+    edit.field = kind == KEEL_EDIT_SET_FIELD ? (uint8_t)field : 0;
+    return kg_commands_append(commands, edit, kind <= KEEL_EDIT_SET_FIELD ? value : NULL);
+}
+
+const custom_command *kg_custom_command_find(const keel_command_queue *queue, const keel_type *type)
+{
+    uint64_t key = keel_type_key(type);
+    for (size_t index = 0; index < queue->custom_count; index++)
+        if (keel_type_key(queue->customs[index].type) == key)
+            return &queue->customs[index];
+    return NULL;
+}
+
+bool keel_commands_custom(keel_commands *commands, const keel_type *type, const void *payload)
+{
+    if (!kg_commands_open(commands) || !kg_commands_check_type(commands, type))
+        return false;
+    const custom_command *custom = kg_custom_command_find(commands->queue, type);
+    if (!custom)
+        return kg_commands_fail(commands, KEEL_ERROR_UNKNOWN,
+                                "the command %s has no handler; add one with keel_add_command", type->name);
+    if (!payload && type->size)
+        return kg_commands_fail(commands, KEEL_ERROR_ARGUMENT,
+                                "cannot record the command %s: its payload is NULL", type->name);
+    return kg_commands_append(commands, (command){.type = custom->type, .kind = COMMAND_CUSTOM}, payload);
+}

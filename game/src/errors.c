@@ -1,0 +1,117 @@
+#include "service.h"
+#include "system.h"
+
+static void append(keel_game *game, error_log *log, const keel_error *error)
+{
+    size_t size = strlen(error->message) + 1;
+    spin_lock(&log->lock);
+    if (buffer_reserve(&game->allocator, &log->entries, 1 + size, 1)) {
+        unsigned char *entry = buffer_append(&log->entries, 1 + size, 1);
+        entry[0] = (unsigned char)error->code;
+        memcpy(entry + 1, error->message, size);
+    } else {
+        log->overflowed = true;
+    }
+    spin_unlock(&log->lock);
+    __atomic_store_n(&game->logged, true, __ATOMIC_RELAXED);
+}
+
+static void route(keel_game *game, error_log *log, const keel_error *error)
+{
+    bool simulating = game->turn == KEEL_TURN_EXCLUSIVE || game->turn == KEEL_TURN_SYSTEMS;
+    if (game->phase == PHASE_BUILDING)
+        game->failed = true;
+    else if (error->code == KEEL_ERROR_MEMORY && simulating && game->depth)
+        keel_game_invalidate(game);
+
+    if (game->deferring)
+        append(game, log, error);
+    else if (game->on_error.report)
+        game->on_error.report(error, game->on_error.context);
+    else
+        keel_error_report(NULL, error->code, "%s", error->message);
+}
+
+void kg_report_for_call(const keel_error *error, void *context)
+{
+    keel_call *call = context;
+    const routine *routine = call->routine;
+    char message[MESSAGE_CAPACITY];
+    snprintf(message, sizeof message, "%s %s: %s", routine->service ? "service" : "system", routine->name,
+             error->message);
+    route(routine->game, &call->log, &(keel_error){error->code, message});
+}
+
+void kg_report_for_game(const keel_error *error, void *context)
+{
+    keel_game *game = context;
+    if (game->current)
+        kg_report_for_call(error, game->current);
+    else
+        route(game, &game->strays, error);
+}
+
+void kg_report_for_scheduler(const keel_scheduler_error *error, void *game)
+{
+    static const keel_error_code codes[] = {
+        [KEEL_SCHEDULER_ERROR_ARGUMENT] = KEEL_ERROR_ARGUMENT,
+        [KEEL_SCHEDULER_ERROR_MEMORY] = KEEL_ERROR_MEMORY,
+        [KEEL_SCHEDULER_ERROR_LIFECYCLE] = KEEL_ERROR_LIFECYCLE,
+        [KEEL_SCHEDULER_ERROR_DUPLICATE] = KEEL_ERROR_DUPLICATE,
+        [KEEL_SCHEDULER_ERROR_UNKNOWN] = KEEL_ERROR_UNKNOWN,
+        [KEEL_SCHEDULER_ERROR_CYCLE] = KEEL_ERROR_CYCLE,
+        [KEEL_SCHEDULER_ERROR_PARAMETER] = KEEL_ERROR_ARGUMENT,
+        [KEEL_SCHEDULER_ERROR_THREAD] = KEEL_ERROR_THREAD,
+    };
+    kg_report_for_game(&(keel_error){codes[error->code], error->message}, game);
+}
+
+bool kg_report_list(const keel_error_handler *handler, keel_error_code code, const char *prefix,
+                    const char *format, va_list arguments)
+{
+    char message[MESSAGE_CAPACITY];
+    vsnprintf(message, sizeof message, format, arguments);
+    return keel_error_report(handler, code, "%s%s", prefix, message);
+}
+
+static void deliver(keel_game *game, error_log *log)
+{
+    for (size_t at = 0; at < log->entries.size;) {
+        const char *message = (const char *)log->entries.bytes + at + 1;
+        keel_error_report(&game->on_error, log->entries.bytes[at], "%s", message);
+        at += 1 + strlen(message) + 1;
+    }
+    if (log->overflowed)
+        keel_error_report(&game->on_error, KEEL_ERROR_MEMORY,
+                          "out of memory: the messages of some errors were lost");
+    log->entries.size = 0;
+    log->overflowed = false;
+}
+
+static void deliver_routine(keel_game *game, const routine *routine)
+{
+    for (size_t lane = 0; lane < routine->lane_count; lane++)
+        deliver(game, &routine->lanes[lane]->log);
+}
+
+void kg_errors_deliver(keel_game *game)
+{
+    game->logged = false;
+    ARRAY_EACH(system, game->systems) {
+        deliver_routine(game, &(*system)->condition);
+        deliver_routine(game, &(*system)->body);
+    }
+    ARRAY_EACH(service, game->created)
+        deliver_routine(game, &(*service)->init);
+    deliver(game, &game->strays);
+}
+
+const keel_error_handler *keel_game_error_handler(const keel_game *game)
+{
+    return game ? &game->router : NULL;
+}
+
+bool kg_out_of_memory(keel_game *game)
+{
+    return FAIL(game, MEMORY, "out of memory %s the game", game->phase == PHASE_BUILDING ? "building" : "in");
+}

@@ -1,0 +1,137 @@
+/* The game's own struct. A builder is a game that is not finished yet.
+ * Symbols that the library's files share are prefixed kg_. */
+#ifndef KG_GAME_H
+#define KG_GAME_H
+
+#include "errors.h"
+
+#include <keel/game.h>
+
+typedef enum phase {
+    PHASE_BUILDING,
+    PHASE_BUILT,
+    PHASE_RUNNING,
+    PHASE_STOPPED,
+} phase;
+
+/* When a stage runs. */
+typedef enum cadence {
+    CADENCE_STARTUP,
+    CADENCE_TICK,
+    CADENCE_RENDER,
+    CADENCE_SHUTDOWN,
+} cadence;
+
+typedef struct stage {
+    const char *name;
+    cadence cadence;
+    const char *follows; /* the stage that it was placed after, if any */
+    keel_stage id;
+    size_t system_count;
+} stage;
+
+typedef struct datum {
+    keel_data_role role;
+    const keel_type *type;
+    void *value;
+    void *pending; /* an input's next value */
+    bool borrowed;
+} datum;
+
+typedef struct declarations {
+    const keel_type *type;
+    buffer values;
+    size_t count;
+} declarations;
+
+typedef struct block {
+    void *memory;
+    size_t size;
+    size_t alignment;
+} block;
+
+struct keel_game {
+    keel_world *world;
+    keel_scheduler *scheduler;
+    keel_executor *executor;
+    bool owns_executor;
+    bool threaded;
+
+    phase phase;
+    keel_turn turn;
+    uint32_t depth; /* lifecycle calls in progress; more than one only under an after_tick */
+    uint64_t tick;
+    bool failed; /* building */
+    bool broken; /* until a restore; atomic */
+
+    ARRAY(keel_module) modules;
+    ARRAY(stage) stages;
+    ARRAY(datum) data;
+    ARRAY(declarations) declarations;
+    ARRAY(const keel_parameter_kind *) kinds;
+    ARRAY(struct service *) services;
+    ARRAY(struct service *) created; /* in dependency order */
+    ARRAY(struct system *) systems;  /* in serial order, once finished */
+    ARRAY(keel_section_desc) sections;
+    ARRAY(block) blocks;
+    ARRAY(keel_type *) types;
+    bool types_lock;
+
+    keel_call *current; /* the call that is known to be the only one running */
+    bool deferring;     /* errors wait in logs for the end of the stage */
+    bool logged;        /* some log has one; atomic */
+    error_log strays;   /* errors that no call can claim */
+    keel_error_handler router;
+    keel_error_handler on_error;
+    keel_allocator allocator;
+};
+
+struct keel_builder {
+    keel_game game;
+};
+
+#define FAIL(game, code, ...) \
+    (keel_error_report(keel_game_error_handler(game), KEEL_ERROR_##code, __VA_ARGS__), false)
+
+/* Makes room for one more item, or reports. */
+#define RESERVE(game, array) (array_reserve(&(game)->allocator, array, 1) || kg_out_of_memory(game))
+
+bool kg_out_of_memory(keel_game *game);
+
+/* These last as long as the game, and report failure. Memory is zeroed. */
+void *kg_allocate(keel_game *game, size_t size, size_t alignment);
+char *kg_text(keel_game *game, const char *format, ...) __attribute__((format(printf, 2, 3)));
+/* Replaces `*text` with such a copy, unless it is NULL. */
+bool kg_keep_text(keel_game *game, const char **text);
+/* Takes over `value`, or makes the default. The caller must see that it is destroyed. */
+void *kg_keep_value(keel_game *game, const keel_type *type, const void *value);
+
+/* The game behind a builder that is still open, or NULL with a report. */
+keel_game *kg_building(keel_builder *builder, const char *doing);
+
+/* Frees a game in any phase but running. */
+void kg_game_release(keel_game *game);
+
+/* data.c */
+const datum *kg_datum_find(const keel_game *game, const keel_type *type);
+const char *kg_datum_role_name(keel_data_role role);
+void kg_inputs_latch(keel_game *game);
+void kg_data_release(keel_game *game);
+
+/* run.c. Each reports "cannot <doing>" unless it is the host's turn, and for the second, the game is running.
+ */
+bool kg_check_host(const keel_game *game, const char *doing);
+bool kg_check_running(const keel_game *game, const char *doing);
+
+/* stage.c */
+bool kg_stages_create(keel_game *game);
+stage *kg_stage_find(const keel_game *game, const char *name);
+void kg_stages_run(keel_game *game, cadence cadence);
+
+/* sections.c */
+void kg_sections_create(keel_game *game);
+
+/* keep.c */
+void kg_kept_release(keel_game *game);
+
+#endif

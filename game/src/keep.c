@@ -1,0 +1,111 @@
+/* What the game keeps for its whole life: blocks of memory, text, values, and its own copies of types. */
+#include "game.h"
+
+void *kg_allocate(keel_game *game, size_t size, size_t alignment)
+{
+    if (!RESERVE(game, &game->blocks))
+        return NULL;
+    void *memory = allocate(&game->allocator, size, alignment);
+    if (memory)
+        array_append(&game->blocks, ((block){memory, size, alignment}));
+    else
+        kg_out_of_memory(game);
+    return memory;
+}
+
+char *kg_text(keel_game *game, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    va_end(arguments);
+
+    char *text = kg_allocate(game, size, 1);
+    va_start(arguments, format);
+    if (text)
+        vsnprintf(text, size, format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+bool kg_keep_text(keel_game *game, const char **text)
+{
+    if (!*text)
+        return true;
+    *text = kg_text(game, "%s", *text);
+    return *text;
+}
+
+void *kg_keep_value(keel_game *game, const keel_type *type, const void *value)
+{
+    void *kept = kg_allocate(game, type->size, type->alignment);
+    if (kept && value)
+        return memcpy(kept, value, type->size);
+    if (kept && !keel_value_copy(type, kept, NULL)) {
+        (void)FAIL(game, CALLBACK, "the copy hook of %s failed", type->name);
+        return NULL;
+    }
+    return kept;
+}
+
+static void ignore_error(const keel_error *error, void *context)
+{
+    (void)error;
+    (void)context;
+}
+
+static const keel_type *intern(keel_game *game, const keel_type *type, uint64_t key, bool *clash)
+{
+    ARRAY_EACH(known, game->types) {
+        uint64_t known_key = keel_type_key(*known);
+        if (known_key == key)
+            return *known;
+        *clash |= strcmp((*known)->name, type->name) == 0;
+    }
+    if (*clash || !array_reserve(&game->allocator, &game->types, 1))
+        return NULL;
+
+    keel_type *copy = keel_type_copy(type, &game->allocator, &(keel_error_handler){ignore_error, NULL});
+    if (copy)
+        array_append(&game->types, copy);
+    return copy;
+}
+
+const keel_type *keel_game_type(keel_game *game, const keel_type *type)
+{
+    uint64_t key = keel_type_key(type);
+    if (!game || !key) {
+        (void)(game ? keel_type_check(type, &game->router) : FAIL(game, ARGUMENT, "the game is NULL"));
+        return NULL;
+    }
+
+    /* Nothing is reported under the lock, since a handler might come back here. */
+    bool clash = false;
+    spin_lock(&game->types_lock);
+    const keel_type *kept = intern(game, type, key, &clash);
+    spin_unlock(&game->types_lock);
+
+    if (!kept && clash)
+        (void)FAIL(game, TYPE,
+                   "the type %s is declared in two ways; share one declaration, or give one another name",
+                   type->name);
+    else if (!kept)
+        (void)FAIL(game, MEMORY, "out of memory keeping the type %s", type->name);
+    return kept;
+}
+
+const keel_type *keel_builder_type(keel_builder *builder, const keel_type *type)
+{
+    keel_game *game = kg_building(builder, "keep a type");
+    return game ? keel_game_type(game, type) : NULL;
+}
+
+void kg_kept_release(keel_game *game)
+{
+    ARRAY_EACH(type, game->types)
+        keel_type_destroy(*type);
+    array_release(&game->allocator, &game->types);
+    ARRAY_EACH(block, game->blocks)
+        keel_allocator_release(&game->allocator, block->memory, block->size, block->alignment);
+    array_release(&game->allocator, &game->blocks);
+}

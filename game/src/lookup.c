@@ -1,0 +1,65 @@
+/* The lookup parameter, which holds a system to the one component that it declared. */
+#include "routine.h"
+
+struct keel_lookup {
+    keel_world *world;
+    const keel_type *component;
+    keel_call *call;
+    bool writes;
+};
+
+bool kg_lookup_bind(keel_binding *binding, const keel_parameter *parameter, keel_access_mode mode,
+                    void **argument)
+{
+    keel_game *game = binding->routine->game;
+    game->current = keel_binding_call(binding);
+    const keel_type *component = keel_world_register(game->world, parameter->type);
+    game->current = NULL;
+
+    keel_lookup *lookup = component ? keel_binding_allocate(binding, sizeof *lookup, WORD_ALIGNMENT) : NULL;
+    if (!lookup)
+        return false;
+    *lookup = (keel_lookup){game->world, component, keel_binding_call(binding), mode == KEEL_ACCESS_WRITE};
+    *argument = lookup;
+    return kg_binding_access(binding, mode, "component", component->name,
+                             (claim){.simulation = true, .component = true});
+}
+
+static bool check(const keel_lookup *lookup, const keel_type *type, const char *verb)
+{
+    if (UNLIKELY(!lookup))
+        return keel_error_report(NULL, KEEL_ERROR_ARGUMENT, "cannot %s through a lookup: it is NULL", verb);
+    return LIKELY(keel_type_key(type) == *lookup->component->key) ||
+           keel_call_fail(lookup->call, KEEL_ERROR_TYPE,
+                          "cannot %s %s through a lookup of %s; declare a lookup for each component", verb,
+                          type && type->name ? type->name : "NULL", lookup->component->name);
+}
+
+bool keel_lookup_has(const keel_lookup *lookup, keel_entity entity)
+{
+    return lookup && keel_entity_has(lookup->world, entity, lookup->component);
+}
+
+bool keel_lookup_enabled(const keel_lookup *lookup, keel_entity entity)
+{
+    return lookup && keel_entity_enabled(lookup->world, entity, lookup->component);
+}
+
+bool keel_lookup_read(const keel_lookup *lookup, keel_entity entity, const keel_type *component,
+                      uint32_t field, void *out)
+{
+    return check(lookup, component, "read") &&
+           keel_entity_get_field(lookup->world, entity, lookup->component, field, out);
+}
+
+bool keel_lookup_write(keel_lookup *lookup, keel_entity entity, const keel_type *component, uint32_t field,
+                       const void *value)
+{
+    if (!check(lookup, component, "write"))
+        return false;
+    if (!lookup->writes)
+        return keel_call_fail(lookup->call, KEEL_ERROR_ACCESS,
+                              "cannot write %s through a `lookup`; declare a `lookup_write`",
+                              component->name);
+    return keel_entity_write(lookup->world, entity, lookup->component, field, value);
+}

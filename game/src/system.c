@@ -1,0 +1,198 @@
+#include "system.h"
+
+typedef ARRAY(keel_access) access_list;
+
+static bool keep_desc(keel_game *game, keel_system_desc *desc)
+{
+    if (!kg_keep_text(game, &desc->name) || !kg_keep_text(game, &desc->after) ||
+        !kg_keep_text(game, &desc->before) || !kg_keep_text(game, &desc->sets))
+        return false;
+    if (!desc->data.type)
+        return true;
+    desc->data.type = keel_game_type(game, desc->data.type);
+    desc->data.data = desc->data.type ? kg_keep_value(game, desc->data.type, desc->data.data) : NULL;
+    return desc->data.data;
+}
+
+bool keel_builder_add_system(keel_builder *builder, const char *stage, const keel_function *function,
+                             const keel_system_desc *given)
+{
+    keel_game *game = kg_building(builder, "add a system");
+    if (!game || !kg_function_check(game, function, KEEL_FUNCTION_SYSTEM, "a system"))
+        return false;
+    keel_system_desc desc = given ? *given : (keel_system_desc){0};
+    desc.name = desc.name ? desc.name : function->name;
+    if (!stage)
+        return FAIL(game, ARGUMENT, "cannot add the system %s: its stage is NULL", desc.name);
+    if (desc.when && !kg_function_check(game, desc.when, KEEL_FUNCTION_CONDITION, "a condition"))
+        return false;
+
+    system_entry *system =
+        RESERVE(game, &game->systems) ? kg_allocate(game, sizeof *system, WORD_ALIGNMENT) : NULL;
+    if (!system || !kg_keep_text(game, &stage) || !keep_desc(game, &desc))
+        return false;
+    system->stage = stage;
+    system->desc = desc;
+    system->enabled = !desc.disabled;
+    system->body = (routine){.game = game, .name = desc.name, .context = desc.context, .data = desc.data};
+    system->condition = system->body;
+    system->condition.function = desc.when;
+    system->body.function = function;
+    system->body.in_order = desc.calling_thread;
+    array_append(&game->systems, system);
+    return true;
+}
+
+bool keel_builder_add_set(keel_builder *builder, const char *name, const keel_set_desc *desc)
+{
+    keel_game *game = kg_building(builder, "add a set");
+    desc = desc ? desc : &(const keel_set_desc){0};
+    return game && keel_scheduler_add_set(game->scheduler,
+                                          &(keel_scheduler_set_desc){name, desc->after, desc->before});
+}
+
+/* Where nothing runs beside a routine, errors from the world can be put down to it. */
+static inline bool run_routine(routine *routine)
+{
+    keel_game *game = routine->game;
+    if (game->deferring)
+        return kg_routine_run(routine);
+    game->current = routine->lanes[0];
+    bool result = kg_routine_run(routine);
+    game->current = NULL;
+    return result;
+}
+
+static bool run_condition(void *system)
+{
+    return run_routine(&((system_entry *)system)->condition);
+}
+
+static void run_shared(void *const *arguments, void *system)
+{
+    (void)arguments;
+    run_routine(&((system_entry *)system)->body);
+}
+
+static void run_exclusive(void *const *arguments, void *system)
+{
+    (void)arguments;
+    routine *body = &((system_entry *)system)->body;
+    keel_game *game = body->game;
+    game->turn = KEEL_TURN_EXCLUSIVE;
+    game->current = body->lanes[0];
+    keel_world_unlock(game->world);
+    kg_routine_run(body);
+    keel_world_lock(game->world);
+    game->current = NULL;
+    game->turn = KEEL_TURN_SYSTEMS;
+}
+
+static bool append_access(keel_game *game, access_list *list, const claim *claim, bool writes)
+{
+    if (!RESERVE(game, list))
+        return false;
+    array_append(list, ((keel_access){claim->key, writes, claim->name}));
+    return true;
+}
+
+static bool list_access(keel_game *game, const system_entry *system, access_list *list)
+{
+    bool ok = true;
+    list->count = 0;
+    ARRAY_EACH(claim, system->body.claims)
+        ok = ok && append_access(game, list, claim, claim->mode != KEEL_ACCESS_READ);
+    ARRAY_EACH(claim, system->condition.claims)
+        ok = ok && append_access(game, list, claim, false);
+
+    /* Reading the whole world is reading every component that some system writes. */
+    if (system->body.reads_world || system->condition.reads_world)
+        ARRAY_EACH(other, game->systems)
+            ARRAY_EACH(claim, (*other)->body.claims)
+                if (claim->component && claim->mode != KEEL_ACCESS_READ &&
+                    strcmp((*other)->stage, system->stage) == 0)
+                    ok = ok && append_access(game, list, claim, false);
+    return ok;
+}
+
+static void bind_system(keel_game *game, system_entry *system)
+{
+    const stage *stage = kg_stage_find(game, system->stage);
+    if (!stage)
+        (void)FAIL(game, UNKNOWN, "system %s: there is no stage %s; add it with keel_add_stage",
+                   system->desc.name, system->stage);
+    system->body.renders = system->condition.renders = stage && stage->cadence == CADENCE_RENDER;
+    kg_routine_bind(&system->body);
+    if (system->condition.function)
+        kg_routine_bind(&system->condition);
+}
+
+static void schedule(keel_game *game, system_entry *system, access_list *access)
+{
+    stage *stage = kg_stage_find(game, system->stage);
+    if (!stage || !stage->id || !list_access(game, system, access))
+        return;
+    stage->system_count++;
+    const keel_system_desc *desc = &system->desc;
+    keel_scheduler_add_system(game->scheduler,
+                              &(keel_scheduler_system_desc){
+                                  .name = desc->name,
+                                  .stage = stage->id,
+                                  .run = system->body.exclusive ? run_exclusive : run_shared,
+                                  .context = system,
+                                  .access = access->items,
+                                  .access_count = access->count,
+                                  .sets = desc->sets,
+                                  .after = desc->after,
+                                  .before = desc->before,
+                                  .condition = {desc->when ? run_condition : NULL, system},
+                                  .disabled = desc->disabled,
+                                  .exclusive = system->body.exclusive,
+                                  .calling_thread = desc->calling_thread || system->body.renders,
+                              });
+}
+
+/* Takes the serial order, and which systems are enabled, from the scheduler. */
+static void follow_scheduler(keel_game *game)
+{
+    keel_system_info info;
+    for (size_t index = 0; keel_scheduler_system_at(game->scheduler, index, &info); index++) {
+        game->systems.items[index] = info.context;
+        game->systems.items[index]->enabled = info.enabled;
+    }
+}
+
+void kg_systems_prepare(keel_game *game)
+{
+    ARRAY_EACH(stage, game->stages)
+        stage->id = keel_scheduler_add_stage(game->scheduler, stage->name);
+    ARRAY_EACH(system, game->systems)
+        bind_system(game, *system);
+
+    access_list access = {0};
+    ARRAY_EACH(system, game->systems)
+        schedule(game, *system, &access);
+    array_release(&game->allocator, &access);
+    if (keel_scheduler_prepare(game->scheduler) && !game->failed)
+        follow_scheduler(game);
+}
+
+bool keel_game_enable(keel_game *game, const char *name, bool enabled)
+{
+    if (!kg_check_host(game, "switch a system") || !keel_scheduler_enable(game->scheduler, name, enabled))
+        return false;
+    follow_scheduler(game);
+    return true;
+}
+
+void kg_systems_release(keel_game *game)
+{
+    ARRAY_EACH(system, game->systems) {
+        keel_value data = (*system)->desc.data;
+        kg_routine_release(&(*system)->body);
+        kg_routine_release(&(*system)->condition);
+        if (data.type)
+            keel_value_destroy(data.type, (void *)data.data);
+    }
+    array_release(&game->allocator, &game->systems);
+}
