@@ -14,6 +14,7 @@
 #define KEEL_M_QUIET(...)                                                \
     _Pragma("clang diagnostic push")                                     \
     _Pragma("clang diagnostic ignored \"-Wmissing-field-initializers\"") \
+    _Pragma("clang diagnostic ignored \"-Wunevaluated-expression\"")     \
     __VA_ARGS__                                                          \
     _Pragma("clang diagnostic pop")
 #else
@@ -29,6 +30,7 @@ template <class T> struct keel_m_box {
     const T *address() const { return &value; }
 };
 template <class T, size_t N> const T *keel_m_first(const T (&items)[N]) { return items; }
+template <class T, size_t N> char (&keel_m_length(const T (&items)[N]))[N];
 }
 
 #define KEEL_M_STRUCT(T, ...) (T{__VA_ARGS__})
@@ -36,6 +38,7 @@ template <class T, size_t N> const T *keel_m_first(const T (&items)[N]) { return
 #define KEEL_M_LITERAL(T, ...) KEEL_M_QUIET(keel_m_box<T>{{__VA_ARGS__}}.address())
 #define KEEL_M_MEMBER(T, field, ...) KEEL_M_QUIET(keel_m_box<decltype(T::field)>{__VA_ARGS__}.address())
 #define KEEL_M_LIST(T, ...) keel_m_first<T>({__VA_ARGS__})
+#define KEEL_M_LENGTH(T, ...) sizeof(keel_m_length<T>({__VA_ARGS__}))
 
 #else
 
@@ -43,11 +46,13 @@ template <class T, size_t N> const T *keel_m_first(const T (&items)[N]) { return
 /* The initialiser of an array of one struct. */
 #define KEEL_M_ONE(...) KEEL_M_QUIET({[0] = {__VA_ARGS__}})
 /* A pointer to a struct with these values. */
-#define KEEL_M_LITERAL(T, ...) ((const T[1])KEEL_M_ONE(__VA_ARGS__))
+#define KEEL_M_LITERAL(T, ...) KEEL_M_QUIET(((const T[1]){[0] = {__VA_ARGS__}}))
 /* A pointer to a value of one field's type. */
-#define KEEL_M_MEMBER(T, field, ...) KEEL_M_QUIET(&(__typeof__(((T *)0)->field)){__VA_ARGS__})
+#define KEEL_M_MEMBER(T, field, ...) KEEL_M_QUIET((&(__typeof__(((T *)0)->field)){__VA_ARGS__}))
 /* A pointer to the first of these items. */
 #define KEEL_M_LIST(T, ...) ((const T[]){__VA_ARGS__})
+/* How many they are. The preprocessor cannot tell: it would also count the commas between braces. */
+#define KEEL_M_LENGTH(T, ...) (sizeof((const T[]){__VA_ARGS__}) / sizeof(T))
 
 #endif
 /* clang-format on */

@@ -47,7 +47,7 @@
 /* Given `first, items...`, a pointer to the items and their count. */
 #define KEEL_M_ITEMS(T, ...) KEEL_M_IF_ONE(KEEL_M_NO_ITEMS, KEEL_M_SOME_ITEMS, __VA_ARGS__)(T, __VA_ARGS__)
 #define KEEL_M_NO_ITEMS(T, first) NULL, 0
-#define KEEL_M_SOME_ITEMS(T, first, ...) KEEL_M_LIST(T, __VA_ARGS__), KEEL_M_COUNT(__VA_ARGS__)
+#define KEEL_M_SOME_ITEMS(T, first, ...) KEEL_M_LIST(T, __VA_ARGS__), KEEL_M_LENGTH(T, __VA_ARGS__)
 
 /* emit(owner, arguments...) for each item of that kind. */
 #define KEEL_M_PICK(kind, emit, owner, ...) KEEL_M_EACH(KEEL_M_PICK_ITEM, (kind, emit, owner), __VA_ARGS__)
@@ -66,16 +66,16 @@
 /* KEEL_M_IN and KEEL_M_OUT refuse a pointer to anything but a T, where C would only warn. */
 #ifdef __cplusplus
 extern "C++" {
-template <class T> const T *keel_m_in(const T *pointer) { return pointer; }
-template <class T> T *keel_m_out(T *pointer) { return pointer; }
+/* With a function template instead, Clang's error would name neither type. */
+template <class T> struct keel_m_pointer { static T *check(T *pointer) { return pointer; } };
 template <class A, class B> struct keel_m_equal { enum { value = 0 }; };
 template <class A> struct keel_m_equal<A, A> { enum { value = 1 }; };
 }
 #define KEEL_M_ASSERT static_assert
 #define KEEL_M_ALIGNOF alignof
 #define KEEL_M_SAME_TYPE(A, B) (keel_m_equal<A, B>::value != 0)
-#define KEEL_M_IN(T, pointer) keel_m_in<T>(pointer)
-#define KEEL_M_OUT(T, pointer) keel_m_out<T>(pointer)
+#define KEEL_M_IN(T, pointer) keel_m_pointer<const T>::check(pointer)
+#define KEEL_M_OUT(T, pointer) keel_m_pointer<T>::check(pointer)
 #else
 #define KEEL_M_ASSERT _Static_assert
 #define KEEL_M_ALIGNOF _Alignof
