@@ -7,7 +7,8 @@ typedef struct listed_run {
 } listed_run;
 
 struct keel_batch_list {
-    keel_query *query;
+    keel_query *query; /* if it was destroyed while the list was open, it is gone once the list closes */
+    const keel_allocator *allocator;
     keel_iterator loop;
     bool open;
     size_t rows;
@@ -22,7 +23,7 @@ keel_batch_list *keel_batch_list_create(keel_query *query)
     }
     keel_batch_list *list = allocate(&query->world->allocator, sizeof *list);
     if (list)
-        list->query = query;
+        *list = (keel_batch_list){.query = query, .allocator = &query->world->allocator};
     else
         keel_error_report(&query->on_error, KEEL_ERROR_MEMORY, "out of memory creating a batch list");
     return list;
@@ -33,15 +34,8 @@ void keel_batch_list_destroy(keel_batch_list *list)
     if (!list)
         return;
     keel_batch_list_close(list);
-    const keel_allocator *allocator = &list->query->world->allocator;
-    array_release(allocator, &list->runs);
-    release(allocator, list, sizeof *list);
-}
-
-static void stamp_all(const keel_batch_list *list)
-{
-    ARRAY_EACH(listed, list->runs)
-        kw_iterator_stamp(&list->loop, listed->run.match, listed->run.chunk);
+    array_release(list->allocator, &list->runs);
+    release(list->allocator, list, sizeof *list);
 }
 
 bool keel_batch_list_open(keel_batch_list *list)
@@ -57,14 +51,15 @@ bool keel_batch_list_open(keel_batch_list *list)
 
     list->open = true;
     for (run run; kw_iterator_step(&list->loop, &run); list->rows += run.end - run.begin) {
-        if (!array_reserve(&query->world->allocator, &list->runs, 1)) {
+        if (!array_reserve(list->allocator, &list->runs, 1)) {
             keel_batch_list_close(list);
             return keel_error_report(&query->on_error, KEEL_ERROR_MEMORY,
                                      "out of memory listing the batches of %s", query->name);
         }
         array_append(&list->runs, ((listed_run){run, list->rows}));
     }
-    stamp_all(list);
+    ARRAY_EACH(listed, list->runs)
+        kw_iterator_stamp(&list->loop, listed->run.match, listed->run.chunk);
     return true;
 }
 
@@ -72,8 +67,6 @@ void keel_batch_list_close(keel_batch_list *list)
 {
     if (!list || !list->open)
         return;
-    if (world_version(list->query->world) != list->loop.opened)
-        stamp_all(list);
     keel_iterator_close(&list->loop);
     list->open = false;
     list->rows = 0;

@@ -113,7 +113,7 @@ static inline void stamp_writes(const keel_iterator *iterator, const match *matc
         version--;
     for (uint32_t index = 0; index < query->write_count; index++) {
         const part *part = match->parts[query->writes[index]];
-        if (part)
+        if (part && chunk->versions[part->index] < version)
             chunk->versions[part->index] = version;
     }
 }
@@ -132,6 +132,22 @@ static inline void leave_batch(keel_iterator *iterator)
     iterator->chunk = NULL;
 }
 
+/* The pointers of every batch so far were good until now, so the same goes for them when the loop closes. */
+static void stamp_again(const keel_iterator *iterator)
+{
+    for (const match *match = iterator->query->sorted; match; match = match->next) {
+        const table *table = match->table;
+        bool last = match == iterator->match;
+        for (uint32_t row = 0; row < (last ? iterator->row : table->count); row += table_full_rows(table)) {
+            chunk *chunk = table->chunks.items[row >> table->shift];
+            if (iterator->mode != MODE_CHANGED_ONLY || has_changed(match, chunk, iterator->since))
+                stamp_writes(iterator, match, chunk);
+        }
+        if (last)
+            break;
+    }
+}
+
 static inline void set_pointer(void *batch, uint32_t index, const void *pointer)
 {
     memcpy((char *)batch + offsetof(keel_batch, entities) + index * sizeof pointer, &pointer, sizeof pointer);
@@ -144,7 +160,8 @@ static void hide_switched_off(const run *run, void *batch)
     for (uint32_t index = 0; index < query->term_count; index++) {
         const term *term = &query->terms[index];
         const part *part = run->match->parts[index];
-        for (uint32_t view = 0; part && is_off(first, part) && view < term->view_count; view++)
+        bool off = term_is_optional(term) && part && is_off(first, part);
+        for (uint32_t view = 0; off && view < term->view_count; view++)
             set_pointer(batch, term->first_view + view, NULL);
     }
 }
@@ -215,7 +232,9 @@ void keel_iterator_close(keel_iterator *iterator)
 {
     if (iterator->mode == MODE_CLOSED)
         return;
-    leave_batch(iterator);
-    __atomic_sub_fetch(&iterator->query->world->loops, 1, __ATOMIC_RELAXED);
+    keel_world *world = iterator->query->world;
+    if (UNLIKELY(world_version(world) != iterator->opened) && iterator->query->write_count)
+        stamp_again(iterator);
+    end_loop(world);
     *iterator = (keel_iterator){0};
 }

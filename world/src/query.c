@@ -192,13 +192,15 @@ static void release_query(keel_query *query)
     *query->link = query->next;
     if (query->next)
         query->next->link = query->link;
-    query->world->retired_queries -= query->retired;
     release(&query->world->allocator, query, query->size);
 }
 
-static void release_retired(keel_world *world)
+void kw_queries_release_retired(keel_world *world)
 {
-    for (keel_query *query = world->queries, *next = NULL; world->retired_queries && query; query = next) {
+    /* Several threads may each have closed what was then the last loop. One of them does the work. */
+    if (!__atomic_exchange_n(&world->has_retired, false, __ATOMIC_RELAXED))
+        return;
+    for (keel_query *query = world->queries, *next = NULL; query; query = next) {
         next = query->next;
         if (query->retired)
             release_query(query);
@@ -207,7 +209,6 @@ static void release_retired(keel_world *world)
 
 void kw_queries_trim(keel_world *world)
 {
-    release_retired(world);
     for (keel_query *query = world->queries; query; query = query->next) {
         kw_query_mend(query);
         for (match **link = &query->matches; *link;) {
@@ -348,15 +349,12 @@ keel_query *keel_query_create(keel_world *world, const keel_query_type *type)
 
 void keel_query_destroy(keel_query *query)
 {
-    if (!query || query->retired)
+    if (!query)
         return;
-    query->retired = true;
-    query->world->retired_queries++;
-    if (!keel_world_locked(query->world)) {
-        keel_world *world = query->world;
+    if (world_loops(query->world))
+        query->retired = query->world->has_retired = true;
+    else
         release_query(query);
-        release_retired(world);
-    }
 }
 
 void keel_query_set_error_handler(keel_query *query, keel_error_handler on_error)

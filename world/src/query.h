@@ -87,6 +87,15 @@ bool kw_queries_add_table(keel_world *world, table *table);
 /* Forgets the empty tables. */
 void kw_queries_trim(keel_world *world);
 void kw_queries_release(keel_world *world);
+void kw_queries_release_retired(keel_world *world);
+
+/* Ends a loop or a lock. The last frees the queries that were destroyed meanwhile. */
+static inline void end_loop(keel_world *world)
+{
+    if (__atomic_sub_fetch(&world->loops, 1, __ATOMIC_ACQ_REL) == 0 &&
+        UNLIKELY(__atomic_load_n(&world->has_retired, __ATOMIC_RELAXED)))
+        kw_queries_release_retired(world);
+}
 
 /* For a table that has gained its first row or lost its last, and for one whose columns have moved. */
 void kw_matches_wake(table *table);

@@ -8,6 +8,8 @@
 #include "pool.h"
 #include "query.h"
 #include "row.h"
+#include "snapshot.h"
+#include "watch.h"
 
 keel_world *keel_world_create(const keel_world_desc *desc)
 {
@@ -91,6 +93,8 @@ void keel_world_destroy(keel_world *world)
     kw_map_release(&allocator, &world->tables_by_signature);
     array_release(&allocator, &world->chunks);
 
+    kw_snapshots_forget(world);
+    kw_watches_release(world);
     kw_listeners_release(world);
     kw_names_release(world);
     kw_components_release(world);
@@ -98,6 +102,26 @@ void keel_world_destroy(keel_world *world)
     release_scratch(world);
     keel_pool_destroy(world->pool);
     release(&allocator, world, sizeof *world);
+}
+
+bool keel_world_clear(keel_world *world)
+{
+    if (!MAY_RESTRUCTURE(world, "clear the world"))
+        return false;
+    if (world->listeners.count)
+        announce_the_end(world);
+
+    kw_names_clear(world);
+    for (const match *match = kw_query_matches(world->everything); match; match = match->next) {
+        table *table = match->table;
+        kw_rows_destroy_values(world, table);
+        while (table->count) {
+            place last = place_at(table, table->count - 1);
+            index_free(&world->index, keel_index(*entity_at(last)), world_version(world));
+            kw_row_remove(world, last);
+        }
+    }
+    return true;
 }
 
 bool keel_world_trim(keel_world *world)
@@ -126,16 +150,20 @@ size_t keel_world_entities(const keel_world *world, keel_entity *entities, size_
 
 void keel_world_lock(keel_world *world)
 {
-    if (world)
-        __atomic_add_fetch(&world->loops, 1, __ATOMIC_RELAXED);
+    if (!world)
+        return;
+    __atomic_add_fetch(&world->loops, 1, __ATOMIC_RELAXED);
+    __atomic_add_fetch(&world->locks, 1, __ATOMIC_RELAXED);
 }
 
 void keel_world_unlock(keel_world *world)
 {
-    if (world && world_loops(world))
-        __atomic_sub_fetch(&world->loops, 1, __ATOMIC_RELAXED);
-    else
-        (void)FAIL(world, LIFECYCLE, "cannot unlock the world: it is not locked");
+    if (!world || !__atomic_load_n(&world->locks, __ATOMIC_RELAXED)) {
+        (void)FAIL(world, LIFECYCLE, "cannot unlock the world: it is not locked by keel_world_lock");
+        return;
+    }
+    __atomic_sub_fetch(&world->locks, 1, __ATOMIC_RELAXED);
+    end_loop(world);
 }
 
 bool keel_world_locked(const keel_world *world)

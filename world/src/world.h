@@ -32,6 +32,7 @@ struct keel_world {
      */
     uint64_t version;
     uint32_t loops;     /* open loops and locks; atomic */
+    uint32_t locks;     /* the locks alone; atomic */
     uint32_t callbacks; /* listeners and hooks in progress */
     size_t visible_count;
 
@@ -43,13 +44,18 @@ struct keel_world {
 
     keel_query *queries;
     keel_query *everything; /* matches all tables, hidden too, and so holds their order */
-    size_t retired_queries; /* destroyed during a loop, and not yet freed */
+    bool has_retired;       /* queries that were destroyed during a loop are not yet freed; atomic */
 
     ARRAY(keel_listener *) listeners;
     size_t dependant_listeners;
 
     map names_by_entity;
     map names_by_text; /* by hash; chained */
+    uint64_t names_version;
+
+    ARRAY(keel_watch *) watches;
+    keel_snapshot *snapshots; /* those that last met this world */
+    bool snapshots_lock;
 
     scratch scratch;
     keel_pool *pool;

@@ -101,7 +101,7 @@ KEEL_API bool keel_entity_edit(keel_world *world, keel_entity entity, const keel
 KEEL_API bool keel_edit_check(const keel_edit *edit, const keel_error_handler *on_error);
 
 /* A handle that is not alive yet, and that no other spawn will get. Reserving is not structural, and one
- * thread may do it while others read. */
+ * thread may do it while others read, though not while they hash the world. */
 KEEL_API keel_entity keel_entity_reserve(keel_world *world);
 KEEL_API bool keel_entity_reserved(const keel_world *world, keel_entity entity);
 /* Brings a reserved handle to life with the result of the edits. */

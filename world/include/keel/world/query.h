@@ -17,9 +17,11 @@
  *   (with, T)  (without, T)               filters
  *   (any_of, A, B, ...)                   at least one of them
  *   (changed, T)                          as `with`, skipping chunks where T is untouched since this query's
- *                                         last whole loop. It never misses, but may raise false alarms, so
- * use it only for work that is harmless to repeat. With several, any change will do. Such a query is for one
- * thread at a time. */
+ *                                         last whole loop
+ *
+ * A `changed` term never misses, but may raise false alarms, so use it only for work that is harmless to
+ * repeat. With several, any change will do. What the query's own write terms wrote need not count. Such a
+ * query is for one thread at a time. */
 #ifndef KEEL_WORLD_QUERY_H
 #define KEEL_WORLD_QUERY_H
 
@@ -121,7 +123,7 @@ KEEL_API keel_batch_list *keel_batch_list_create(keel_query *query);
 /* Destroy it before its query and world. */
 KEEL_API void keel_batch_list_destroy(keel_batch_list *list);
 
-/* Opens a loop, and finds the batches that an iterator would yield. */
+/* Opens a loop, and finds the batches that an iterator would yield now. Later toggles do not redraw them. */
 KEEL_API bool keel_batch_list_open(keel_batch_list *list);
 KEEL_API void keel_batch_list_close(keel_batch_list *list);
 

@@ -43,8 +43,8 @@ KEEL_API size_t keel_world_count(const keel_world *world);
 /* Drops empty tables and returns unused memory to the allocator, the pool's included. */
 KEEL_API bool keel_world_trim(keel_world *world);
 
-/* A hash of all that decides the world's future: values, row order, toggles, names, generations, and the
- * order in which slots will be reused. It is the same on every platform. */
+/* A hash of all that decides the world's future: values, row order, toggles, names, watches, generations, and
+ * the order in which slots will be reused. It is the same on every platform. */
 KEEL_API uint64_t keel_world_hash(const keel_world *world);
 
 /* Refuses structural changes, as an open loop does, until the matching unlock. */

@@ -11,8 +11,8 @@
 #define KEEL_MAX_TYPE_SIZE (1u << 20)
 #define KEEL_MAX_FIELDS 256
 #define KEEL_MAX_NESTING 16
-#define KEEL_MAX_HOOKED_SIZE 4096 /* of a type with hooks, whose values are gathered on the stack for them \
-                                   */
+/* Of a type with hooks, whose values are gathered on the stack for them. */
+#define KEEL_MAX_HOOKED_SIZE 4096
 
 typedef enum keel_kind {
     KEEL_KIND_STRUCT, /* with no fields and size 0, a tag */
