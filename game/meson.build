@@ -14,6 +14,7 @@ game_sources = files(
   'src/run.c',
   'src/sections.c',
   'src/service.c',
+  'src/snapshot.c',
   'src/stage.c',
   'src/system.c',
 )

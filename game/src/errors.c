@@ -21,7 +21,8 @@ static void route(keel_game *game, error_log *log, const keel_error *error)
     bool simulating = game->turn == KEEL_TURN_EXCLUSIVE || game->turn == KEEL_TURN_SYSTEMS;
     if (game->phase == PHASE_BUILDING)
         game->failed = true;
-    else if (error->code == KEEL_ERROR_MEMORY && simulating && game->depth)
+    else if (error->code == KEEL_ERROR_INCOMPLETE ||
+             (error->code == KEEL_ERROR_MEMORY && simulating && game->depth))
         keel_game_invalidate(game);
 
     if (game->deferring)

@@ -75,6 +75,27 @@ static bool has_type(keel_binding *binding)
                            &(keel_error_handler){kg_report_for_call, keel_binding_call(binding)});
 }
 
+BINDER(bind_watch)
+{
+    const routine *routine = binding->routine;
+    keel_game *game = routine->game;
+    const char *name = kg_text(game, "%s of %s", parameter->name, routine->name);
+    if (!name || !has_type(binding))
+        return false;
+
+    game->current = keel_binding_call(binding);
+    *argument =
+        keel_watch_create(game->world, &(keel_watch_desc){parameter->type, routine->renders ? NULL : name});
+    game->current = NULL;
+    /* Looking changes what the world's hash covers, so `world_read` must see it as a write. */
+    claim component = {.simulation = true, .component = true};
+    return *argument &&
+           kg_binding_access(binding, KEEL_ACCESS_READ, "component", parameter->type->name, component) &&
+           keel_binding_access(binding, KEEL_ACCESS_READ, KEEL_ENTITY_HANDLES, NULL) &&
+           (routine->renders || kg_binding_access(binding, KEEL_ACCESS_WRITE, "watch", name, component)) &&
+           keel_binding_access(binding, KEEL_ACCESS_PRIVATE, NULL, NULL);
+}
+
 /* `roles` has a bit for each role that will do. */
 static bool bind_datum(keel_binding *binding, unsigned roles, const char *adder, void **argument)
 {
@@ -221,6 +242,7 @@ static const keel_parameter_kind built_in[] = {
     {.name = "batch", .bind = bind_batch, .per_lane = true},
     {.name = "lookup", .bind = bind_lookup, .injectable = true, .per_lane = true},
     {.name = "lookup_write", .bind = bind_lookup_write, .injectable = true},
+    {.name = "watch", .bind = bind_watch},
     {.name = "resource", .bind = bind_resource, .injectable = true},
     {.name = "optional_resource", .bind = bind_optional_resource, .injectable = true},
     {.name = "read", .bind = bind_read, .injectable = true},

@@ -45,7 +45,7 @@ bool keel_game_check_idle(const keel_game *game, const char *doing)
 {
     if (!kg_check_running(game, doing))
         return false;
-    return !game->broken || FAIL(game, MEMORY,
+    return !game->broken || FAIL(game, INCOMPLETE,
                                  "cannot %s: an earlier tick or flush could not finish, as when memory runs "
                                  "out; restore a snapshot",
                                  doing);

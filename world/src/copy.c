@@ -10,28 +10,6 @@ typedef struct copier {
     name *names; /* for the originals that have one, in order */
 } copier;
 
-/* The table in the copier's world with the components of a table of the source. */
-static table *counterpart(keel_world *world, const table *from)
-{
-    table *known = map_get(&world->tables_by_signature, from->signature);
-    if (known)
-        return known;
-
-    scratch *scratch = &world->scratch;
-    scratch->components.count = 0;
-    if (!array_reserve(&world->allocator, &scratch->components, from->part_count)) {
-        (void)OUT_OF_MEMORY(world, "copying entities");
-        return NULL;
-    }
-    for (uint32_t index = 0; index < from->part_count; index++) {
-        component *component = kw_component_require(world, from->types[index]);
-        if (!component)
-            return NULL;
-        array_append(&scratch->components, component);
-    }
-    return kw_table_after(world, NULL, scratch->components.items, from->part_count, 0);
-}
-
 static place original_at(const copier *copier, size_t index)
 {
     return place_of(copier->source, copier->originals[index]);
@@ -63,7 +41,7 @@ static bool reserve_rows(const copier *copier)
     keel_world *world = copier->world;
     bool ok = kw_index_reserve(world, copier->count);
     for (size_t index = 0; ok && index < copier->count; index++)
-        ok = kw_table_expect(world, counterpart(world, original_at(copier, index).table));
+        ok = kw_table_expect(world, kw_table_counterpart(world, original_at(copier, index).table));
     return kw_tables_settle(world, ok);
 }
 
@@ -162,7 +140,7 @@ static void commit(copier *copier)
     for (size_t index = 0; index < copier->count; index++) {
         place from = original_at(copier, index);
         copies[index] = index_take(&world->index);
-        kw_row_copy(push_row(world, counterpart(world, from.table), copies[index]), from);
+        kw_row_copy(push_row(world, kw_table_counterpart(world, from.table), copies[index]), from);
         if (copier->names && keel_entity_name(copier->source, copier->originals[index])) {
             name *name = copier->names;
             copier->names = name->next;

@@ -1,6 +1,7 @@
 /* The hash of a whole world. It must see nothing that depends on history: no address, chunk id or version. */
 #include "name.h"
 #include "row.h"
+#include "watch.h"
 
 static uint64_t hash_slots(uint64_t hash, const keel_world *world)
 {
@@ -72,7 +73,7 @@ uint64_t keel_world_hash(const keel_world *world)
 {
     if (!world)
         return 0;
-    uint64_t hash = hash_slots(0, world);
+    uint64_t hash = hash_slots(kw_watches_hash(world), world);
     for (const match *match = kw_query_matches(world->everything); match; match = match->next)
         hash = hash_table(hash, match->table);
     return hash;

@@ -55,6 +55,13 @@ void kw_map_remove(map *map, uint64_t key)
     map->count--;
 }
 
+void kw_map_clear(map *map)
+{
+    if (map->count)
+        memset(map->entries, 0, map->capacity * sizeof(map_entry));
+    map->count = 0;
+}
+
 void kw_map_shrink(const keel_allocator *allocator, map *map)
 {
     if (map->count)

@@ -38,6 +38,7 @@ bool kw_map_reserve(const keel_allocator *allocator, map *map, size_t extra);
 /* Inserts or replaces. Room must be reserved. */
 void kw_map_put(map *map, uint64_t key, void *value);
 void kw_map_remove(map *map, uint64_t key);
+void kw_map_clear(map *map);
 void kw_map_shrink(const keel_allocator *allocator, map *map);
 void kw_map_release(const keel_allocator *allocator, map *map);
 

@@ -21,6 +21,7 @@ name *kw_name_create(keel_world *world, const char *text, size_t waiting)
 
 void kw_name_attach(keel_world *world, keel_entity entity, name *name)
 {
+    world->names_version = world_version(world);
     name->entity = entity;
     name->previous = NULL;
     name->next = map_get(&world->names_by_text, name->hash);
@@ -44,6 +45,7 @@ void kw_name_forget(keel_world *world, keel_entity entity)
     name *old = map_get(&world->names_by_entity, entity);
     if (!old)
         return;
+    world->names_version = world_version(world);
     if (old->next)
         old->next->previous = old->previous;
     if (old->previous)
@@ -56,10 +58,18 @@ void kw_name_forget(keel_world *world, keel_entity entity)
     release(&world->allocator, old, name_size(old->text));
 }
 
-void kw_names_release(keel_world *world)
+void kw_names_clear(keel_world *world)
 {
     for (size_t at = 0; at < world->names_by_text.capacity; at++)
         kw_names_discard(world, world->names_by_text.entries[at].value);
+    kw_map_clear(&world->names_by_text);
+    kw_map_clear(&world->names_by_entity);
+    world->names_version = world_version(world);
+}
+
+void kw_names_release(keel_world *world)
+{
+    kw_names_clear(world);
     kw_map_release(&world->allocator, &world->names_by_text);
     kw_map_release(&world->allocator, &world->names_by_entity);
 }

@@ -21,6 +21,8 @@ void kw_names_discard(keel_world *world, name *first);
 
 /* Takes away the entity's name, if it has one. */
 void kw_name_forget(keel_world *world, keel_entity entity);
+/* Takes away every name, and keeps the room for them. */
+void kw_names_clear(keel_world *world);
 void kw_names_release(keel_world *world);
 
 #endif

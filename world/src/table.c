@@ -146,6 +146,27 @@ table *kw_table_after(keel_world *world, const table *from, component *const *co
     return LIKELY(found) ? found : create(world, from, components, gained, lost);
 }
 
+table *kw_table_counterpart(keel_world *world, const table *from)
+{
+    table *known = map_get(&world->tables_by_signature, from->signature);
+    if (known)
+        return known;
+
+    scratch *scratch = &world->scratch;
+    scratch->components.count = 0;
+    if (!array_reserve(&world->allocator, &scratch->components, from->part_count)) {
+        (void)OUT_OF_MEMORY(world, "making a table");
+        return NULL;
+    }
+    for (uint32_t index = 0; index < from->part_count; index++) {
+        component *component = kw_component_require(world, from->types[index]);
+        if (!component)
+            return NULL;
+        array_append(&scratch->components, component);
+    }
+    return kw_table_after(world, NULL, scratch->components.items, from->part_count, 0);
+}
+
 bool kw_table_expect(keel_world *world, table *table)
 {
     if (!table)

@@ -98,6 +98,9 @@ static inline uint32_t chunk_rows(const table *table, const chunk *chunk)
 table *kw_table_after(keel_world *world, const table *from, component *const *components, size_t gained,
                       size_t lost);
 
+/* The same, for the components of a table of any world. */
+table *kw_table_counterpart(keel_world *world, const table *from);
+
 /* Makes room for `extra` more rows, which may move the table's only chunk. Reports failure. */
 bool kw_table_grow(keel_world *world, table *table, size_t extra);
 

@@ -15,6 +15,7 @@
 #include <keel/game/parameter.h>
 #include <keel/game/run.h>
 #include <keel/game/service.h>
+#include <keel/game/snapshot.h>
 #include <keel/game/system.h>
 
 #include <keel/modules/core.h>

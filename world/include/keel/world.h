@@ -16,8 +16,10 @@
 #include <keel/world/listener.h>
 #include <keel/world/query.h>
 #include <keel/world/section.h>
+#include <keel/world/snapshot.h>
 #include <keel/world/storage.h>
 #include <keel/world/type.h>
 #include <keel/world/value.h>
+#include <keel/world/watch.h>
 
 #endif

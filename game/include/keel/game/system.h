@@ -10,6 +10,7 @@
  *   (batch, Q, name)               Q: the system runs once for each batch
  *   (lookup, T, name)              const keel_lookup *: component T of any entity
  *   (lookup_write, T, name)        keel_lookup *
+ *   (watch, T, name)               keel_watch *: who has gained, lost or changed component T
  *   (resource, T, name)            const T *
  *   (optional_resource, T, name)   const T *, or NULL
  *   (read, T, name)                const T *: a state or an input
@@ -132,6 +133,7 @@ KEEL_API void *keel_call_context(const keel_call *call);
 #define KEEL_PARAMETER_batch(Q, name) ~, (argument, *, const Q *, name, "batch", NULL, KEEL_TYPE(Q), NULL)
 #define KEEL_PARAMETER_lookup(T, name) KEEL_PARAMETER(const keel_lookup *, name, "lookup", KEEL_TYPE(T), NULL, NULL)
 #define KEEL_PARAMETER_lookup_write(T, name) KEEL_PARAMETER(keel_lookup *, name, "lookup_write", KEEL_TYPE(T), NULL, NULL)
+#define KEEL_PARAMETER_watch(T, name) KEEL_PARAMETER(keel_watch *, name, "watch", KEEL_TYPE(T), NULL, NULL)
 #define KEEL_PARAMETER_resource(T, name) KEEL_M_TYPED(const, T, name, "resource")
 #define KEEL_PARAMETER_optional_resource(T, name) KEEL_M_TYPED(const, T, name, "optional_resource")
 #define KEEL_PARAMETER_read(T, name) KEEL_M_TYPED(const, T, name, "read")

@@ -42,6 +42,10 @@ typedef enum keel_error_code {
     KEEL_ERROR_ACCESS,       /* a system asks for access that it cannot have */
     KEEL_ERROR_THREAD,       /* a thread could not be started */
     KEEL_ERROR_CALLBACK,     /* a hook, factory or other callback returned failure */
+    KEEL_ERROR_INCOMPLETE,   /* a change could be neither finished nor undone; restore a snapshot */
+    KEEL_ERROR_FILE,         /* a file could not be opened, read or written */
+    KEEL_ERROR_FORMAT,       /* a file is cut, corrupt, foreign or too new */
+    KEEL_ERROR_DESYNC,       /* the same ticks gave another result */
 } keel_error_code;
 
 typedef struct keel_error {

@@ -5,6 +5,8 @@
 #ifndef KEEL_WORLD_LITERAL_H
 #define KEEL_WORLD_LITERAL_H
 
+#include <stddef.h>
+
 #ifdef __cplusplus
 #pragma GCC system_header
 #endif
