@@ -26,16 +26,15 @@ install_keel() {
 }
 
 # compile_against PREFIX PACKAGE shared|static|none COMPILER ARGUMENT...
-# Adds nothing but what pkg-config gives, and where to find the shared libraries when it runs.
+# Adds nothing but what pkg-config gives. Linking statically takes Keel's archives, and the rest as it comes.
 compile_against() {
-    local ask=(--cflags) extra=() answer flags
-    case $3 in
-    shared) ask+=(--libs) extra=("-Wl,-rpath,$1/lib") ;;
-    static) ask+=(--libs --static) extra=(-static) ;;
-    esac
+    local ask=(--cflags) answer flags
+    [[ $3 == none ]] || ask+=(--libs)
+    [[ $3 != static ]] || ask+=(--static)
     answer=$(PKG_CONFIG_PATH=$1/lib/pkgconfig:${PKG_CONFIG_PATH-} pkg-config "${ask[@]}" "$2") || return
+    [[ $3 != static ]] || answer=$(sed -E 's/-l(keel-[a-z]+)/-l:lib\1.a/g' <<<"$answer")
     read -ra flags <<<"$answer"
-    compile "${@:4}" "${flags[@]}" "${extra[@]}"
+    compile "${@:4}" "${flags[@]}"
 }
 
 # The shared libraries that a file asks for.

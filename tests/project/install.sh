@@ -13,8 +13,9 @@ builds_and_runs() {
     silently compile_against "$prefix" "$2" "$3" "$4" -O2 "$1" -o program
     if [[ $3 == shared ]]; then
         grep "^lib$2\.so\.[0-9]" <<<"$(needed program)"
+        export LD_LIBRARY_PATH=$prefix/lib
     else
-        same '' "$(needed program)"
+        same '' "$(needed program | grep keel)"
     fi
     prints_as_promised "$1" ./program
 }

@@ -14,7 +14,7 @@ stands_alone() {
     same "keel-$1.pc" "$(ls prefix/lib/pkgconfig)"
     same "$1"$'\n'"$1.h" "$(ls prefix/include/keel)"
     silently compile_against "$PWD/prefix" "keel-$1" shared gcc "source/examples/$2.c" -o program
-    prints_as_promised "source/examples/$2.c" ./program
+    prints_as_promised "source/examples/$2.c" env LD_LIBRARY_PATH="$PWD/prefix/lib" ./program
 }
 
 check 'libworld builds, installs and runs with only a C compiler' stands_alone world world

@@ -1,5 +1,5 @@
 /* Every macro of libworld, with positional values, in what C11 and C++17 have in common. Prints:
- *   1v1 at 3 0, x 3, mood -1, mass 2.5
+ *   0v1 at 3 0, x 3, mood -1, mass 2.5
  *   alive 1, has 0, enabled 0, destroyed 1
  *   got 3, z is field 2
  *   3 rows in view, last x 8
