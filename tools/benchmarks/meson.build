@@ -1,0 +1,45 @@
+if not with_game
+  error('The benchmark needs libgame: add "game" to -Dlibraries.')
+endif
+add_languages('cpp', native: false)
+
+bench_sources = files(
+  'main.cpp',
+  'measure.cpp',
+  'report.cpp',
+  'subjects.cpp',
+  'workloads.cpp',
+  'subjects/flat_columns.c',
+  'subjects/flat_structs.c',
+  'subjects/keel_game.c',
+  'subjects/keel_scene.c',
+  'subjects/keel_world.c',
+)
+
+# NDEBUG turns off the peers' assertions. Keel's checks do not depend on it.
+bench_args = ['-DNDEBUG']
+bench_dependencies = [keel_game_dep]
+
+entt = dependency('entt', version: '>=3.16', method: 'pkg-config', include_type: 'system', required: false)
+if entt.found()
+  bench_sources += files('subjects/entt.cpp')
+  bench_args += '-DBENCH_WITH_ENTT'
+  bench_dependencies += entt
+endif
+
+flecs = dependency('flecs', version: '>=4.1', method: 'pkg-config', include_type: 'system', required: false)
+if flecs.found()
+  bench_sources += files('subjects/flecs.c')
+  bench_args += '-DBENCH_WITH_FLECS'
+  bench_dependencies += flecs
+endif
+
+bench_build = [cc.get_id(), cc.version(), '-O' + get_option('optimization')] + get_option('c_args') + exported_args
+bench_args += '-DBENCH_BUILD="@0@"'.format(' '.join(bench_build))
+
+executable('keel-bench', bench_sources,
+  dependencies: bench_dependencies,
+  c_args: bench_args,
+  cpp_args: bench_args,
+  override_options: ['cpp_std=c++20'],
+)
