@@ -2,10 +2,14 @@
  *
  * A reader gets each event exactly once, however often it runs: in the same tick if it runs after the writer,
  * otherwise the next time that it runs. Events wait until every reader has had them, up to a capacity; past
- * that the oldest are dropped and counted. Sending a value hands it over, unless the call fails. */
+ * that the oldest are dropped and counted. Sending a value hands it over, unless the call fails. No value,
+ * or NULL, sends a tag or the type's default.
+ *
+ * Events of all types have one order, so systems that have writers never overlap; their batches do. */
 #ifndef KEEL_MODULES_EVENT_H
 #define KEEL_MODULES_EVENT_H
 
+#include <keel/game/data.h>
 #include <keel/game/system.h>
 
 /* "keel.event" */
@@ -14,8 +18,10 @@ KEEL_API const keel_module keel_event_module;
 /* A tag can be an event too. A type needs no registration, and may be made at run time. */
 #define KEEL_EVENT(T, ...) KEEL_STRUCT(T, __VA_ARGS__)
 
+#define KEEL_DEFAULT_EVENT_CAPACITY 65536
+
 typedef struct keel_event_desc {
-    size_t capacity; /* 0: 65536 */
+    size_t capacity; /* how many of the latest events wait for a reader. 0: the default */
 } keel_event_desc;
 
 /* Optional: keel_add_event(builder, Hit, .capacity = 256). */
@@ -34,9 +40,8 @@ typedef struct keel_event_reader keel_event_reader;
 #define KEEL_PARAMETER_event_reader(T, name) \
     KEEL_PARAMETER(const keel_event_reader *, name, "event_reader", KEEL_TYPE(T), NULL, NULL)
 
-/* Readers see it once the writing system has finished. */
-#define keel_send(writer, T, ...) \
-    KEEL_M_QUIET(keel_event_send(writer, KEEL_TYPE(T), KEEL_M_LITERAL(T, __VA_ARGS__)))
+/* keel_send(hits, Hit, .damage = 3). Readers see it once the writing system has finished. */
+#define keel_send(writer, ...) KEEL_M_ADD(keel_event_send, writer, __VA_ARGS__)
 KEEL_API bool keel_event_send(keel_event_writer *writer, const keel_type *type, const void *event);
 
 /* A run of a system is shown the events that have come since its last run, whether or not it looks, and every
@@ -51,7 +56,8 @@ KEEL_API bool keel_event_send(keel_event_writer *writer, const keel_type *type, 
          event != keel_end_##event; event++)
 /* clang-format on */
 KEEL_API size_t keel_event_count(const keel_event_reader *reader);
-/* The first of an array. NULL if there are none or, with a report, if the reader is of another type. */
+/* The first of an array. NULL for a tag, if there are none or, with a report, if the reader is of another
+ * type. */
 KEEL_API const void *keel_event_first(const keel_event_reader *reader, const keel_type *type);
 /* How many this reader missed since its last run, because of the capacity. */
 KEEL_API uint64_t keel_event_dropped(const keel_event_reader *reader);
@@ -62,16 +68,25 @@ KEEL_API uint64_t keel_event_dropped(const keel_event_reader *reader);
 /* The name of the system in UPDATE_POST, before the flush, in which listeners hear what writers have sent. */
 #define KEEL_DISPATCH "keel.dispatch"
 
+/* Listeners may emit and send. An emit nested deeper than this is refused. What they send is heard in the
+ * same dispatch, for up to this many rounds; then it reports an error and leaves the rest for the next. */
+#define KEEL_MAX_EVENT_DEPTH 64
+
 /* Listeners hear it at once, and readers at their next run. */
-#define keel_emit(game, T, ...) \
-    KEEL_M_QUIET(keel_game_emit(game, KEEL_TYPE(T), KEEL_M_LITERAL(T, __VA_ARGS__)))
+#define keel_emit(game, ...) KEEL_M_ADD(keel_game_emit, game, __VA_ARGS__)
 KEEL_API bool keel_game_emit(keel_game *game, const keel_type *type, const void *event);
 
-/* Queues it as a writer would: listeners hear it in UPDATE_POST. */
+/* Queues it as a writer would: listeners hear it in UPDATE_POST. They never miss one, so the host is refused
+ * once as many events wait for a tick as the type's capacity, or the default if that is more. */
 KEEL_API bool keel_game_send(keel_game *game, const keel_type *type, const void *event);
+
+/* After a restore, RENDER's readers get nothing from ticks up to the latest that has ever run, since they
+ * have had those. Call this when the ticks to come are new, as after loading a save or restarting a level. */
+KEEL_API bool keel_game_unmute_events(keel_game *game);
 
 /* Never 0, and never reused. */
 typedef uint64_t keel_subscription;
+/* `event` is lent for the call, and NULL for a tag. */
 typedef void keel_event_listener(keel_game *game, const void *event, void *context);
 
 /* Listeners are called in the order that they subscribed. One added during a dispatch hears later events
@@ -80,6 +95,7 @@ typedef void keel_event_listener(keel_game *game, const void *event, void *conte
 #define keel_subscribe(game, T, listener, context) keel_game_subscribe(game, KEEL_TYPE(T), listener, context)
 KEEL_API keel_subscription keel_game_subscribe(keel_game *game, const keel_type *type,
                                                keel_event_listener *listener, void *context);
+/* False, with no report, if it has ended already. */
 KEEL_API bool keel_game_unsubscribe(keel_game *game, keel_subscription subscription);
 
 #endif

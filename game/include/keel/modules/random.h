@@ -10,17 +10,18 @@
 /* "keel.random" */
 KEEL_API const keel_module keel_random_module;
 
-/* An optional resource. */
+/* An optional resource. A snapshot brings its own seed with it. */
 typedef struct keel_random_config {
     uint64_t seed;
 } keel_random_config;
 KEEL_OPAQUE(keel_random_config);
 
-/* A generator is a plain value, which can also be a field of a component or a state. */
+/* A generator is a plain value, which can also be a field of a component or a state. One that is all zero
+ * draws as keel_random_from_seed(0) does. */
 KEEL_STRUCT(keel_random, (uint64_t, words, array(4)));
 
 /* (random, "stream", name). Systems that name the same stream share it. In RENDER a stream is separate from
- * the simulation's of that name. */
+ * the simulation's of that name. Services may be injected with either of these two kinds. */
 #define KEEL_PARAMETER_random(stream, name) KEEL_PARAMETER(keel_random *, name, "random", NULL, NULL, stream)
 
 /* (entity_random, "stream", name): draws with no state, so batches stay parallel. */
@@ -38,6 +39,7 @@ KEEL_API keel_random *keel_game_random(keel_game *game, const char *stream);
 /* A generator of the caller's own, filled by SplitMix64. */
 KEEL_API keel_random keel_random_from_seed(uint64_t seed);
 
+/* A NULL generator, as from a refused keel_game_random, gives each draw's lowest or middle result. */
 KEEL_API uint64_t keel_random_bits(keel_random *random);
 /* Unbiased, in [0, bound); 0 if the bound is. */
 KEEL_API uint64_t keel_random_below(keel_random *random, uint64_t bound);
@@ -46,7 +48,7 @@ KEEL_API int64_t keel_random_between(keel_random *random, int64_t low, int64_t h
 /* In [0, 1). */
 KEEL_API float keel_random_float(keel_random *random);
 KEEL_API double keel_random_double(keel_random *random);
-/* In [low, high). */
+/* In [low, high); `low` unless the ends are finite and in that order. */
 KEEL_API float keel_random_range(keel_random *random, float low, float high);
 KEEL_API bool keel_random_chance(keel_random *random, float probability);
 KEEL_API float keel_random_normal(keel_random *random, float mean, float deviation);

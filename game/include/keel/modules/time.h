@@ -27,7 +27,16 @@ typedef struct keel_time {
     int64_t now_ns;     /* at the end of this tick, rounded down */
     int64_t step_ns;    /* since the tick before; at 60 Hz it is 16666666 or 16666667 */
     float step_seconds; /* the same in every tick */
+
+    /* The step as an exact ratio: `period_ticks` ticks take `period_ns`. */
+    uint32_t period_ticks;
+    int64_t period_ns;
 } keel_time;
+
+/* The `now_ns` of any tick. It stops at INT64_MAX, which is 292 years. */
+KEEL_API int64_t keel_time_of_tick(const keel_time *time, uint64_t tick);
+/* The first tick whose time has reached that moment. */
+KEEL_API uint64_t keel_time_tick_at(const keel_time *time, int64_t moment_ns);
 
 /* (time, name). Services may be injected with it. */
 #define KEEL_PARAMETER_time(name) KEEL_PARAMETER(const keel_time *, name, "time", NULL, NULL, NULL)
@@ -57,11 +66,12 @@ KEEL_API bool keel_game_advance(keel_game *game, int64_t elapsed_ns, const keel_
 KEEL_API const keel_time *keel_game_time(const keel_game *game);
 KEEL_API const keel_frame *keel_game_frame(const keel_game *game);
 
-/* For the host, or RENDER. They affect keel_game_advance only. */
+/* For the host, or RENDER; an error in a tick. They affect keel_game_advance only. The scale is finite and
+ * not negative. Real time that passes during a pause is not made up for. */
 KEEL_API bool keel_game_set_time_scale(keel_game *game, double scale);
 KEEL_API bool keel_game_set_paused(keel_game *game, bool paused);
 KEEL_API bool keel_game_paused(const keel_game *game);
-/* While paused, makes the next advance run one more tick. */
+/* While paused, makes the next advance run one more tick. An error otherwise. */
 KEEL_API bool keel_game_single_step(keel_game *game);
 
 #endif

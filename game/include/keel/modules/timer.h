@@ -12,13 +12,19 @@
 /* "keel.timer"; it adds the time, event and commands modules. */
 KEEL_API const keel_module keel_timer_module;
 
-/* Never 0, and never reused. It can be a field of a component or a state. */
+/* The stage before UPDATE_FIRST in which timers fire, and the name of the system that fires them. */
+#define KEEL_TIMERS "keel.timers"
+
+/* Never 0, and never reused unless a restore undoes its start. It can be a field of a component or a state.
+ */
 typedef uint64_t keel_timer;
 KEEL_M_PLAIN_TYPE(keel_timer, "uint64", KEEL_KIND_UINT64);
 
 typedef struct keel_timers keel_timers;
 
-/* (timers, name) */
+/* (timers, name), and (timers_read, name) for conditions, RENDER and systems that only ask. */
+#define KEEL_PARAMETER_timers_read(name) \
+    KEEL_PARAMETER(const keel_timers *, name, "timers_read", NULL, NULL, NULL)
 #define KEEL_PARAMETER_timers(name) KEEL_PARAMETER(keel_timers *, name, "timers", NULL, NULL, NULL)
 
 /* For the host between ticks, and for code that has the game to itself. NULL, with a report, anywhere else.
@@ -37,8 +43,8 @@ typedef struct keel_timer_desc {
     KEEL_M_QUIET(keel_timer_start(timers, KEEL_M_LITERAL(keel_timer_desc, __VA_ARGS__)))
 KEEL_API keel_timer keel_timer_start(keel_timers *timers, const keel_timer_desc *desc);
 
-/* Where to record the commands that each firing submits. Valid until the calling system returns. NULL, with a
- * report, if the timer is over. */
+/* Where to record the commands that each firing submits. Valid until the calling system returns, or the timer
+ * is over. NULL, with a report, if the timer is over. */
 KEEL_API keel_commands *keel_timer_commands(keel_timers *timers, keel_timer timer);
 
 /* These return false, with no report, for a timer that is over. */
@@ -47,6 +53,7 @@ KEEL_API bool keel_timer_set_paused(keel_timers *timers, keel_timer timer, bool 
 /* `remaining_ns`, until it next fires, may be NULL. */
 KEEL_API bool keel_timer_pending(const keel_timers *timers, keel_timer timer, int64_t *remaining_ns);
 
+/* Paused ones included. */
 KEEL_API size_t keel_timers_count(const keel_timers *timers);
 
 #endif

@@ -1,0 +1,95 @@
+/* Channels: finding the one for a type, and feeding its readers. */
+#include "event.h"
+
+#include <stdio.h>
+
+static size_t channel_size(const keel_type *type)
+{
+    return sizeof(event_channel) + sizeof UNREAD_LABEL + sizeof UNHEARD_LABEL + (2 * strlen(type->name));
+}
+
+static event_channel *insert_channel(keel_event_hub *hub, const keel_type *type, size_t place)
+{
+    event_channel *channel = array_reserve(hub->allocator, &hub->channels, 1)
+                                 ? allocate(hub->allocator, channel_size(type), WORD_ALIGNMENT)
+                                 : NULL;
+    if (!channel) {
+        kg_event_fail(hub, NULL, KEEL_ERROR_MEMORY, type);
+        return NULL;
+    }
+    channel->type = channel->simulation.queue.type = channel->render.queue.type = type;
+    channel->capacity = KEEL_DEFAULT_EVENT_CAPACITY;
+
+    size_t length = strlen(type->name);
+    char *unheard_label = channel->unread_label + sizeof UNREAD_LABEL + length;
+    snprintf(channel->unread_label, sizeof UNREAD_LABEL + length, UNREAD_LABEL "%s", type->name);
+    snprintf(unheard_label, sizeof UNHEARD_LABEL + length, UNHEARD_LABEL "%s", type->name);
+    channel->unheard_label = unheard_label;
+
+    event_channel **channels = hub->channels.items;
+    memmove(channels + place + 1, channels + place,
+            (hub->channels.count++ - place) * sizeof(event_channel *));
+    channels[place] = channel;
+    return channel;
+}
+
+event_channel *kg_event_channel(keel_event_hub *hub, const keel_type *type)
+{
+    uint64_t key = keel_type_key(type);
+    size_t place = 0;
+    for (size_t end = key ? hub->channels.count : 0; place < end;) {
+        size_t middle = place + ((end - place) / 2);
+        event_channel *channel = hub->channels.items[middle];
+        if (keel_type_key(channel->type) == key)
+            return channel;
+        if (strcmp(type->name, channel->type->name) < 0)
+            end = middle;
+        else
+            place = middle + 1;
+    }
+    /* This refuses a malformed type, and another shape under a known name. */
+    type = keel_game_type(hub->game, type);
+    return type ? insert_channel(hub, type, place) : NULL;
+}
+
+void kg_event_channel_destroy(const keel_event_hub *hub, event_channel *channel)
+{
+    kg_event_queue_release(hub, &channel->simulation.queue);
+    kg_event_queue_release(hub, &channel->render.queue);
+    array_release(hub->allocator, &channel->simulation.readers);
+    array_release(hub->allocator, &channel->render.readers);
+    array_release(hub->allocator, &channel->listeners);
+    keel_allocator_release(hub->allocator, channel, channel_size(channel->type), WORD_ALIGNMENT);
+}
+
+bool kg_event_publish(const keel_event_hub *hub, keel_call *call, event_channel *channel, const void *events,
+                      size_t count)
+{
+    event_feed *simulation = &channel->simulation;
+    event_feed *render = &channel->render;
+    size_t simulated = simulation->readers.count ? count : 0;
+    size_t rendered = render->readers.count && !hub->muted ? count : 0;
+
+    if (!kg_event_queue_append(hub, call, &simulation->queue, events, simulated))
+        return false;
+    if (!kg_event_queue_append(hub, call, &render->queue, events, rendered)) {
+        simulation->queue.count -= simulated;
+        kg_events_destroy(channel->type, queue_at(&simulation->queue, simulation->queue.count), simulated);
+        return false;
+    }
+    simulation->sent += simulated;
+    render->sent += rendered;
+    kg_event_queue_keep(&simulation->queue, channel->capacity);
+    kg_event_queue_keep(&render->queue, channel->capacity);
+    return true;
+}
+
+size_t kg_event_feed_unread(const event_feed *feed)
+{
+    uint64_t most = 0;
+    ARRAY_EACH(reader, feed->readers) {
+        uint64_t behind = feed->sent - (*reader)->cursor;
+        most = behind > most ? behind : most;
+    }
+    return most < feed->queue.count ? (size_t)most : feed->queue.count;
+}

@@ -1,0 +1,100 @@
+/* Firing a tick's timers, in order of time and then of starting. */
+#include "timer.h"
+
+static bool comes_first(const timer_firing *a, const timer_firing *b)
+{
+    return a->due_ns != b->due_ns ? a->due_ns < b->due_ns : a->order < b->order;
+}
+
+static void sift_down(timer_firing *heap, size_t count, size_t place)
+{
+    timer_firing sinking = heap[place];
+    for (size_t child = (2 * place) + 1; child < count; child = (2 * place) + 1) {
+        child += child + 1 < count && comes_first(&heap[child + 1], &heap[child]);
+        if (!comes_first(&heap[child], &sinking))
+            break;
+        heap[place] = heap[child];
+        place = child;
+    }
+    heap[place] = sinking;
+}
+
+/* Looks at one bucket, or at more if the system has been switched off for some ticks. */
+static bool gather_due(keel_timer_table *table)
+{
+    uint64_t tick = table->time->tick;
+    uint64_t ticks = tick - table->totals.fired_tick;
+    table->firings.count = 0;
+    for (uint64_t back = 0; back < ticks && back < table->buckets.count; back++) {
+        uint32_t index = table->buckets.items[(tick - back) & (table->buckets.count - 1)];
+        for (; index != NO_SLOT; index = table->slots.items[index].next) {
+            const keel_timer_state *state = &table->slots.items[index].state;
+            if (state->due_ns > (uint64_t)table->time->now_ns)
+                continue;
+            if (!array_reserve(table->allocator, &table->firings, 1))
+                return keel_error_report(keel_game_error_handler(table->game), KEEL_ERROR_MEMORY,
+                                         "out of memory firing timers");
+            array_append(&table->firings, ((timer_firing){state->due_ns, state->order, index}));
+        }
+    }
+    return true;
+}
+
+static void send_event(keel_timer_table *table, const timer_slot *slot)
+{
+    const keel_type *type = slot->event_type;
+    if (!type->hooks) {
+        keel_game_send(table->game, type, event_of(slot));
+        return;
+    }
+    const keel_error_handler *on_error = keel_game_error_handler(table->game);
+    buffer *copy = &table->event_copy;
+    if (!buffer_reserve(table->allocator, copy, type->size, type->alignment))
+        keel_error_report(on_error, KEEL_ERROR_MEMORY, "out of memory for a timer's event %s", type->name);
+    else if (!keel_value_copy(type, copy->bytes, event_of(slot)))
+        keel_error_report(on_error, KEEL_ERROR_CALLBACK, "the copy hook failed for a timer's event %s",
+                          type->name);
+    else if (!keel_game_send(table->game, type, copy->bytes))
+        keel_value_destroy(type, copy->bytes);
+}
+
+/* Returns whether the timer is due again in this tick. */
+static bool fire(keel_timer_table *table, uint32_t index)
+{
+    timer_slot *slot = &table->slots.items[index];
+    keel_timer_state *state = &slot->state;
+    if (state->has_event)
+        send_event(table, slot);
+    if (state->has_commands)
+        keel_commands_submit(keel_game_commands(table->game), slot->commands);
+
+    bool last = state->repeats && --state->repeats == 0;
+    state->due_ns += state->interval_ns;
+    if (!last && state->due_ns <= (uint64_t)table->time->now_ns)
+        return true;
+    kg_calendar_remove(table, index);
+    if (last)
+        kg_timer_slot_free(table, index);
+    else
+        kg_calendar_insert(table, index);
+    return false;
+}
+
+void kg_timers_fire(keel_timer_table *table)
+{
+    if (!gather_due(table))
+        return;
+    table->totals.fired_tick = table->time->tick;
+
+    timer_firing *heap = table->firings.items;
+    size_t count = table->firings.count;
+    for (size_t place = count / 2; place-- > 0;)
+        sift_down(heap, count, place);
+    while (count) {
+        if (fire(table, heap[0].slot))
+            heap[0].due_ns = table->slots.items[heap[0].slot].state.due_ns;
+        else
+            heap[0] = heap[--count];
+        sift_down(heap, count, 0);
+    }
+}
