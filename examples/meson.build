@@ -2,7 +2,7 @@
 examples = {
   'world': ['world'],
   'scheduler': ['pipeline'],
-  'game': ['game'],
+  'game': ['game', 'rewind'],
 }
 
 foreach library, names : examples
@@ -12,3 +12,9 @@ foreach library, names : examples
     endforeach
   endif
 endforeach
+
+with_games = false
+if with_game
+  subdir('kit')
+  subdir('flying-sword')
+endif

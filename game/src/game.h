@@ -61,8 +61,12 @@ struct keel_game {
     keel_turn turn;
     uint32_t depth; /* lifecycle calls in progress; more than one only under an after_tick */
     uint64_t tick;
-    bool failed; /* building */
-    bool broken; /* until a restore; atomic */
+    uint64_t frontier; /* the latest tick that has run, which a restore leaves alone */
+    bool resimulating;
+    keel_tracer tracer;
+    bool tracing; /* its callback is running */
+    bool failed;  /* building */
+    bool broken;  /* until a restore; atomic */
 
     ARRAY(keel_module) modules;
     ARRAY(stage) stages;

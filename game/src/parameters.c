@@ -231,6 +231,12 @@ BINDER(bind_game)
     return make_exclusive(binding, "it");
 }
 
+BINDER(bind_resimulating)
+{
+    *argument = &binding->routine->game->resimulating;
+    return true;
+}
+
 BINDER(bind_call)
 {
     *argument = keel_binding_call(binding);
@@ -255,6 +261,7 @@ static const keel_parameter_kind built_in[] = {
     {.name = "world_read", .bind = bind_world_read, .injectable = true},
     {.name = "world", .bind = bind_world, .injectable = true},
     {.name = "game", .bind = bind_game, .injectable = true},
+    {.name = "resimulating", .bind = bind_resimulating, .injectable = true},
     {.name = "call", .bind = bind_call, .injectable = true, .per_lane = true},
 };
 

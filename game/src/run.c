@@ -98,6 +98,8 @@ bool keel_game_update(keel_game *game)
 
     enter(game);
     game->tick++;
+    game->resimulating = game->tick <= game->frontier;
+    game->frontier = game->resimulating ? game->frontier : game->tick;
     kg_inputs_latch(game);
     ARRAY_EACH(service, game->created)
         if ((*service)->desc.before_tick)

@@ -1,8 +1,9 @@
+/* Capturing and restoring a game, and what it knows of the ticks that a restore undid. */
 #include "service.h"
 
 bool keel_game_capture(keel_game *game, keel_snapshot *snapshot)
 {
-    return keel_game_check_idle(game, "capture the game") &&
+    return ((game && game->tracing) || keel_game_check_idle(game, "capture the game")) &&
            keel_world_capture_with(game->world, snapshot, game->sections.items, game->sections.count);
 }
 
@@ -23,4 +24,27 @@ bool keel_game_restore(keel_game *game, keel_snapshot *snapshot)
     }
     game->turn = KEEL_TURN_HOST;
     return ok && !game->broken;
+}
+
+bool keel_game_resimulating(const keel_game *game)
+{
+    return game && game->resimulating;
+}
+
+bool keel_game_branch(keel_game *game)
+{
+    if (!kg_check_running(game, "branch the game"))
+        return false;
+    game->frontier = game->tick;
+    return true;
+}
+
+bool keel_game_set_tracer(keel_game *game, const keel_tracer *tracer)
+{
+    if (!(game && game->phase == PHASE_BUILDING) && !kg_check_host(game, "set a tracer"))
+        return false;
+    if (tracer && game->tracer.after_system)
+        return FAIL(game, DUPLICATE, "cannot set a tracer: the game has one already; remove that first");
+    game->tracer = tracer ? *tracer : (keel_tracer){0};
+    return true;
 }

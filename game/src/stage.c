@@ -1,5 +1,5 @@
 /* The list of stages, and running those of one cadence. */
-#include "game.h"
+#include "system.h"
 
 stage *kg_stage_find(const keel_game *game, const char *name)
 {
@@ -80,7 +80,10 @@ void kg_stages_run(keel_game *game, cadence cadence)
         if (stage->cadence != cadence || !stage->system_count)
             continue;
         game->deferring = game->threaded && !renders;
-        keel_scheduler_run(game->scheduler, stage->id);
+        if (UNLIKELY(game->tracer.after_system) && cadence == CADENCE_TICK)
+            kg_systems_trace(game, stage);
+        else
+            keel_scheduler_run(game->scheduler, stage->id);
         game->deferring = false;
         if (UNLIKELY(game->logged))
             kg_errors_deliver(game);

@@ -88,6 +88,35 @@ static void run_exclusive(void *const *arguments, void *system)
     game->turn = KEEL_TURN_SYSTEMS;
 }
 
+static void run_traced(size_t begin, size_t end, void *context)
+{
+    (void)begin;
+    (void)end;
+    system_entry *system = context;
+    keel_game *game = system->body.game;
+    if (system->condition.function && !run_condition(system))
+        return;
+    (system->body.exclusive ? run_exclusive : run_shared)(NULL, system);
+
+    game->tracing = true;
+    game->turn = KEEL_TURN_EXCLUSIVE;
+    keel_world_unlock(game->world);
+    game->tracer.after_system(game, system->desc.name, game->tracer.context);
+    keel_world_lock(game->world);
+    game->turn = KEEL_TURN_SYSTEMS;
+    game->tracing = false;
+}
+
+void kg_systems_trace(keel_game *game, const stage *stage)
+{
+    /* A loop of one item on no executor runs here, in the floating-point mode that the scheduler would set.
+     */
+    ARRAY_EACH(system, game->systems)
+        if ((*system)->enabled && strcmp((*system)->stage, stage->name) == 0)
+            keel_executor_parallel_for(
+                NULL, &(keel_parallel_desc){.count = 1, .run = run_traced, .context = *system});
+}
+
 static bool append_access(keel_game *game, access_list *list, const claim *claim, bool writes)
 {
     if (!RESERVE(game, list))

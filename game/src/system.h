@@ -13,6 +13,8 @@ typedef struct system {
 } system_entry;
 
 void kg_systems_prepare(keel_game *game);
+/* Runs a stage's systems one at a time, calling the tracer after each. */
+void kg_systems_trace(keel_game *game, const stage *stage);
 void kg_systems_release(keel_game *game);
 
 #endif

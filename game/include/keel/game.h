@@ -14,6 +14,7 @@
 #include <keel/game/math.h>
 #include <keel/game/parameter.h>
 #include <keel/game/run.h>
+#include <keel/game/save.h>
 #include <keel/game/service.h>
 #include <keel/game/snapshot.h>
 #include <keel/game/system.h>

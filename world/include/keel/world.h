@@ -15,6 +15,7 @@
 #include <keel/world/entity.h>
 #include <keel/world/listener.h>
 #include <keel/world/query.h>
+#include <keel/world/save.h>
 #include <keel/world/section.h>
 #include <keel/world/snapshot.h>
 #include <keel/world/storage.h>

@@ -6,7 +6,7 @@
 #ifndef KEEL_GAME_SNAPSHOT_H
 #define KEEL_GAME_SNAPSHOT_H
 
-#include <keel/game/builder.h>
+#include <keel/game/system.h>
 
 /* Both are for the host, between the ticks of a running game. */
 KEEL_API bool keel_game_capture(keel_game *game, keel_snapshot *snapshot);
@@ -14,5 +14,27 @@ KEEL_API bool keel_game_capture(keel_game *game, keel_snapshot *snapshot);
 /* The snapshot may come from another game with the same states, locals and stores. Services are told
  * afterwards, in dependency order. This also revives a game whose tick could not finish. */
 KEEL_API bool keel_game_restore(keel_game *game, keel_snapshot *snapshot);
+
+/* Whether the tick in progress, or the latest, has a number that this game had reached before a restore. It
+ * is for side effects that must not happen twice, such as sending a packet; the simulation must not depend on
+ * it. A system can ask with (resimulating, name), a const bool *, which services can be injected with too. */
+KEEL_API bool keel_game_resimulating(const keel_game *game);
+#define KEEL_PARAMETER_resimulating(name) KEEL_PARAMETER(const bool *, name, "resimulating", NULL, NULL, NULL)
+
+/* After a restore, says that the ticks to come are new and not a replay of those that were undone, as when
+ * the player has wound time back. Loading a save does this itself. */
+KEEL_API bool keel_game_branch(keel_game *game);
+
+/* Watches a tick from within, to find which system makes a difference. */
+typedef struct keel_tracer {
+    /* Called after each system that ran. It may hash the game and capture it, but only to compare: a snapshot
+     * from the middle of a tick is not one to restore. */
+    void (*after_system)(keel_game *game, const char *system, void *context);
+    void *context;
+} keel_tracer;
+
+/* While a game has a tracer, the systems of its ticks run one at a time, in serial order and without being
+ * timed; their batches still run in parallel. NULL removes it. For the host, or a service's init. */
+KEEL_API bool keel_game_set_tracer(keel_game *game, const keel_tracer *tracer);
 
 #endif

@@ -1,0 +1,20 @@
+/* Saving a running game, and loading it to go on bit for bit. keel/world/save.h explains the files.
+ *
+ * A state, local or store that the file lacks starts as it does in a new game. */
+#ifndef KEEL_GAME_SAVE_H
+#define KEEL_GAME_SAVE_H
+
+#include <keel/game/builder.h>
+
+/* For the host, between the ticks of a running game. */
+KEEL_API bool keel_game_save(keel_game *game, const char *path);
+KEEL_API bool keel_game_load(keel_game *game, const char *path, const keel_load_desc *desc);
+KEEL_API bool keel_game_save_bytes(keel_game *game, keel_bytes *bytes);
+KEEL_API bool keel_game_load_bytes(keel_game *game, const void *data, size_t size,
+                                   const keel_load_desc *desc);
+
+/* How many loads have succeeded, counted before services hear of the restore. It lets a module that keeps a
+ * record of the past tell a rollback from another story altogether. */
+KEEL_API uint64_t keel_game_load_count(const keel_game *game);
+
+#endif
