@@ -20,6 +20,11 @@ exported_args = ['-ffp-contract=off', '-fopenmp-simd', '-fno-math-errno']
 # Calls within one library need not go through the dynamic linker.
 library_args = cc.get_supported_arguments('-fno-semantic-interposition', '-Wshadow=local', '-Wmissing-prototypes')
 
+# Clang warns of each KEEL_SIMD_ROWS loop that it leaves scalar, and a sanitizer's checks make that all of them.
+if get_option('b_sanitize') != 'none' and cc.get_id() == 'clang'
+  add_project_arguments('-Wno-pass-failed', language: 'c')
+endif
+
 if with_world
   subdir('world')
 endif

@@ -10,6 +10,8 @@ miniature() {
     cp -R "$root/tests/runner" 'a project/tests'
     (
         cd 'a project' || exit
+        # It needs no library, and a test must not install any.
+        echo 'game_packages=(libc6-dev) test_packages=(libc6-dev)' >>tools/lib/setup.sh
         cat >meson.build <<'END'
 project('miniature', 'c', default_options: [])
 subdir('examples')
