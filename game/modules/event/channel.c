@@ -62,13 +62,19 @@ void kg_event_channel_destroy(const keel_event_hub *hub, event_channel *channel)
     keel_allocator_release(hub->allocator, channel, channel_size(channel->type), WORD_ALIGNMENT);
 }
 
+/* Whether RENDER has had this already. What the host sends between ticks is always news. */
+static bool is_repeat(const keel_game *game)
+{
+    return keel_game_resimulating(game) && keel_game_turn(game) != KEEL_TURN_HOST;
+}
+
 bool kg_event_publish(const keel_event_hub *hub, keel_call *call, event_channel *channel, const void *events,
                       size_t count)
 {
     event_feed *simulation = &channel->simulation;
     event_feed *render = &channel->render;
     size_t simulated = simulation->readers.count ? count : 0;
-    size_t rendered = render->readers.count && !hub->muted ? count : 0;
+    size_t rendered = render->readers.count && !is_repeat(hub->game) ? count : 0;
 
     if (!kg_event_queue_append(hub, call, &simulation->queue, events, simulated))
         return false;

@@ -76,9 +76,6 @@ typedef struct keel_event_hub {
     buffer emitted[KEEL_MAX_EVENT_DEPTH]; /* where each nested emit keeps its event */
     size_t depth;
     keel_subscription latest_subscription;
-
-    uint64_t furthest_tick;
-    bool muted; /* RENDER has had what is being sent now */
 } keel_event_hub;
 KEEL_SERVICE(keel_event_hub);
 

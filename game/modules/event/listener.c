@@ -161,13 +161,3 @@ void kg_events_dispatch(keel_event_hub *hub)
         dispatch_round(hub);
     }
 }
-
-bool keel_game_unmute_events(keel_game *game)
-{
-    keel_event_hub *hub = find_hub(game, "unmute events");
-    if (!hub)
-        return false;
-    hub->furthest_tick = keel_game_tick(game);
-    hub->muted = false;
-    return true;
-}

@@ -1,4 +1,4 @@
-/* The event module: its service, and what it does around each tick. */
+/* The event module: its service, and its system. */
 #include "event.h"
 
 typedef struct keel_event_declaration {
@@ -45,23 +45,11 @@ static void drop_read_events(event_feed *feed)
 
 static void before_tick(void *service)
 {
-    keel_event_hub *hub = service;
-    uint64_t tick = keel_game_tick(hub->game);
-    hub->muted = tick <= hub->furthest_tick;
-    if (!hub->muted)
-        hub->furthest_tick = tick;
-
+    const keel_event_hub *hub = service;
     ARRAY_EACH(channel, hub->channels) {
         drop_read_events(&(*channel)->simulation);
         drop_read_events(&(*channel)->render);
     }
-}
-
-/* What the host sends now belongs with the next tick. */
-static void between_ticks(void *service)
-{
-    keel_event_hub *hub = service;
-    hub->muted = keel_game_tick(hub->game) < hub->furthest_tick;
 }
 
 static void dispose(void *service)
@@ -85,8 +73,7 @@ static void install(keel_builder *builder)
 {
     keel_add_service(builder, keel_event_hub, .size = sizeof(keel_event_hub),
                      .init = KEEL_FUNCTION(keel_event_hub_init), .dispose = dispose,
-                     .before_tick = before_tick, .after_tick = between_ticks, .restored = between_ticks,
-                     .store = {.write = kg_events_write, .read = kg_events_read});
+                     .before_tick = before_tick, .store = {.write = kg_events_write, .read = kg_events_read});
     keel_builder_add_parameter_kind(builder, &kg_event_writer_kind);
     keel_builder_add_parameter_kind(builder, &kg_event_reader_kind);
     keel_add_system(builder, KEEL_UPDATE_POST, keel_dispatch, .name = KEEL_DISPATCH,

@@ -5,7 +5,8 @@
  * that the oldest are dropped and counted. Sending a value hands it over, unless the call fails. No value,
  * or NULL, sends a tag or the type's default.
  *
- * Events of all types have one order, so systems that have writers never overlap; their batches do. */
+ * Events of all types have one order, so systems that have writers never overlap; their batches do. Readers
+ * in RENDER get copies outside the game's state, and none from a tick that is keel_game_resimulating. */
 #ifndef KEEL_MODULES_EVENT_H
 #define KEEL_MODULES_EVENT_H
 
@@ -79,10 +80,6 @@ KEEL_API bool keel_game_emit(keel_game *game, const keel_type *type, const void 
 /* Queues it as a writer would: listeners hear it in UPDATE_POST. They never miss one, so the host is refused
  * once as many events wait for a tick as the type's capacity, or the default if that is more. */
 KEEL_API bool keel_game_send(keel_game *game, const keel_type *type, const void *event);
-
-/* After a restore, RENDER's readers get nothing from ticks up to the latest that has ever run, since they
- * have had those. Call this when the ticks to come are new, as after loading a save or restarting a level. */
-KEEL_API bool keel_game_unmute_events(keel_game *game);
 
 /* Never 0, and never reused. */
 typedef uint64_t keel_subscription;
