@@ -14,4 +14,6 @@ if with_scheduler
 endif
 if with_game
   subdir('game')
+  subdir('modules')
+  subdir('games')
 endif

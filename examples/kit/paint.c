@@ -1,0 +1,203 @@
+/* A shape is known by its signed distance, negative inside. Smooth edges, blur and outlines all follow. */
+#include "kit/paint.h"
+
+#include <math.h>
+
+enum {
+    DENSITY = 2, /* texels to a screen pixel, so that art stays sharp when it is turned or enlarged */
+    GUTTER = 2,  /* texels between pictures, so that filtering does not mix them */
+};
+
+static const float OUTLINE_WIDTH = 1.1f;
+
+typedef struct shape {
+    float (*distance)(const struct shape *shape, kit_point point);
+    const kit_point *points;
+    size_t count;
+    kit_point radius; /* how far it reaches beyond its points */
+    float width;
+    kit_ink ink;
+    float top, bottom;
+    bool mirrored;
+} shape;
+
+kit_sketch kit_atlas_sketch(kit_atlas *atlas, kit_rectangle bounds)
+{
+    int width = (int)ceilf(bounds.width * DENSITY);
+    int height = (int)ceilf(bounds.height * DENSITY);
+    if (atlas->shelf_used + GUTTER + width > atlas->image.width) {
+        atlas->shelf_top += GUTTER + atlas->shelf_height;
+        atlas->shelf_height = 0;
+        atlas->shelf_used = 0;
+    }
+    int left = atlas->shelf_used + GUTTER;
+    int top = atlas->shelf_top + GUTTER;
+    if (left + width > atlas->image.width || top + height > atlas->image.height) {
+        atlas->overflowed = true;
+        return (kit_sketch){.image = &atlas->image};
+    }
+
+    atlas->shelf_used = left + width;
+    if (height > atlas->shelf_height)
+        atlas->shelf_height = height;
+    kit_rectangle source = {(float)left, (float)top, (float)width, (float)height};
+    bounds.width = source.width / DENSITY;
+    bounds.height = source.height / DENSITY;
+    return (kit_sketch){.picture = {source, bounds}, .image = &atlas->image};
+}
+
+void kit_paint_with(kit_sketch *sketch, kit_pixel (*shader)(kit_point point, const void *context),
+                    const void *context)
+{
+    const kit_rectangle source = sketch->picture.source;
+    const kit_rectangle bounds = sketch->picture.bounds;
+    for (int y = 0; y < (int)source.height; y++) {
+        kit_pixel *row = &sketch->image->pixels[((int)source.y + y) * sketch->image->width + (int)source.x];
+        for (int x = 0; x < (int)source.width; x++) {
+            kit_point point = {bounds.x + ((float)x + 0.5f) / DENSITY,
+                               bounds.y + ((float)y + 0.5f) / DENSITY};
+            kit_pixel pixel = shader(point, context);
+            if (pixel.alpha)
+                row[x] = kit_pixel_over(pixel, row[x]);
+        }
+    }
+}
+
+static float saturate(float value)
+{
+    return fminf(fmaxf(value, 0), 1);
+}
+
+static float coverage(float distance, float blur)
+{
+    float linear = saturate(0.5f - distance / fmaxf(blur, 1.5f / DENSITY));
+    return linear * linear * (3 - 2 * linear);
+}
+
+static kit_color mix_colors(kit_color from, kit_color to, float fraction)
+{
+    kit_color mixed = 0;
+    for (kit_color unit = 1; unit != 0; unit *= KIT_FULL + 1) {
+        float start = (float)(from / unit & KIT_FULL);
+        float end = (float)(to / unit & KIT_FULL);
+        mixed += unit * (kit_color)lroundf(start + (end - start) * fraction);
+    }
+    return mixed;
+}
+
+static kit_pixel shade_shape(kit_point point, const void *context)
+{
+    const shape *shape = context;
+    const kit_ink ink = shape->ink;
+    float margin = OUTLINE_WIDTH + ink.blur + 1;
+    if (point.y < shape->top - margin || point.y > shape->bottom + margin)
+        return (kit_pixel){0};
+    float distance = shape->distance(shape, (kit_point){shape->mirrored ? -point.x : point.x, point.y});
+    if (distance > margin)
+        return (kit_pixel){0};
+
+    float descent = saturate((point.y - shape->top) / (shape->bottom - shape->top));
+    kit_color color = ink.shade ? mix_colors(ink.color, ink.shade, descent) : ink.color;
+    return kit_pixel_over(kit_pixel_from_color(color, coverage(distance, ink.blur)),
+                          kit_pixel_from_color(ink.outline, coverage(distance - OUTLINE_WIDTH, ink.blur)));
+}
+
+static void paint(kit_sketch *sketch, kit_ink ink, shape shape)
+{
+    shape.ink = ink;
+    shape.top = INFINITY;
+    shape.bottom = -INFINITY;
+    for (size_t i = 0; i < shape.count; i++) {
+        shape.top = fminf(shape.top, shape.points[i].y - shape.radius.y);
+        shape.bottom = fmaxf(shape.bottom, shape.points[i].y + shape.radius.y);
+    }
+    kit_paint_with(sketch, shade_shape, &shape);
+    shape.mirrored = true;
+    if (sketch->symmetric)
+        kit_paint_with(sketch, shade_shape, &shape);
+}
+
+static float length(float x, float y)
+{
+    return sqrtf(x * x + y * y);
+}
+
+/* An estimate: the implicit function over its gradient. It is exact for circles. */
+static float ellipse_distance(const shape *ellipse, kit_point point)
+{
+    float x = (point.x - ellipse->points[0].x) / ellipse->radius.x;
+    float y = (point.y - ellipse->points[0].y) / ellipse->radius.y;
+    float level = length(x, y);
+    float slope = length(x / ellipse->radius.x, y / ellipse->radius.y);
+    return slope > 0 ? level * (level - 1) / slope : -fminf(ellipse->radius.x, ellipse->radius.y);
+}
+
+static float ring_distance(const shape *ring, kit_point point)
+{
+    return fabsf(ellipse_distance(ring, point) + ring->width / 2) - ring->width / 2;
+}
+
+static float segment_distance(kit_point from, kit_point to, kit_point point)
+{
+    kit_point span = {to.x - from.x, to.y - from.y};
+    kit_point offset = {point.x - from.x, point.y - from.y};
+    float squared = span.x * span.x + span.y * span.y;
+    float along = squared > 0 ? saturate((offset.x * span.x + offset.y * span.y) / squared) : 0;
+    return length(offset.x - span.x * along, offset.y - span.y * along);
+}
+
+static float line_distance(const shape *line, kit_point point)
+{
+    float nearest = INFINITY;
+    for (size_t i = 0; i < line->count; i++)
+        nearest = fminf(nearest, segment_distance(line->points[i ? i - 1 : 0], line->points[i], point));
+    return nearest - line->width / 2;
+}
+
+static float polygon_distance(const shape *polygon, kit_point point)
+{
+    float nearest = INFINITY;
+    bool inside = false;
+    for (size_t i = 0; i < polygon->count; i++) {
+        kit_point from = polygon->points[i];
+        kit_point to = polygon->points[(i + 1) % polygon->count];
+        nearest = fminf(nearest, segment_distance(from, to, point));
+        if ((from.y > point.y) != (to.y > point.y) &&
+            point.x < from.x + (to.x - from.x) * (point.y - from.y) / (to.y - from.y))
+            inside = !inside;
+    }
+    return inside ? -nearest : nearest;
+}
+
+void kit_paint_ellipse(kit_sketch *sketch, kit_ink ink, float x, float y, float radius_x, float radius_y)
+{
+    kit_point centre = {x, y};
+    paint(
+        sketch, ink,
+        (shape){.distance = ellipse_distance, .points = &centre, .count = 1, .radius = {radius_x, radius_y}});
+}
+
+void kit_paint_ring(kit_sketch *sketch, kit_ink ink, float x, float y, float radius, float width)
+{
+    kit_point centre = {x, y};
+    paint(sketch, ink,
+          (shape){.distance = ring_distance,
+                  .points = &centre,
+                  .count = 1,
+                  .radius = {radius, radius},
+                  .width = width});
+}
+
+void kit_paint_polygon_through(kit_sketch *sketch, kit_ink ink, const kit_point *points, size_t count)
+{
+    paint(sketch, ink, (shape){.distance = polygon_distance, .points = points, .count = count});
+}
+
+void kit_paint_line_through(kit_sketch *sketch, kit_ink ink, float width, const kit_point *points,
+                            size_t count)
+{
+    kit_point radius = {width / 2, width / 2};
+    paint(sketch, ink,
+          (shape){
+              .distance = line_distance, .points = points, .count = count, .radius = radius, .width = width});
+}

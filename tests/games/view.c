@@ -1,0 +1,58 @@
+/* The camera, and what it means for the rules. */
+#include "arena.h"
+
+#include "view/camera.h"
+
+static const float CLOSE = 0.01f;
+
+Test(camera, sees_a_square_as_a_diamond_twice_as_wide_as_it_is_high)
+{
+    kit_point along_x = screen_offset((vec3s){{1, 0, 0}});
+    kit_point along_z = screen_offset((vec3s){{0, 0, 1}});
+    kit_point up = screen_offset((vec3s){{0, 1, 0}});
+
+    cr_assert_float_eq(along_x.x, PIXELS_PER_METRE * cosf(glm_rad(45)), CLOSE);
+    cr_assert_float_eq(along_x.y, along_x.x / 2, CLOSE);
+    cr_assert_float_eq(along_z.x, -along_x.x, CLOSE);
+    cr_assert_float_eq(along_z.y, along_x.y, CLOSE);
+    cr_assert_float_eq(up.x, 0, CLOSE);
+    cr_assert_float_eq(up.y, -PIXELS_PER_METRE * cosf(glm_rad(30)), CLOSE);
+}
+
+Test(camera, picks_the_point_on_the_ground_that_it_drew_at_a_pixel)
+{
+    const Camera camera = {{{12, 0.8f, -30}}};
+    const vec3s point = {{15, 0, -37}};
+    cr_assert_lt(glms_vec3_distance(camera_pick(&camera, camera_project(&camera, point)), point), CLOSE);
+}
+
+Test(camera, follows_the_player_between_ticks)
+{
+    arena *arena = arena_open((arena_desc){.with_view = true});
+    keel_set_input(arena->game, Controls, .move = {{1, 0, 0}});
+    cr_assert(keel_game_advance(arena->game, KEEL_SECOND * 11 / (2 * (int64_t)SECOND), NULL));
+
+    float stride = arena->tuning.player.speed / SECOND;
+    cr_assert_float_eq(arena_position(arena, arena_player(arena)).x, 5 * stride, CLOSE);
+    cr_assert_float_eq(keel_service(arena->game, Camera)->focus.x, 4.5f * stride, CLOSE);
+    arena_close(arena);
+}
+
+Test(camera, cannot_see_enemies_arrive)
+{
+    const float largest_figure = 55; /* pixels from its centre */
+    Tuning tuning = standard_tuning;
+    tuning.waves.first_threat = 1000;
+    arena *arena = arena_open((arena_desc){.tuning = &tuning});
+    arena_play(arena, 1);
+
+    const Camera camera = {arena_position(arena, arena_player(arena))};
+    entity_list enemies = arena_list(arena, Enemy);
+    cr_assert_gt(enemies.count, 500);
+    for (size_t i = 0; i < enemies.count; i++) {
+        kit_point at = camera_project(&camera, arena_position(arena, enemies.items[i]));
+        cr_assert(at.x < -largest_figure || at.x > SCREEN_WIDTH + largest_figure || at.y < -largest_figure ||
+                  at.y > SCREEN_HEIGHT + largest_figure);
+    }
+    arena_close(arena);
+}
