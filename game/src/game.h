@@ -64,9 +64,9 @@ struct keel_game {
     uint64_t frontier; /* the latest tick that has run, which a restore leaves alone */
     bool resimulating;
     keel_tracer tracer;
-    bool tracing; /* its callback is running */
-    bool failed;  /* building */
-    bool broken;  /* until a restore; atomic */
+    bool may_capture; /* though it is not the host's turn: a tracer or a `restored` callback is running */
+    bool failed;      /* building */
+    bool broken;      /* until a restore; atomic */
 
     ARRAY(keel_module) modules;
     ARRAY(stage) stages;

@@ -3,7 +3,7 @@
 
 bool keel_game_capture(keel_game *game, keel_snapshot *snapshot)
 {
-    return ((game && game->tracing) || keel_game_check_idle(game, "capture the game")) &&
+    return ((game && game->may_capture) || keel_game_check_idle(game, "capture the game")) &&
            keel_world_capture_with(game->world, snapshot, game->sections.items, game->sections.count);
 }
 
@@ -17,9 +17,11 @@ bool keel_game_restore(keel_game *game, keel_snapshot *snapshot)
     if (ok) {
         game->broken = false;
         game->depth++;
+        game->may_capture = true;
         ARRAY_EACH(service, game->created)
             if ((*service)->desc.restored)
                 (*service)->desc.restored((*service)->instance);
+        game->may_capture = false;
         game->depth--;
     }
     game->turn = KEEL_TURN_HOST;

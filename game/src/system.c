@@ -98,13 +98,13 @@ static void run_traced(size_t begin, size_t end, void *context)
         return;
     (system->body.exclusive ? run_exclusive : run_shared)(NULL, system);
 
-    game->tracing = true;
+    game->may_capture = true;
     game->turn = KEEL_TURN_EXCLUSIVE;
     keel_world_unlock(game->world);
     game->tracer.after_system(game, system->desc.name, game->tracer.context);
     keel_world_lock(game->world);
     game->turn = KEEL_TURN_SYSTEMS;
-    game->tracing = false;
+    game->may_capture = false;
 }
 
 void kg_systems_trace(keel_game *game, const stage *stage)

@@ -61,7 +61,8 @@ typedef struct keel_service_desc {
     void (*before_tick)(void *service);
     /* After each tick, as the host would be: it may capture, restore and run ticks. */
     void (*after_tick)(void *service);
-    /* After the whole game has been restored, for a service that rebuilds instead of having a store. */
+    /* After the whole game has been restored, for a service that rebuilds instead of having a store. It
+     * may capture the game. */
     void (*restored)(void *service);
     keel_store store;
 
