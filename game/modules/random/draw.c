@@ -156,7 +156,7 @@ size_t keel_random_weighted(keel_random *random, const float *weights, size_t co
     double total = 0;
     for (size_t index = 0; weights && index < count; index++)
         total += usable(weights[index]);
-    if (total == 0)
+    if (!weights || total == 0)
         return count;
 
     /* The target is below the total, and the same sums reach that total again, so the search ends. */

@@ -19,24 +19,38 @@ static void sift_down(timer_firing *heap, size_t count, size_t place)
     heap[place] = sinking;
 }
 
+static bool gather_bucket(keel_timer_table *table, timer_bucket cursors)
+{
+    for (bool more = true; more;) {
+        more = false;
+        for (uint32_t *cursor = cursors.chains; cursor < cursors.chains + CHAINS_PER_BUCKET; cursor++) {
+            if (*cursor == NO_SLOT)
+                continue;
+            const timer_slot *slot = &table->slots.items[*cursor];
+            __builtin_prefetch(slot->small_event);
+            if (slot->state.due_ns <= (uint64_t)table->time->now_ns) {
+                if (!array_reserve(table->allocator, &table->firings, 1))
+                    return false;
+                array_append(&table->firings,
+                             ((timer_firing){slot->state.due_ns, slot->state.order, *cursor}));
+            }
+            *cursor = slot->next;
+            more = true;
+        }
+    }
+    return true;
+}
+
 /* Looks at one bucket, or at more if the system has been switched off for some ticks. */
 static bool gather_due(keel_timer_table *table)
 {
     uint64_t tick = table->time->tick;
     uint64_t ticks = tick - table->totals.fired_tick;
     table->firings.count = 0;
-    for (uint64_t back = 0; back < ticks && back < table->buckets.count; back++) {
-        uint32_t index = table->buckets.items[(tick - back) & (table->buckets.count - 1)];
-        for (; index != NO_SLOT; index = table->slots.items[index].next) {
-            const keel_timer_state *state = &table->slots.items[index].state;
-            if (state->due_ns > (uint64_t)table->time->now_ns)
-                continue;
-            if (!array_reserve(table->allocator, &table->firings, 1))
-                return keel_error_report(keel_game_error_handler(table->game), KEEL_ERROR_MEMORY,
-                                         "out of memory firing timers");
-            array_append(&table->firings, ((timer_firing){state->due_ns, state->order, index}));
-        }
-    }
+    for (uint64_t back = 0; back < ticks && back < table->buckets.count; back++)
+        if (!gather_bucket(table, table->buckets.items[(tick - back) & (table->buckets.count - 1)]))
+            return keel_error_report(keel_game_error_handler(table->game), KEEL_ERROR_MEMORY,
+                                     "out of memory firing timers");
     return true;
 }
 

@@ -5,9 +5,10 @@ enum {
     FEWEST_BUCKETS = 64
 };
 
-static uint32_t *bucket_of(const keel_timer_table *table, const timer_slot *slot)
+static uint32_t *chain_of(const keel_timer_table *table, uint32_t index)
 {
-    return &table->buckets.items[slot->tick & (table->buckets.count - 1)];
+    timer_bucket *bucket = &table->buckets.items[table->slots.items[index].tick & (table->buckets.count - 1)];
+    return &bucket->chains[index % CHAINS_PER_BUCKET];
 }
 
 void kg_calendar_insert(keel_timer_table *table, uint32_t index)
@@ -17,19 +18,19 @@ void kg_calendar_insert(keel_timer_table *table, uint32_t index)
     uint64_t tick = keel_time_tick_at(table->time, due_ns < INT64_MAX ? (int64_t)due_ns : INT64_MAX);
     slot->tick = (uint32_t)(tick > table->totals.fired_tick ? tick : table->totals.fired_tick + 1);
 
-    uint32_t *bucket = bucket_of(table, slot);
+    uint32_t *chain = chain_of(table, index);
     slot->previous = NO_SLOT;
-    slot->next = *bucket;
+    slot->next = *chain;
     if (slot->next != NO_SLOT)
         table->slots.items[slot->next].previous = index;
-    *bucket = index;
+    *chain = index;
 }
 
 void kg_calendar_remove(keel_timer_table *table, uint32_t index)
 {
     timer_slot *slots = table->slots.items;
     const timer_slot *slot = &slots[index];
-    *(slot->previous == NO_SLOT ? bucket_of(table, slot) : &slots[slot->previous].next) = slot->next;
+    *(slot->previous == NO_SLOT ? chain_of(table, index) : &slots[slot->previous].next) = slot->next;
     if (slot->next != NO_SLOT)
         slots[slot->next].previous = slot->previous;
 }
@@ -37,7 +38,8 @@ void kg_calendar_remove(keel_timer_table *table, uint32_t index)
 void kg_calendar_rebuild(keel_timer_table *table)
 {
     ARRAY_EACH(bucket, table->buckets)
-        *bucket = NO_SLOT;
+        for (size_t chain = 0; chain < CHAINS_PER_BUCKET; chain++)
+            bucket->chains[chain] = NO_SLOT;
     for (uint32_t index = 0; index < table->totals.slots; index++)
         if (table->slots.items[index].state.status == KEEL_TIMER_RUNNING)
             kg_calendar_insert(table, index);

@@ -28,12 +28,13 @@ KEEL_STRUCT(keel_timer_totals, (uint64_t, started), (uint64_t, fired_tick), (uin
             (uint32_t, first_free));
 
 enum {
-    SMALL_EVENT_WORDS = 2
+    SMALL_EVENT_WORDS = 2,
+    CHAINS_PER_BUCKET = 4
 };
 
 /* The block for a large event and the list of commands stay with the slot, for its next timer. */
 typedef struct timer_slot {
-    uint32_t next; /* in its bucket */
+    uint32_t next; /* in its chain */
     uint32_t previous;
     keel_timer_state state;
     uint32_t tick; /* the low bits of the one that it is filed under */
@@ -42,6 +43,11 @@ typedef struct timer_slot {
     buffer *large_event;
     keel_commands *commands;
 } timer_slot;
+
+/* Slots are dealt among several chains, so that a walk can wait for that many cache misses at once. */
+typedef struct timer_bucket {
+    uint32_t chains[CHAINS_PER_BUCKET];
+} timer_bucket;
 
 typedef struct timer_firing {
     uint64_t due_ns;
@@ -65,8 +71,8 @@ typedef struct keel_timer_table {
 
     keel_timer_totals totals;
     size_t live_count;
-    ARRAY(timer_slot) slots; /* those past totals.slots are spare, after a restore */
-    ARRAY(uint32_t) buckets; /* a power of two of them */
+    ARRAY(timer_slot) slots;     /* those past totals.slots are spare, after a restore */
+    ARRAY(timer_bucket) buckets; /* a power of two of them */
     ARRAY(timer_firing) firings;
     buffer event_copy;
 } keel_timer_table;

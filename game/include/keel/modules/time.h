@@ -17,8 +17,8 @@ KEEL_API const keel_module keel_time_module;
 /* An optional resource. Give a rate or a step, not both. */
 typedef struct keel_time_config {
     uint32_t ticks_per_second; /* 0: 60 */
+    uint32_t max_ticks;        /* that one keel_game_advance runs; time beyond them is dropped. 0: 8 */
     int64_t step_ns;
-    uint32_t max_ticks; /* that one keel_game_advance runs; time beyond them is dropped. 0: 8 */
 } keel_time_config;
 KEEL_OPAQUE(keel_time_config);
 
