@@ -12,6 +12,7 @@ game_sources = files(
   'src/parameters.c',
   'src/routine.c',
   'src/run.c',
+  'src/save.c',
   'src/sections.c',
   'src/service.c',
   'src/snapshot.c',

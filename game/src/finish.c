@@ -37,6 +37,8 @@ keel_game *keel_builder_finish(keel_builder *builder)
     kg_services_create(game);
     kg_systems_prepare(game);
     kg_sections_create(game);
+    if (!game->failed)
+        kg_initial_state_capture(game);
     if (game->failed) {
         kg_game_release(game);
         return NULL;
@@ -54,6 +56,7 @@ void kg_game_release(keel_game *game)
     game->turn = KEEL_TURN_EXCLUSIVE;
     if (game->world)
         keel_world_clear(game->world);
+    keel_snapshot_destroy(game->initial);
     kg_systems_release(game);
     kg_services_release(game);
     keel_world_destroy(game->world);

@@ -77,6 +77,8 @@ struct keel_game {
     ARRAY(struct service *) created; /* in dependency order */
     ARRAY(struct system *) systems;  /* in serial order, once finished */
     ARRAY(keel_section_desc) sections;
+    keel_snapshot *initial; /* the sections as they were built, for a save that lacks some */
+    uint64_t load_count;
     ARRAY(block) blocks;
     ARRAY(keel_type *) types;
     bool types_lock;
@@ -134,6 +136,13 @@ void kg_stages_run(keel_game *game, cadence cadence);
 
 /* sections.c */
 void kg_sections_create(keel_game *game);
+
+/* snapshot.c. The two halves of a restore, for the host's turn. */
+bool kg_restore_state(keel_game *game, keel_snapshot *snapshot);
+bool kg_restore_announce(keel_game *game);
+
+/* save.c */
+void kg_initial_state_capture(keel_game *game);
 
 /* keep.c */
 void kg_kept_release(keel_game *game);

@@ -7,25 +7,34 @@ bool keel_game_capture(keel_game *game, keel_snapshot *snapshot)
            keel_world_capture_with(game->world, snapshot, game->sections.items, game->sections.count);
 }
 
-bool keel_game_restore(keel_game *game, keel_snapshot *snapshot)
+bool kg_restore_state(keel_game *game, keel_snapshot *snapshot)
 {
-    if (!kg_check_running(game, "restore the game"))
-        return false;
-
     game->turn = KEEL_TURN_EXCLUSIVE;
     bool ok = keel_world_restore_with(game->world, snapshot, game->sections.items, game->sections.count);
-    if (ok) {
-        game->broken = false;
-        game->depth++;
-        game->may_capture = true;
-        ARRAY_EACH(service, game->created)
-            if ((*service)->desc.restored)
-                (*service)->desc.restored((*service)->instance);
-        game->may_capture = false;
-        game->depth--;
-    }
     game->turn = KEEL_TURN_HOST;
-    return ok && !game->broken;
+    if (ok)
+        game->broken = false;
+    return ok;
+}
+
+bool kg_restore_announce(keel_game *game)
+{
+    game->turn = KEEL_TURN_EXCLUSIVE;
+    game->depth++;
+    game->may_capture = true;
+    ARRAY_EACH(service, game->created)
+        if ((*service)->desc.restored)
+            (*service)->desc.restored((*service)->instance);
+    game->may_capture = false;
+    game->depth--;
+    game->turn = KEEL_TURN_HOST;
+    return !game->broken;
+}
+
+bool keel_game_restore(keel_game *game, keel_snapshot *snapshot)
+{
+    return kg_check_running(game, "restore the game") && kg_restore_state(game, snapshot) &&
+           kg_restore_announce(game);
 }
 
 bool keel_game_resimulating(const keel_game *game)

@@ -1,12 +1,16 @@
 /* Saving a running game, and loading it to go on bit for bit. keel/world/save.h explains the files.
  *
- * A state, local or store that the file lacks starts as it does in a new game. */
+ * A load knows the components that the world has met, and every type that the game keeps. Name any other with
+ * keel_add_component, keel_builder_type or the desc's `types`. The sections are "game", "state Score",
+ * "input Keys", "local count of spawn" and "store Physics". One that the file lacks gets what it held when
+ * the builder finished, before services started and STARTUP ran. */
 #ifndef KEEL_GAME_SAVE_H
 #define KEEL_GAME_SAVE_H
 
 #include <keel/game/builder.h>
 
-/* For the host, between the ticks of a running game. */
+/* For the host, between the ticks of a running game. A load is a restore and then keel_game_branch, and so it
+ * also revives a game whose tick could not finish. */
 KEEL_API bool keel_game_save(keel_game *game, const char *path);
 KEEL_API bool keel_game_load(keel_game *game, const char *path, const keel_load_desc *desc);
 KEEL_API bool keel_game_save_bytes(keel_game *game, keel_bytes *bytes);

@@ -19,14 +19,19 @@ typedef struct keel_bytes {
 /* Leaves it zeroed. */
 KEEL_API void keel_bytes_release(keel_bytes *bytes);
 
-/* Names are "Type", or "Type.field" with the type under its present name. */
+/* Names are "Type" or "section"; or "Type.field", "Enum.NAME" or "section.label", where what comes before the
+ * dot has its present name on both sides. A field or enumerator keeps its name if the file also has the new
+ * one. A section or label whose last word names a type that it holds, such as "state Score", follows that
+ * type. */
 typedef struct keel_rename {
     const char *from; /* in the file */
     const char *to;   /* in the program */
 } keel_rename;
 
 /* Runs for each value of a type whose shape in the file is not the program's, after fields have been matched
- * by name. Fields of that type which the program no longer has then count as dealt with. */
+ * by name. Fields of that type which the program no longer has then count as dealt with. It serves nested
+ * structs too, innermost first. The old value is lent, and the callback must not call the world. If hooks
+ * saved the old value, the `save` hook of `old_type` gives their bytes. Returning false fails the load. */
 typedef struct keel_migration {
     const char *type; /* its present name */
     bool (*migrate)(void *value, const keel_type *old_type, const void *old_value, void *context);
@@ -55,7 +60,8 @@ KEEL_API bool keel_world_save(keel_world *world, const char *path);
 /* Replaces the world's state, as a restore does. */
 KEEL_API bool keel_world_load(keel_world *world, const char *path, const keel_load_desc *desc);
 
-/* `bytes` must be zeroed or from an earlier call, whose contents are replaced. */
+/* `bytes` must be zeroed or from an earlier call, whose contents are replaced on success. The same state
+ * always gives the same bytes. */
 KEEL_API bool keel_world_save_bytes(keel_world *world, keel_bytes *bytes);
 KEEL_API bool keel_world_load_bytes(keel_world *world, const void *data, size_t size,
                                     const keel_load_desc *desc);
@@ -66,5 +72,48 @@ KEEL_API bool keel_snapshot_load(keel_snapshot *snapshot, const char *path, cons
 KEEL_API bool keel_snapshot_save_bytes(const keel_snapshot *snapshot, keel_bytes *bytes);
 KEEL_API bool keel_snapshot_load_bytes(keel_snapshot *snapshot, const void *data, size_t size,
                                        const keel_load_desc *desc);
+
+/* A load in full, for a layer that has sections of its own, as libgame does. */
+typedef struct keel_load_source {
+    const char *path; /* with `data`, only the name for messages */
+    const void *data;
+    size_t size;
+    /* Where the snapshot is to be restored. Its components are known, and the snapshot gets exactly the
+     * sections of `initial`, with those values where the file has none. NULL: every section is kept. */
+    const keel_world *world;
+    const keel_snapshot *initial; /* NULL: no sections */
+} keel_load_source;
+
+KEEL_API bool keel_snapshot_load_from(keel_snapshot *snapshot, const keel_load_source *source,
+                                      const keel_load_desc *desc);
+
+/* For tools. */
+
+#define KEEL_SAVE_MAGIC "\x89KEELS\r\n"
+#define KEEL_SAVE_MAGIC_SIZE 8
+/* The format that is written. Every earlier one can be loaded. */
+#define KEEL_SAVE_VERSION 1
+
+/* The format that these bytes claim to be in, or 0 if they do not begin as a save does. */
+KEEL_API uint32_t keel_save_version(const void *data, size_t size);
+
+/* CRC-32, as in zlib and PNG. Start with 0, and pass a result back in to go on. */
+KEEL_API uint32_t keel_checksum(uint32_t checksum, const void *data, size_t size);
+
+typedef enum keel_vacancy {
+    KEEL_VACANCY_FREE,     /* the handles that spawns will get, in that order */
+    KEEL_VACANCY_RESERVED, /* these two by index */
+    KEEL_VACANCY_RETIRED,
+} keel_vacancy;
+
+/* Writes up to `capacity` handles of slots that hold no living entity. Returns how many there are. */
+KEEL_API size_t keel_snapshot_vacancies(const keel_snapshot *snapshot, keel_vacancy vacancy,
+                                        keel_entity *handles, size_t capacity);
+
+/* The names of its watches. NULL past the last. */
+KEEL_API const char *keel_snapshot_watch_at(const keel_snapshot *snapshot, size_t index);
+/* Writes up to `capacity` of the entities that a watch saw at its last look. Returns how many there are. */
+KEEL_API size_t keel_snapshot_watched(const keel_snapshot *snapshot, const char *watch, keel_entity *entities,
+                                      size_t capacity);
 
 #endif

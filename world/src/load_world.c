@@ -1,0 +1,316 @@
+/* The blocks that make up a world: slots, tables, names and watches.
+ *
+ * Every slot starts unclaimed, and must be claimed exactly once: as free, reserved or retired, or by a row.
+ * That one rule leaves no room for a cycle in the free list, or for an entity that is in two places or none.
+ */
+#include "load.h"
+#include "name.h"
+#include "row.h"
+#include "watch.h"
+
+#define UNCLAIMED (VACANT | (RETIRED - 1))
+
+/* The slot's record, for the caller to give a location. NULL on failure. */
+static record *claim_slot(loader *loader, uint32_t slot)
+{
+    const entity_index *index = &loader->world->index;
+    if (slot >= index->slot_count)
+        kw_load_corrupt(loader, "it uses slot %u and has only %u", (unsigned)slot,
+                        (unsigned)index->slot_count);
+    else if (index_record(index, slot)->location != UNCLAIMED)
+        kw_load_corrupt(loader, "it uses slot %u twice", (unsigned)slot);
+    return loader->failed ? NULL : index_record(index, slot);
+}
+
+static void take_free_list(loader *loader)
+{
+    entity_index *index = &loader->world->index;
+    record *last = NULL;
+    for (uint32_t left = kw_take_count(loader, U32); left > 0; left--) {
+        uint32_t slot = (uint32_t)kw_take_number(loader, U32);
+        record *record = claim_slot(loader, slot);
+        if (!record)
+            return;
+        record->location = VACANT | NO_SLOT;
+        if (last)
+            last->location = VACANT | slot;
+        else
+            index->free_head = slot;
+        index->free_count++;
+        last = record;
+    }
+}
+
+static void take_slots_marked(loader *loader, uint32_t mark)
+{
+    for (uint32_t left = kw_take_count(loader, U32); left > 0; left--) {
+        record *record = claim_slot(loader, (uint32_t)kw_take_number(loader, U32));
+        if (!record)
+            return;
+        record->location = VACANT | mark;
+    }
+}
+
+void kw_load_slots(loader *loader)
+{
+    entity_index *index = &loader->world->index;
+    uint32_t count = kw_take_count(loader, U32);
+    const unsigned char *generations = kw_take_items(loader, count, U32);
+    if (count > KEEL_MAX_ENTITIES)
+        kw_load_corrupt(loader, "it has more slots than a world can");
+    if (loader->failed || !load_require(loader, kw_index_reserve(loader->world, count)))
+        return;
+
+    index->slot_count = count;
+    for (uint32_t slot = 0; slot < count; slot++) {
+        uint32_t generation = (uint32_t)number_at(generations + (size_t)slot * U32, U32);
+        *index_record(index, slot) = (record){generation, UNCLAIMED};
+        if (!generation)
+            kw_load_corrupt(loader, "slot %u has generation 0", (unsigned)slot);
+    }
+    take_free_list(loader);
+    take_slots_marked(loader, RESERVED);
+    take_slots_marked(loader, RETIRED);
+}
+
+void kw_load_check_slots(loader *loader)
+{
+    const entity_index *index = &loader->world->index;
+    for (uint32_t slot = 0; slot < index->slot_count && !loader->failed; slot++)
+        if (index_record(index, slot)->location == UNCLAIMED)
+            kw_load_corrupt(loader, "slot %u is neither in use nor free", (unsigned)slot);
+}
+
+/* ---- Tables ---- */
+
+typedef struct saved_part {
+    saved_type *saved;
+    const unsigned char *off; /* NULL if it is not toggleable */
+    value_run values;
+    component *component; /* NULL if it is dropped */
+} saved_part;
+
+typedef struct saved_table {
+    saved_part *parts;
+    uint32_t part_count;
+    const unsigned char *slots;
+    uint32_t rows;
+
+    table *table;
+    uint32_t first_row; /* tables become one when the components that told them apart are dropped */
+} saved_table;
+
+/* All of the block is checked before any room is made for it. */
+static void take_table(loader *loader, saved_table *from)
+{
+    from->part_count = kw_take_count(loader, U32);
+    if (from->part_count > KEEL_MAX_ENTITY_COMPONENTS)
+        kw_load_corrupt(loader, "a table has %u components", (unsigned)from->part_count);
+    from->parts = kw_load_allocate(loader, from->part_count, sizeof(saved_part));
+
+    const char *previous = "";
+    for (uint32_t index = 0; index < from->part_count && !loader->failed; index++) {
+        saved_type *saved = from->parts[index].saved = kw_take_type(loader);
+        if (!saved)
+            return;
+        if (saved->type.kind != KEEL_KIND_STRUCT)
+            kw_load_corrupt(loader, "the component %s is not a struct", saved->type.name);
+        if (strcmp(previous, saved->name) >= 0)
+            kw_load_corrupt(loader, "a table has %s twice, or out of order", saved->name);
+        previous = saved->name;
+    }
+
+    from->rows = kw_take_count(loader, U32);
+    from->slots = kw_take_items(loader, from->rows, U32);
+    if (!from->rows)
+        kw_load_corrupt(loader, "a table has no rows");
+    for (uint32_t index = 0; index < from->part_count && !loader->failed; index++) {
+        saved_part *part = &from->parts[index];
+        const keel_type *type = &part->saved->type;
+        part->off = type->flags & KEEL_TYPE_TOGGLEABLE ? kw_take_bitmap(loader, from->rows) : NULL;
+        part->values = kw_take_values(loader, type, from->rows);
+    }
+}
+
+static bool gather_component(loader *loader, saved_part *part)
+{
+    const route *route = kw_load_match(loader, part->saved, true);
+    if (!route)
+        return !loader->failed;
+    part->component = kw_component_require(loader->world, route->to.type);
+    if (!load_require(loader, part->component))
+        return false;
+
+    scratch *scratch = &loader->world->scratch;
+    ARRAY_EACH(other, scratch->components)
+        if (*other == part->component)
+            return kw_load_fail(loader, KEEL_ERROR_DUPLICATE, "after renames, an entity would have %s twice",
+                                route->to.type->name);
+    array_append(&scratch->components, part->component);
+    return true;
+}
+
+static bool make_room(loader *loader, saved_table *from)
+{
+    keel_world *world = loader->world;
+    scratch *scratch = &world->scratch;
+    scratch->components.count = 0;
+    if (!array_reserve(&world->allocator, &scratch->components, from->part_count))
+        return kw_load_fail(loader, KEEL_ERROR_MEMORY, "out of memory");
+    for (uint32_t index = 0; index < from->part_count; index++)
+        if (!gather_component(loader, &from->parts[index]))
+            return false;
+
+    from->table = kw_table_after(world, NULL, scratch->components.items, scratch->components.count, 0);
+    if (!load_require(loader, from->table && table_reserve(world, from->table, from->rows)) || !from->table)
+        return false;
+    from->first_row = from->table->count;
+    return true;
+}
+
+static void push_rows(loader *loader, const saved_table *from)
+{
+    for (uint32_t row = 0; row < from->rows; row++) {
+        uint32_t slot = (uint32_t)number_at(from->slots + (size_t)row * U32, U32);
+        const record *record = claim_slot(loader, slot);
+        if (!record)
+            return;
+        push_row(loader->world, from->table, (keel_entity)record->generation << 32 | slot);
+    }
+}
+
+static void fill_toggles(loader *loader, const saved_table *from, const saved_part *source, const part *part)
+{
+    for (uint32_t row = 0; source->off && row < from->rows && !source->saved->toggles_lost; row++) {
+        if (!bit_at(source->off, row))
+            continue;
+        set_off(place_at(from->table, from->first_row + row), part, true);
+        source->saved->toggles_lost = !part->toggles;
+        if (!part->toggles)
+            kw_load_lose(loader, KEEL_ERROR_TYPE,
+                         "it has %s switched off, which the program cannot do; declare it toggleable",
+                         part->component->type->name);
+    }
+}
+
+/* The usual case: plain values in the shape that the program has, which go straight into the columns. */
+static void fill_columns(const saved_table *from, const value_run *values, const part *part)
+{
+    table *table = from->table;
+    const keel_type *type = part->component->type;
+    if (kw_packed_size(type) != type->size)
+        for (uint32_t row = from->first_row; row < table->count; row++)
+            write_value(place_at(table, row), part, NULL);
+
+    const unsigned char *packed = values->bytes;
+    for (uint32_t field = 0; field < type->field_count; field++) {
+        size_t stride = part->columns[component_is_whole(part->component) ? 0 : field].size;
+        for (uint32_t row = from->first_row, rows = 0; row < table->count; row += rows) {
+            place at = place_at(table, row);
+            rows = chunk_rows(table, at.chunk) - at.row;
+            packed = kw_unpack(packed, &type->fields[field], field_at(at, part, field), stride, rows);
+        }
+    }
+}
+
+/* Destroys the values of the first `rows` of the block. */
+static void empty_part(loader *loader, const saved_table *from, const saved_part *source, uint32_t rows)
+{
+    const part *part = source->component ? table_part(from->table, source->component->key) : NULL;
+    for (uint32_t row = 0; part && part->owns && row < rows; row++)
+        kw_row_destroy_value(loader->world, place_at(from->table, from->first_row + row), part, true);
+}
+
+/* On failure it leaves no value behind. */
+static bool fill_part(loader *loader, const saved_table *from, saved_part *source)
+{
+    if (!source->component)
+        return true;
+    const part *part = table_part(from->table, source->component->key);
+    if (!part)
+        return kw_load_corrupt(loader, "two sets of components cannot be told apart");
+    route *route = source->saved->route;
+    fill_toggles(loader, from, source, part);
+    if (route->identical && !part->owns) {
+        fill_columns(from, &source->values, part);
+        return true;
+    }
+
+    for (uint32_t row = 0; row < from->rows; row++) {
+        const void *value = kw_load_value(loader, &source->values, row, route);
+        if (!value) {
+            empty_part(loader, from, source, row);
+            return false;
+        }
+        write_value(place_at(from->table, from->first_row + row), part, value);
+    }
+    return true;
+}
+
+void kw_load_table(loader *loader)
+{
+    saved_table from = {0};
+    take_table(loader, &from);
+    if (loader->failed || !make_room(loader, &from))
+        return;
+
+    push_rows(loader, &from);
+    uint32_t filled = 0;
+    while (!loader->failed && filled < from.part_count && fill_part(loader, &from, &from.parts[filled]))
+        filled++;
+    if (!loader->failed)
+        return;
+    /* The world is about to be destroyed, and must not run hooks on rows that were never whole. */
+    while (filled > 0)
+        empty_part(loader, &from, &from.parts[--filled], from.rows);
+    from.table->count = from.first_row;
+}
+
+/* ---- Names and watches ---- */
+
+void kw_load_names(loader *loader)
+{
+    keel_world *world = loader->world;
+    for (uint32_t least = 0; loader->next < loader->end && !loader->failed;) {
+        uint32_t slot = (uint32_t)kw_take_number(loader, U32);
+        const char *text = kw_take_text(loader);
+        const record *record = slot < world->index.slot_count ? index_record(&world->index, slot) : NULL;
+        if (!record || record->location & VACANT)
+            kw_load_corrupt(loader, "it names slot %u, which holds no entity", (unsigned)slot);
+        else if (slot < least || !text[0])
+            kw_load_corrupt(loader, "the name of slot %u is empty, repeated or out of order", (unsigned)slot);
+        else if (!loader->failed)
+            load_require(loader,
+                         keel_entity_set_name(world, (keel_entity)record->generation << 32 | slot, text));
+        least = slot + 1;
+    }
+}
+
+void kw_load_watch(loader *loader)
+{
+    keel_world *world = loader->world;
+    const char *text = kw_take_text(loader);
+    if (loader->last_watch && strcmp(loader->last_watch, text) >= 0)
+        kw_load_corrupt(loader, "the watch %s is repeated or out of order", text);
+    loader->last_watch = text;
+    const unsigned char *seen = kw_take_bitmap(loader, world->index.slot_count);
+
+    keel_watch *watch = NULL;
+    for (uint32_t slot = 0; slot < world->index.slot_count && !loader->failed; slot++) {
+        if (!bit_at(seen, slot))
+            continue;
+        uint32_t generation = (uint32_t)kw_take_number(loader, U32);
+        uint64_t digest = kw_take_number(loader, U64);
+        if (!generation || generation > index_record(&world->index, slot)->generation)
+            kw_load_corrupt(loader, "the watch %s remembers an entity that has never been", text);
+        if (!loader->failed && (!watch || watch->pages.count <= slot >> PAGE_SHIFT))
+            watch = kw_watch_require(world, text, (slot >> PAGE_SHIFT) + 1);
+        if (!load_require(loader, watch) || !watch)
+            return;
+
+        shadow_page *page = watch->pages.items[slot >> PAGE_SHIFT];
+        page->generations[slot % PAGE_SLOTS] = generation;
+        page->digests[slot % PAGE_SLOTS] = digest;
+        watch->count++;
+    }
+}

@@ -1,0 +1,73 @@
+/* Saving a world or a snapshot, to bytes or to a file. */
+#include "file.h"
+#include "save_format.h"
+#include "snapshot.h"
+
+void keel_bytes_release(keel_bytes *bytes)
+{
+    if (!bytes)
+        return;
+    release(&bytes->allocator, bytes->data, bytes->capacity);
+    *bytes = (keel_bytes){0};
+}
+
+/* To `path` or to `bytes`, whichever is given. */
+static bool save(const keel_world *world, const archive *sections, const keel_allocator *allocator,
+                 const char *path, keel_bytes *bytes)
+{
+    if (!bytes && !(path && path[0]))
+        return FAIL(world, ARGUMENT, "cannot save: the path or `bytes` is NULL or empty");
+    file_call call = {"save", path, world->on_error};
+    keel_error_handler on_error = kw_file_errors(&call);
+    keel_bytes fresh = {.allocator = *allocator};
+    if (!kw_encode(world, sections, &fresh, &on_error))
+        return false;
+
+    if (bytes) {
+        keel_bytes_release(bytes);
+        *bytes = fresh;
+        return true;
+    }
+    bool ok = kw_file_replace(path, &fresh, &on_error);
+    keel_bytes_release(&fresh);
+    return ok;
+}
+
+static bool save_world(keel_world *world, const char *path, keel_bytes *bytes)
+{
+    if (!MAY_RESTRUCTURE(world, "save the world"))
+        return false;
+    world->callbacks++;
+    bool ok = save(world, NULL, &world->allocator, path, bytes);
+    world->callbacks--;
+    return ok;
+}
+
+static bool save_snapshot(const keel_snapshot *snapshot, const char *path, keel_bytes *bytes)
+{
+    if (!snapshot)
+        return keel_error_report(NULL, KEEL_ERROR_ARGUMENT, "cannot save the snapshot: it is NULL");
+    if (!snapshot->world)
+        return FAIL(snapshot, LIFECYCLE, "cannot save the snapshot: nothing has been captured into it");
+    return save(snapshot->world, snapshot->sections, &snapshot->allocator, path, bytes);
+}
+
+bool keel_world_save(keel_world *world, const char *path)
+{
+    return save_world(world, path, NULL);
+}
+
+bool keel_world_save_bytes(keel_world *world, keel_bytes *bytes)
+{
+    return save_world(world, NULL, bytes);
+}
+
+bool keel_snapshot_save(const keel_snapshot *snapshot, const char *path)
+{
+    return save_snapshot(snapshot, path, NULL);
+}
+
+bool keel_snapshot_save_bytes(const keel_snapshot *snapshot, keel_bytes *bytes)
+{
+    return save_snapshot(snapshot, NULL, bytes);
+}
