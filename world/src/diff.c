@@ -241,8 +241,10 @@ static bool diff_record(keel_difference *difference, const keel_record *a, const
         APPEND(difference->text, a->count > 1 ? "in \"%s\"[%zu], " : "in \"%s\", ", a->label, index);
         return explain_value(difference, type, first, second);
     }
-    return a->count != b->count &&
-           FOUND(difference, "\"%s\" has %zu values in the first and %zu in the second", a->label, a->count,
+    if (a->count == b->count)
+        return false;
+    APPEND(difference->component, "%s", type->name);
+    return FOUND(difference, "\"%s\" has %zu values in the first and %zu in the second", a->label, a->count,
                  b->count);
 }
 
@@ -280,6 +282,11 @@ static bool diff_sections(keel_difference *difference, const archive *a, const a
     return false;
 }
 
+static uint64_t hash_of(const keel_world *world, const archive *sections)
+{
+    return sections ? kw_archive_hash(sections, keel_world_hash(world)) : keel_world_hash(world);
+}
+
 static bool diff(const keel_world *a, const keel_world *b, const archive *first, const archive *second,
                  keel_difference *difference)
 {
@@ -288,8 +295,11 @@ static bool diff(const keel_world *a, const keel_world *b, const archive *first,
     *difference = (keel_difference){0};
     if (!a || !b)
         return a != b && FOUND(difference, "the %s is NULL or empty", a ? "second" : "first");
-    return a != b && (diff_entities(difference, a, b) ||
-                      (first && diff_sections(difference, first, second)) || diff_history(difference, a, b));
+    /* The search stops at a type that is declared differently, which need not matter to the hash. */
+    if (hash_of(a, first) == hash_of(b, second))
+        return false;
+    return diff_entities(difference, a, b) || (first && diff_sections(difference, first, second)) ||
+           diff_history(difference, a, b);
 }
 
 bool keel_world_diff(const keel_world *a, const keel_world *b, keel_difference *difference)

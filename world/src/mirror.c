@@ -329,5 +329,8 @@ void kw_mirror_commit(mirror *mirror)
     ARRAY_EACH(watch, world->watches)
         if ((*watch)->name)
             copy_watch(mirror, *watch, kw_watch_find(mirror->from, (*watch)->name));
+    /* What a `changed` loop made of a change may be undone, even where the change itself is not. */
+    for (keel_query *query = world->queries; query; query = query->next)
+        query->seen = 0;
     world->visible_count = mirror->from->visible_count;
 }

@@ -70,6 +70,9 @@ static bool store_text(archive *archive, const char *text, size_t *offset)
 static const keel_type *store_type(archive *archive, const keel_type *type)
 {
     keel_type *kept = map_get(&archive->types, type_key(type));
+    /* The copy outlasts its records, and whoever lent the hooks for those may be gone. */
+    if (kept && type->hooks)
+        *(keel_hooks *)kept->hooks = *type->hooks;
     if (kept || !kw_map_reserve(archive->allocator, &archive->types, 1))
         return kept;
     kept = keel_type_copy(type, archive->allocator, &(keel_error_handler){kw_ignore_error, NULL});
@@ -102,15 +105,20 @@ static void begin_record(keel_section *section, const char *label, const keel_ty
     section->type = record.type;
 }
 
+static bool may_write(keel_section *section)
+{
+    return !section->reading ||
+           keel_section_fail(section, KEEL_ERROR_LIFECYCLE, "it is being read, and cannot be written to");
+}
+
 static void write_record(keel_section *section, const char *label, const keel_type *type, const void *values,
                          size_t count, bool unhashed)
 {
-    if (section->reading)
-        keel_section_fail(section, KEEL_ERROR_LIFECYCLE, "it is being read, and cannot be written to");
-    else if (!label || !type_key(type))
+    if (may_write(section) && (!label || !type_key(type)))
         keel_section_fail(section, KEEL_ERROR_ARGUMENT, "a record needs a label and a well-formed type");
     if (section->failed)
         return;
+    section->begun = true;
     begin_record(section, label, type, unhashed);
     keel_section_extend(section, values, count);
 }
@@ -156,6 +164,8 @@ static void store_values(keel_section *section, const unsigned char *values, siz
 
 void keel_section_extend(keel_section *section, const void *values, size_t count)
 {
+    if (may_write(section) && !section->begun)
+        keel_section_fail(section, KEEL_ERROR_LIFECYCLE, "it has no record to extend; write one first");
     if (section->failed || !section->type || !count)
         return;
     if (!values && section->type->size) {

@@ -35,6 +35,7 @@ struct keel_section {
     const keel_error_handler *on_error;
     archive *archive; /* NULL when it only feeds `hash` */
     bool reading;
+    bool begun; /* a record has been written */
     bool failed;
 
     size_t next; /* the records that are left to read */

@@ -83,9 +83,28 @@ void keel_snapshot_destroy(keel_snapshot *snapshot)
     release(&allocator, snapshot, sizeof *snapshot);
 }
 
+/* Names that are those of the last capture, in order, are known to be distinct. */
+static bool check_distinct(const keel_world *world, const keel_snapshot *snapshot,
+                           const keel_section_desc *sections, size_t count, const char *verb)
+{
+    size_t index = 0;
+    while (index < smaller(count, snapshot->sections->sections.count) &&
+           strcmp(sections[index].name, keel_snapshot_section_at(snapshot, index)) == 0)
+        index++;
+    for (; index < count; index++)
+        for (size_t earlier = 0; earlier < index; earlier++)
+            if (strcmp(sections[earlier].name, sections[index].name) == 0)
+                return FAIL(world, DUPLICATE, "cannot %s: two sections are named \"%s\"", verb,
+                            sections[index].name);
+    return true;
+}
+
 static bool check_call(keel_world *world, const keel_snapshot *snapshot, const keel_section_desc *sections,
                        size_t count, const char *verb)
 {
+    if (!world && snapshot)
+        return keel_error_report(&snapshot->on_error, KEEL_ERROR_ARGUMENT, "cannot %s: the world is NULL",
+                                 verb);
     if (!MAY_RESTRUCTURE(world, verb))
         return false;
     if (!snapshot || (count && !sections))
@@ -93,7 +112,7 @@ static bool check_call(keel_world *world, const keel_snapshot *snapshot, const k
     for (size_t index = 0; index < count; index++)
         if (!sections[index].name || !sections[index].write || !sections[index].read)
             return REFUSE(world, ARGUMENT, "each section needs a name, `write` and `read`", verb);
-    return true;
+    return check_distinct(world, snapshot, sections, count, verb);
 }
 
 /* Fills the spare archive. The owners' callbacks must not change the world meanwhile. */
@@ -108,10 +127,23 @@ static bool write_sections(keel_world *world, keel_snapshot *snapshot, const kee
     return ok;
 }
 
-/* A world from elsewhere may mean other things by the same names, so it is captured into a fresh one. */
+/* Whether the snapshot's components have the world's shapes and hooks. Having met it does not ensure that:
+ * the snapshot may have been restored from elsewhere, or the hooks rebound. */
+static bool agree_on_components(const keel_world *world, const keel_snapshot *snapshot)
+{
+    ARRAY_EACH(kept, snapshot->world->components) {
+        const keel_type *type = (*kept)->type;
+        const component *live = map_get(&world->components_by_key, (*kept)->key);
+        if (!live || (type->hooks && memcmp(type->hooks, live->type->hooks, sizeof *type->hooks) != 0))
+            return false;
+    }
+    return true;
+}
+
+/* A world that may mean other things by the same names is captured into a fresh one. */
 static keel_world *world_to_capture_into(keel_world *world, keel_snapshot *snapshot)
 {
-    if (snapshot->met != world)
+    if (snapshot->met != world || !agree_on_components(world, snapshot))
         return keel_world_create(
             &(keel_world_desc){.allocator = snapshot->counted, .on_error = world->on_error});
     snapshot->world->on_error = world->on_error;
@@ -128,7 +160,7 @@ bool keel_world_capture_with(keel_world *world, keel_snapshot *snapshot, const k
     mirror mirror = {.to = kept,
                      .from = world,
                      .live = world,
-                     .since = snapshot->met == world ? snapshot->met_version : 0};
+                     .since = kept == snapshot->world ? snapshot->met_version : 0};
 
     world->callbacks++;
     bool ok = kept && kw_mirror_prepare(&mirror);
