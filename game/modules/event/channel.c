@@ -17,7 +17,8 @@ static event_channel *insert_channel(keel_event_hub *hub, const keel_type *type,
         kg_event_fail(hub, NULL, KEEL_ERROR_MEMORY, type);
         return NULL;
     }
-    channel->type = channel->simulation.queue.type = channel->render.queue.type = type;
+    channel->type = channel->simulation.queue.type = channel->render.queue.type =
+        channel->confirmed.queue.type = type;
     channel->capacity = KEEL_DEFAULT_EVENT_CAPACITY;
 
     size_t length = strlen(type->name);
@@ -56,8 +57,11 @@ void kg_event_channel_destroy(const keel_event_hub *hub, event_channel *channel)
 {
     kg_event_queue_release(hub, &channel->simulation.queue);
     kg_event_queue_release(hub, &channel->render.queue);
+    kg_event_queue_release(hub, &channel->confirmed.queue);
     array_release(hub->allocator, &channel->simulation.readers);
     array_release(hub->allocator, &channel->render.readers);
+    array_release(hub->allocator, &channel->confirmed.readers);
+    array_release(hub->allocator, &channel->predictions);
     array_release(hub->allocator, &channel->listeners);
     keel_allocator_release(hub->allocator, channel, channel_size(channel->type), WORD_ALIGNMENT);
 }
@@ -79,8 +83,13 @@ bool kg_event_publish(const keel_event_hub *hub, keel_call *call, event_channel 
     if (!kg_event_queue_append(hub, call, &simulation->queue, events, simulated))
         return false;
     if (!kg_event_queue_append(hub, call, &render->queue, events, rendered)) {
-        simulation->queue.count -= simulated;
-        kg_events_destroy(channel->type, queue_at(&simulation->queue, simulation->queue.count), simulated);
+        kg_event_queue_retract(&simulation->queue, simulated);
+        return false;
+    }
+    if (channel->confirmed.readers.count &&
+        !kg_event_publish_confirmed(hub, call, channel, events, count, is_repeat(hub->game))) {
+        kg_event_queue_retract(&simulation->queue, simulated);
+        kg_event_queue_retract(&render->queue, rendered);
         return false;
     }
     simulation->sent += simulated;
@@ -97,5 +106,6 @@ size_t kg_event_feed_unread(const event_feed *feed)
         uint64_t behind = feed->sent - (*reader)->cursor;
         most = behind > most ? behind : most;
     }
+    most += feed->withheld;
     return most < feed->queue.count ? (size_t)most : feed->queue.count;
 }

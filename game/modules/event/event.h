@@ -1,9 +1,9 @@
 /* Inside the event module.
  *
- * Each type has a channel, and an event goes up to three ways from it: to the simulation's readers, to
- * RENDER's, and to the listeners. Each way owns a copy, so what one keeps or drops cannot affect another. The
- * first and last are state. Events wait for the dispatch even if nothing listens, since subscriptions are
- * not. */
+ * Each type has a channel, and an event goes up to four ways from it: to the simulation's readers, to
+ * RENDER's, to the confirmed readers, and to the listeners. Each way owns a copy, so what one keeps or drops
+ * cannot affect another. The first and last are state. Events wait for the dispatch even if nothing listens,
+ * since subscriptions are not. */
 #ifndef KEEL_EVENT_EVENT_H
 #define KEEL_EVENT_EVENT_H
 
@@ -28,8 +28,15 @@ typedef struct event_queue {
 typedef struct event_feed {
     event_queue queue;
     uint64_t sent;
+    uint64_t withheld; /* predictions that follow those, at the end of the queue unless it has dropped them */
     ARRAY(keel_event_reader *) readers; /* by label */
 } event_feed;
+
+/* How many of the withheld events one tick sent. */
+typedef struct event_prediction {
+    uint64_t tick;
+    uint64_t count;
+} event_prediction;
 
 typedef struct event_listener {
     keel_subscription subscription;
@@ -43,6 +50,8 @@ typedef struct event_channel {
     bool declared;
     event_feed simulation;
     event_feed render;
+    event_feed confirmed;
+    ARRAY(event_prediction) predictions; /* by tick */
 
     ARRAY(event_listener) listeners;
     uint32_t walks; /* of the listeners, under way */
@@ -76,6 +85,9 @@ typedef struct keel_event_hub {
     buffer emitted[KEEL_MAX_EVENT_DEPTH]; /* where each nested emit keeps its event */
     size_t depth;
     keel_subscription latest_subscription;
+
+    bool predicts;
+    uint64_t confirmed_tick;
 } keel_event_hub;
 KEEL_SERVICE(keel_event_hub);
 
@@ -108,11 +120,19 @@ static inline void *queue_at(const event_queue *queue, size_t index)
     return queue->values.bytes ? queue->values.bytes + ((queue->first + index) * queue->type->size) : NULL;
 }
 
+/* How many of the queue's events readers may see. */
+static inline size_t feed_released(const event_feed *feed)
+{
+    return feed->queue.count > feed->withheld ? feed->queue.count - (size_t)feed->withheld : 0;
+}
+
 /* Appends copies, all or none. */
 bool kg_event_queue_append(const keel_event_hub *hub, keel_call *call, event_queue *queue, const void *events,
                            size_t count);
 /* Drops all but the latest `count`. */
 void kg_event_queue_keep(event_queue *queue, size_t count);
+/* Drops the latest `count`, or all if there are fewer. */
+void kg_event_queue_retract(event_queue *queue, uint64_t count);
 void kg_event_queue_release(const keel_event_hub *hub, event_queue *queue);
 
 /* Room for that many events, which mail_commit appends once they are filled in. */
@@ -148,11 +168,18 @@ bool kg_event_publish(const keel_event_hub *hub, keel_call *call, event_channel 
 /* How many of the queue's events some reader has yet to get. */
 size_t kg_event_feed_unread(const event_feed *feed);
 
+/* Offers copies to the confirmed readers, all or none. `is_repeat`: other readers in RENDER have had them. */
+bool kg_event_publish_confirmed(const keel_event_hub *hub, keel_call *call, event_channel *channel,
+                                const void *events, size_t count, bool is_repeat);
+/* As a tick begins: discards what its earlier runs, and the ticks after them, predicted. */
+void kg_events_retract_predictions(keel_event_hub *hub);
+
 void kg_events_dispatch(keel_event_hub *hub);
 void kg_events_write(const void *service, keel_section *section);
 bool kg_events_read(void *service, keel_section *section);
 
 extern const keel_parameter_kind kg_event_writer_kind;
 extern const keel_parameter_kind kg_event_reader_kind;
+extern const keel_parameter_kind kg_confirmed_reader_kind;
 
 #endif

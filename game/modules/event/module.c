@@ -45,10 +45,12 @@ static void drop_read_events(event_feed *feed)
 
 static void before_tick(void *service)
 {
-    const keel_event_hub *hub = service;
+    keel_event_hub *hub = service;
+    kg_events_retract_predictions(hub);
     ARRAY_EACH(channel, hub->channels) {
         drop_read_events(&(*channel)->simulation);
         drop_read_events(&(*channel)->render);
+        drop_read_events(&(*channel)->confirmed);
     }
 }
 
@@ -76,6 +78,7 @@ static void install(keel_builder *builder)
                      .before_tick = before_tick, .store = {.write = kg_events_write, .read = kg_events_read});
     keel_builder_add_parameter_kind(builder, &kg_event_writer_kind);
     keel_builder_add_parameter_kind(builder, &kg_event_reader_kind);
+    keel_builder_add_parameter_kind(builder, &kg_confirmed_reader_kind);
     keel_add_system(builder, KEEL_UPDATE_POST, keel_dispatch, .name = KEEL_DISPATCH,
                     .before = KEEL_FLUSH "?");
 }

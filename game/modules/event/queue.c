@@ -73,6 +73,13 @@ void kg_event_queue_keep(event_queue *queue, size_t count)
     queue->count = count;
 }
 
+void kg_event_queue_retract(event_queue *queue, uint64_t count)
+{
+    size_t going = count < queue->count ? (size_t)count : queue->count;
+    queue->count -= going;
+    kg_events_destroy(queue->type, queue_at(queue, queue->count), going);
+}
+
 void kg_event_queue_release(const keel_event_hub *hub, event_queue *queue)
 {
     kg_event_queue_keep(queue, 0);

@@ -1,4 +1,4 @@
-/* The event_reader parameter: a cursor in a feed. Readers change nothing but themselves, so they overlap. */
+/* The two kinds of reader: a cursor in a feed. Readers change nothing but themselves, so they overlap. */
 #include "event.h"
 
 #include <stdio.h>
@@ -34,8 +34,9 @@ static void begin(void *argument)
     keel_event_reader *reader = argument;
     const event_queue *queue = &reader->feed->queue;
     uint64_t behind = reader->feed->sent - reader->cursor;
-    size_t count = behind < queue->count ? (size_t)behind : queue->count;
-    reader->events = queue_at(queue, queue->count - count);
+    size_t released = feed_released(reader->feed);
+    size_t count = behind < released ? (size_t)behind : released;
+    reader->events = queue_at(queue, released - count);
 
     /* An exclusive system can emit as it reads, which moves the queue and drops from it. */
     if (keel_game_turn(reader->hub->game) == KEEL_TURN_EXCLUSIVE) {
@@ -87,6 +88,13 @@ static bool bind(keel_binding *binding, const keel_parameter *parameter, void *s
 
     keel_call *call = keel_binding_call(binding);
     event_feed *feed = keel_call_renders(call) ? &channel->render : &channel->simulation;
+    if (strcmp(parameter->kind, kg_confirmed_reader_kind.name) == 0) {
+        if (!keel_call_renders(call))
+            return keel_binding_fail(binding, KEEL_ERROR_ACCESS,
+                                     "when a tick is confirmed depends on the network, which only RENDER may "
+                                     "see; use an `event_reader`");
+        feed = &channel->confirmed;
+    }
     if (!array_reserve(hub->allocator, &feed->readers, 1))
         return kg_event_fail(hub, call, KEEL_ERROR_MEMORY, channel->type);
     const char *label = make_label(binding, parameter, feed);
@@ -111,6 +119,15 @@ static void dispose(void *argument)
 
 const keel_parameter_kind kg_event_reader_kind = {
     .name = "event_reader",
+    .service = KEEL_TYPE(keel_event_hub),
+    .bind = bind,
+    .begin = begin,
+    .end = end,
+    .dispose = dispose,
+};
+
+const keel_parameter_kind kg_confirmed_reader_kind = {
+    .name = "confirmed_reader",
     .service = KEEL_TYPE(keel_event_hub),
     .bind = bind,
     .begin = begin,

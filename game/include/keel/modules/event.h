@@ -41,6 +41,13 @@ typedef struct keel_event_reader keel_event_reader;
 #define KEEL_PARAMETER_event_reader(T, name) \
     KEEL_PARAMETER(const keel_event_reader *, name, "event_reader", KEEL_TYPE(T), NULL, NULL)
 
+/* (confirmed_reader, T, name), in RENDER only, for what must never be taken back, such as a victory. It gets
+ * a tick's events once that tick is confirmed (keel/modules/history.h), from its final run. The host's events
+ * count as the latest tick's, and those that wait count towards the capacity. In a game that does not predict
+ * it is like any reader. */
+#define KEEL_PARAMETER_confirmed_reader(T, name) \
+    KEEL_PARAMETER(const keel_event_reader *, name, "confirmed_reader", KEEL_TYPE(T), NULL, NULL)
+
 /* keel_send(hits, Hit, .damage = 3). Readers see it once the writing system has finished. */
 #define keel_send(writer, ...) KEEL_M_ADD(keel_event_send, writer, __VA_ARGS__)
 KEEL_API bool keel_event_send(keel_event_writer *writer, const keel_type *type, const void *event);
@@ -80,6 +87,12 @@ KEEL_API bool keel_game_emit(keel_game *game, const keel_type *type, const void 
 /* Queues it as a writer would: listeners hear it in UPDATE_POST. They never miss one, so the host is refused
  * once as many events wait for a tick as the type's capacity, or the default if that is more. */
 KEEL_API bool keel_game_send(keel_game *game, const keel_type *type, const void *event);
+
+/* For a module that predicts, as the history does. The first makes the ticks to come predictions, and
+ * discards the events of earlier ones; the second releases those up to that tick. Without this module they do
+ * nothing. */
+KEEL_API bool keel_game_predict_events(keel_game *game);
+KEEL_API bool keel_game_confirm_events(keel_game *game, uint64_t tick);
 
 /* Never 0, and never reused. */
 typedef uint64_t keel_subscription;

@@ -1,6 +1,14 @@
 /* History: the latest ticks with their inputs, for rewinding and for rollback netcode.
  *
- * The state is captured after each tick. Every call is for the host, between ticks. */
+ * The state is captured after each tick, into snapshots that are reused. Calls that take a const game may
+ * also be made from RENDER; the others are for the host, between ticks.
+ *
+ * To hold tick 0, make any of these calls between keel_game_start and the first tick. After a load, or a
+ * restore to a state that is not held, the history starts afresh from there, and earlier predictions are
+ * void.
+ *
+ * What the host changes between ticks, other than inputs, is not recorded: it is in the ticks that follow,
+ * but going back or re-simulating from before it undoes it. */
 #ifndef KEEL_MODULES_HISTORY_H
 #define KEEL_MODULES_HISTORY_H
 
@@ -12,9 +20,10 @@ KEEL_API const keel_module keel_history_module;
 /* An optional resource. The oldest ticks go when either limit is reached. */
 typedef struct keel_history_config {
     uint32_t ticks; /* how far back it can go. 0: 120 */
-    size_t bytes;   /* 0: 256 MiB */
+    size_t bytes;   /* 0: 256 MiB. One tick is held even if it is larger, which is reported once */
     /* Ticks are predictions until keel_history_confirm says otherwise. Without this, each counts as confirmed
-     * as soon as it has run, and can still be gone back to. */
+     * as soon as it has run, and can still be gone back to. A prediction that can no longer be corrected, for
+     * lack of room, is reported as KEEL_ERROR_LIMIT and confirmed as it stands. */
     bool predicts;
 } keel_history_config;
 KEEL_OPAQUE(keel_history_config);
@@ -23,12 +32,17 @@ typedef struct keel_history_span {
     uint64_t oldest; /* the ticks whose end it can go back to */
     uint64_t newest;
     uint64_t confirmed;
-    size_t bytes;
+    size_t bytes; /* 0 while nothing is held */
+    bool full;    /* one more tick would cost a prediction, so stall. For bytes, it goes by the newest tick */
 } keel_history_span;
 
 KEEL_API keel_history_span keel_history_range(const keel_game *game);
 
-/* Restores the end of that tick. Later ticks stay, to go forward to, until a new one runs in their place. */
+/* Makes the game as it is now, with the host's changes, the end of the present tick. Later ticks go. */
+KEEL_API bool keel_history_capture(keel_game *game);
+
+/* Restores the end of that tick, and branches there (keel_game_branch). Later ticks stay, to go forward to,
+ * until a new one runs in their place. This also revives a game whose tick could not finish. */
 KEEL_API bool keel_history_go_to(keel_game *game, uint64_t tick);
 
 /* The end of that tick, to read or compare until the history changes; NULL if it is not held. */
@@ -40,17 +54,20 @@ KEEL_API const keel_snapshot *keel_history_snapshot(const keel_game *game, uint6
     keel_history_get_input(game, tick, KEEL_TYPE(T), KEEL_M_OUT(T, out))
 KEEL_API bool keel_history_get_input(const keel_game *game, uint64_t tick, const keel_type *input, void *out);
 
-/* Replaces a past tick's input. Nothing happens to the game until keel_history_resimulate. */
+/* Replaces the input of a tick that is not confirmed yet. Nothing happens to the game until
+ * keel_history_resimulate. */
 #define keel_correct_input(game, tick, T, pointer) \
     keel_history_set_input(game, tick, KEEL_TYPE(T), KEEL_M_IN(T, pointer))
 KEEL_API bool keel_history_set_input(keel_game *game, uint64_t tick, const keel_type *input,
                                      const void *value);
 
-/* Goes back to before the earliest input that really changed, and runs on to the present. `ticks`, which may
- * be NULL, receives how many it ran again. */
+/* Goes back to before the earliest input that really changed, and runs on to the present. Inputs that the
+ * host has set for the next tick stay set. `ticks`, which may be NULL, receives how many it ran again. If it
+ * fails, the game is back at the present as it was, and calling again finishes the work. */
 KEEL_API bool keel_history_resimulate(keel_game *game, uint32_t *ticks);
 
-/* Says that this tick and those before it are final: their inputs can no longer be replaced. */
+/* Says that this tick and those before it are final: their inputs can no longer be replaced, and RENDER's
+ * confirmed readers get their events. It is refused while one of them waits to be re-simulated. */
 KEEL_API bool keel_history_confirm(keel_game *game, uint64_t tick);
 
 #endif

@@ -1,0 +1,16 @@
+test_history = executable('test-history',
+  files(
+    'confirmed.c',
+    'fixture.c',
+    'rewind.c',
+    'rollback.c',
+    'sync_test.c',
+  ),
+  dependencies: [keel_game_dep, criterion],
+)
+
+test('history', test_history, timeout: 600)
+
+if get_variable('with_duel', false)
+  test('duel', find_program('duel.sh'), args: duel, timeout: 300)
+endif
