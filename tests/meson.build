@@ -8,6 +8,7 @@ subdir('project')
 
 if with_world
   subdir('world')
+  subdir('snapshot')
 endif
 if with_scheduler
   subdir('scheduler')
@@ -15,5 +16,7 @@ endif
 if with_game
   subdir('game')
   subdir('modules')
+  subdir('history')
+  subdir('replay')
   subdir('games')
 endif

@@ -77,6 +77,10 @@ bool keel_game_start(keel_game *game)
         return FAIL(game, LIFECYCLE, "cannot start the game: it %s",
                     game->phase == PHASE_RUNNING ? "is already running"
                                                  : "has stopped, and cannot start again");
+    if (game->broken)
+        return FAIL(game, INCOMPLETE,
+                    "cannot start the game: an earlier start or flush could not finish, as when memory runs "
+                    "out; build another");
 
     enter(game);
     if (kg_services_start(game)) {
@@ -87,6 +91,10 @@ bool keel_game_start(keel_game *game)
         /* STARTUP cannot be undone, so a game that fails there cannot try again. */
         game->phase = game->broken ? PHASE_STOPPED : PHASE_RUNNING;
     }
+    game->turn = KEEL_TURN_HOST;
+    ARRAY_EACH(service, game->created)
+        if ((*service)->desc.after_start && game->phase == PHASE_RUNNING)
+            (*service)->desc.after_start((*service)->instance);
     leave(game);
     return game->phase == PHASE_RUNNING;
 }

@@ -72,7 +72,8 @@ static uint64_t hash_bytes(uint64_t hash, const unsigned char *bytes, size_t siz
 
 uint64_t keel_hash_number(uint64_t hash, uint64_t number)
 {
-    return mix(hash, number);
+    /* One step alone sees only the two XORed together. */
+    return mix(mix(hash, 0), number);
 }
 
 uint64_t keel_hash_text(uint64_t hash, const char *text)

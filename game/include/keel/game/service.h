@@ -56,6 +56,8 @@ typedef struct keel_service_desc {
     /* Called once it exists, even if its init failed. The world is empty by then. */
     void (*dispose)(void *service);
 
+    /* After STARTUP, as the host would be. */
+    void (*after_start)(void *service);
     /* First thing in each tick, after the count has risen and inputs are latched. It has the game to itself.
      */
     void (*before_tick)(void *service);

@@ -15,10 +15,11 @@
  *   (optional_resource, T, name)   const T *, or NULL
  *   (read, T, name)                const T *: a state or an input
  *   (write, T, name)               T *: a state
- *   (service, T, name)             const T *, shared. What the service has injected counts as this system's
- * access (service_write, T, name)       T *, which no other system uses meanwhile (local, T, name) T *: this
- * system's own reflected state, starting from T's default (data, T, name)                const T *: the
- * `data` that it was added with (world_read, name)             const keel_world *: reads every component
+ *   (service, T, name)             const T *, shared; what it was injected with counts as access too
+ *   (service_write, T, name)       T *, which no other system uses meanwhile
+ *   (local, T, name)               T *: this system's own reflected state, starting from T's default
+ *   (data, T, name)                const T *: the `data` that it was added with
+ *   (world_read, name)             const keel_world *: reads every component
  *   (world, name)                  keel_world *: exclusive, and changes are immediate
  *   (game, name)                   keel_game *: exclusive
  *   (call, name)                   keel_call *, to report errors in order
