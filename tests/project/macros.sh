@@ -75,7 +75,7 @@ every_macro_is_tried() {
     while read -r macro; do
         grep -qE "\b$macro" "$programs"/{world,game}_macros.c || echo "${macro%%\[*}"
     done <macros >untried
-    same '' "$(<untried)"
+    [[ ! -s untried ]] || fail "use these in programs/world_macros.c or game_macros.c: $(xargs <untried)"
 }
 
 check 'world_macros.c and game_macros.c use every public macro and keyword' every_macro_is_tried

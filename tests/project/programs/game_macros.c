@@ -1,10 +1,12 @@
 /* Every macro of libgame, with positional values, in what C11 and C++17 have in common. Prints:
  *   recorded x 1
+ *   stick was 3, corrected 1
  *   at 17 5, speed 4, damage 13, healed 2, heard 13
  *   runs 2, lines 9, rounds 7, limit 9, volume 5
  *   drew 1 in frame of 1, 1 entity
  */
 #include <keel/game.h>
+#include <keel/modules/history.h>
 #include <stdio.h>
 
 typedef struct {
@@ -133,6 +135,13 @@ KEEL_SYSTEM(inspect, (query, Moving, moving), (optional_resource, Count, absent)
         printf("%s has a wrong argument\n", keel_call_name(call));
 }
 
+KEEL_SYSTEM(observe, (watch, Position, watch), (resimulating, again))
+{
+    keel_changes changes;
+    if (!keel_watch_poll(watch, &changes) || *again)
+        puts("observe has a wrong argument");
+}
+
 KEEL_SYSTEM(take_over, (world, world), (game, game))
 {
     if (keel_game_world(game) != world)
@@ -150,9 +159,9 @@ KEEL_SYSTEM(report, (world_read, world), (read, Score, score))
 
 static unsigned frames_drawn, frame_ticks;
 
-KEEL_SYSTEM(draw, (frame, frame))
+KEEL_SYSTEM(draw, (frame, frame), (confirmed_reader, Hit, hits))
 {
-    frames_drawn++;
+    frames_drawn += keel_event_count(hits) > 0;
     frame_ticks = frame->ticks;
 }
 
@@ -160,6 +169,7 @@ static keel_game *assemble(const Sound *sound)
 {
     keel_builder *builder = keel_builder_create(NULL);
     keel_add_module(builder, keel_core_module);
+    keel_add_module(builder, keel_history_module);
     keel_add_component(builder, Frozen);
     keel_add_resource(builder, Config, 9.8f, 9);
     keel_borrow_resource(builder, Sound, sound);
@@ -178,6 +188,7 @@ static keel_game *assemble(const Sound *sound)
     keel_add_system(builder, "combat", strike, NULL, NULL, NULL, NULL, NULL, KEEL_VALUE(Count, 3));
     keel_add_system(builder, "combat", tally);
     keel_add_system(builder, KEEL_UPDATE_LAST, inspect);
+    keel_add_system(builder, KEEL_UPDATE_LAST, observe);
     keel_add_system(builder, KEEL_UPDATE_LAST, take_over);
     keel_add_system(builder, KEEL_RENDER, draw);
     keel_add_system(builder, KEEL_SHUTDOWN, report);
@@ -199,6 +210,10 @@ int main(void)
     keel_emit(game, Hit, 6);
     keel_set_input(game, Stick, 3);
     keel_game_advance(game, 20 * KEEL_MILLISECOND, NULL);
+
+    Stick past;
+    if (keel_past_input(game, 2, Stick, &past))
+        printf("stick was %g, corrected %d\n", past.x, keel_correct_input(game, 2, Stick, &rest));
 
     int lines = keel_service(game, Log)->lines;
     keel_game_stop(game);
