@@ -219,6 +219,11 @@ static void after_tick(void *service)
                       test->mismatch.tick, test->mismatch.system, test->mismatch.difference.text);
 }
 
+static void after_start(void *service)
+{
+    prepare(service);
+}
+
 static void restored(void *service)
 {
     keel_sync_test *test = service;
@@ -294,7 +299,8 @@ static void install(keel_builder *builder)
 {
     keel_add_service(builder, keel_sync_test, .size = sizeof(keel_sync_test),
                      .init = KEEL_FUNCTION(keel_sync_test_init), .dispose = dispose,
-                     .before_tick = before_tick, .after_tick = after_tick, .restored = restored);
+                     .after_start = after_start, .before_tick = before_tick, .after_tick = after_tick,
+                     .restored = restored);
     keel_add_stage(builder, OPENING_STAGE, .before = KEEL_UPDATE_FIRST);
     keel_add_system(builder, OPENING_STAGE, keel_open_tick, .name = KEEL_BEFORE_TICK);
 }

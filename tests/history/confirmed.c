@@ -45,7 +45,6 @@ static void start_hearing(keel_history_config config)
     keel_builder_add_resource(builder, KEEL_TYPE(keel_history_config), &config);
     keel_add_system(builder, KEEL_RENDER, hear);
     start();
-    cr_assert(keel_history_capture(game));
 }
 
 Test(confirmed, events_come_once_from_the_final_run_with_or_without_the_sync_test)

@@ -67,7 +67,6 @@ void start_history_with(keel_history_config config)
     build(&rules, &keel_history_module);
     keel_builder_add_resource(builder, KEEL_TYPE(keel_history_config), &config);
     start();
-    cr_assert(keel_history_capture(game));
 }
 
 void tear_down(void)

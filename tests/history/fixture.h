@@ -32,7 +32,7 @@ extern const keel_module rules;
 
 /* Makes `game`, and starts it. */
 void start(void);
-/* Starts the rules with a history, which holds tick 0. */
+/* Starts the rules with a history. */
 #define start_history(...) start_history_with((keel_history_config){__VA_ARGS__})
 void start_history_with(keel_history_config config);
 /* Destroys the game, and checks that nothing is left: no memory and no unexpected error. */

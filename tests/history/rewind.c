@@ -29,24 +29,6 @@ Test(rewind, a_new_tick_takes_the_place_of_later_ones_and_is_not_resimulated)
     cr_assert_null(keel_history_snapshot(game, 4));
 }
 
-Test(rewind, any_call_holds_the_state_before_the_first_tick)
-{
-    build(&rules, &keel_history_module);
-    start();
-    assert_range(0, 0, 0);
-    play("12");
-    cr_assert(keel_history_go_to(game, 0));
-    cr_assert_eq(keel_game_hash(game), straight_hash(""));
-}
-
-Test(rewind, with_no_call_it_starts_from_the_first_tick)
-{
-    build(&rules, &keel_history_module);
-    start();
-    play("123");
-    assert_range(1, 3, 3);
-}
-
 Test(rewind, remembers_the_inputs)
 {
     start_history(.ticks = 2);
@@ -165,6 +147,23 @@ Test(rewind, starts_afresh_after_the_host_restores_another_state)
     keel_snapshot_destroy(snapshot);
 }
 
+Test(rewind, starts_afresh_after_a_load_even_of_a_tick_that_it_holds)
+{
+    start_history(.predicts = true);
+    keel_bytes save = {0};
+    play("12");
+    cr_assert(keel_game_save_bytes(game, &save));
+    play("3");
+    correct(1, 9);
+    cr_assert(keel_game_load_bytes(game, save.data, save.size, NULL));
+    keel_bytes_release(&save);
+    play("4");
+    assert_range(2, 3, 2);
+    correct(3, 5);
+    cr_assert(keel_history_resimulate(game, NULL));
+    cr_assert_eq(keel_game_hash(game), straight_hash("125"));
+}
+
 Test(rewind, revives_a_game_that_ran_out_of_memory)
 {
     start_history(0);
@@ -205,7 +204,6 @@ Test(rewind, a_system_cannot_go_back)
     build(&rules, &keel_history_module);
     keel_add_system(builder, KEEL_UPDATE, go_back);
     start();
-    cr_assert(keel_history_capture(game));
     cr_assert_eq(play("1"), straight_hash("1"));
     assert_error(&errors, KEEL_ERROR_LIFECYCLE, "go_back", "inside a system");
     assert_range(0, 1, 1);

@@ -87,7 +87,6 @@ Test(rollback, systems_can_tell)
     keel_add_resource(builder, keel_history_config, .predicts = true);
     keel_add_system(builder, KEEL_UPDATE, count_repeats);
     start();
-    keel_history_capture(game);
     play("1234");
     correct(3, 0);
     resimulate();
@@ -151,24 +150,33 @@ Test(rollback, warns_before_it_loses_a_prediction_and_reports_when_it_does)
     assert_range(2, 5, 2);
 }
 
-Test(rollback, reports_a_prediction_lost_to_the_bytes)
+Test(rollback, warns_of_the_bytes_in_time_to_roll_back_and_reports_a_prediction_lost_to_them)
 {
-    start_history(.bytes = 1 << 18, .predicts = true);
+    start_history(.bytes = 1 << 19, .predicts = true);
     while (!keel_history_range(game).full)
-        play("0");
+        play("1");
+    cr_assert_lt(keel_game_tick(game), 100);
+    correct(1, 2);
+    cr_assert_eq(resimulate(), keel_game_tick(game));
     assert_no_error(&errors);
-    play("0");
-    assert_error(&errors, KEEL_ERROR_LIMIT, "tick 1 was not confirmed", "262144 bytes");
+
+    while (!keel_history_range(game).confirmed)
+        play("1");
+    assert_error_among(&errors, KEEL_ERROR_LIMIT, "tick 1 was not confirmed", "524288 bytes");
+    cr_assert_eq(errors.count, keel_history_range(game).confirmed);
+    error_log_clear(&errors);
 }
 
-Test(rollback, reports_a_prediction_whose_start_it_never_saw)
+Test(rollback, reports_predictions_that_it_had_no_memory_for)
 {
-    build(&rules, &keel_history_module);
-    keel_add_resource(builder, keel_history_config, .predicts = true);
-    start();
-    play("12");
-    assert_error(&errors, KEEL_ERROR_LIFECYCLE, "tick 1 was not confirmed", "keel_history_capture");
-    assert_range(1, 2, 1);
+    start_history(.predicts = true);
+    play("00");
+    test_heap_fail_at(&heap, 1);
+    play("0");
+    assert_error(&errors, KEEL_ERROR_MEMORY, "out of memory");
+    play("0");
+    assert_error(&errors, KEEL_ERROR_LIMIT, "up to 4 can no longer be corrected");
+    assert_range(4, 4, 4);
 }
 
 Test(rollback, loses_nothing_when_any_allocation_fails)
@@ -282,7 +290,6 @@ Test(rollback, follows_a_service_that_nests_ticks_before_or_after_it)
         keel_add_module(builder, keel_history_module);
         keel_add_resource(builder, keel_history_config, .predicts = true);
         start();
-        keel_history_capture(game);
         play("1234");
         assert_range(0, 4, 0);
         cr_assert_eq(keel_snapshot_hash(keel_history_snapshot(game, 3)), straight_hash("123"));

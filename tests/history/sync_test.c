@@ -6,12 +6,6 @@ TestSuite(sync_test, .fini = tear_down);
 /* Each test has a process, and so a counter, of its own. */
 static int32_t counter;
 
-static void start_checking(void)
-{
-    start();
-    cr_assert(keel_sync_test_capture(game));
-}
-
 static const keel_difference *expect_mismatch(uint64_t tick, const char *system)
 {
     const keel_mismatch *mismatch = keel_sync_test_mismatch(game);
@@ -32,7 +26,7 @@ Test(sync_test, passes_a_pure_game_and_leaves_its_hash_alone)
 {
     for (uint32_t threads = 1; threads <= 4; threads += 3) {
         build_on(threads, &keel_sync_test_module, &rules);
-        start_checking();
+        start();
         cr_assert_eq(play("1203405006"), straight_hash("1203405006"));
         cr_assert_null(keel_sync_test_mismatch(game));
         assert_counts(10, 0);
@@ -58,7 +52,7 @@ Test(sync_test, names_a_system_with_a_static_counter_and_the_field_right_after_i
     build_on(2, &keel_sync_test_module, &rules);
     keel_add_system(builder, KEEL_UPDATE, drift);
     keel_add_system(builder, KEEL_UPDATE, smear);
-    start_checking();
+    start();
     play("00");
     keel_entity body = keel_spawn(keel_game_world(game), KEEL_VALUE(Body, 0));
     cr_assert(keel_sync_test_capture(game));
@@ -131,7 +125,7 @@ Test(sync_test, names_a_store)
     build(&keel_sync_test_module, &rules);
     keel_add_service(builder, Ledger, .size = sizeof(Ledger), .store = {write_ledger, read_ledger});
     keel_add_system(builder, KEEL_UPDATE, forge);
-    start_checking();
+    start();
     play("1");
     cr_assert_str_eq(expect_mismatch(1, "forge")->section, "store Ledger");
 }
@@ -152,7 +146,7 @@ Test(sync_test, names_the_system_that_brings_a_storeless_services_data_into_the_
     keel_add_service(builder, Ledger, .size = sizeof(Ledger));
     keel_add_system(builder, KEEL_UPDATE, deposit);
     keel_add_system(builder, KEEL_UPDATE, audit);
-    start_checking();
+    start();
     play("1");
     cr_assert_str_eq(expect_mismatch(1, "audit")->field, "pushes");
 }
@@ -166,7 +160,7 @@ Test(sync_test, names_the_opening_when_a_services_before_tick_differs)
 {
     build(&keel_sync_test_module, &rules);
     keel_add_service(builder, Ledger, .size = sizeof(Ledger), .before_tick = set_pushes);
-    start_checking();
+    start();
     play("1");
     cr_assert_str_eq(expect_mismatch(1, KEEL_BEFORE_TICK)->field, "pushes");
 }
@@ -189,7 +183,7 @@ Test(sync_test, names_a_system_that_runs_in_only_one_of_the_two)
         keel_add_stage(builder, "last", .after = KEEL_UPDATE_POST);
         keel_add_system(builder, trial < 2 ? KEEL_UPDATE : "last", bump,
                         .when = KEEL_FUNCTION(every_other_time));
-        start_checking();
+        start();
         play("1");
         cr_assert_str_eq(expect_mismatch(1, "bump")->field, "pushes");
     }
@@ -209,7 +203,7 @@ Test(sync_test, allows_a_side_effect_to_be_left_out_of_the_second_run)
 {
     build(&keel_sync_test_module, &rules);
     keel_add_system(builder, KEEL_UPDATE_FIRST, send_packet, .when = KEEL_FUNCTION(is_new));
-    start_checking();
+    start();
     play("123");
     cr_assert_eq(counter, 3);
     assert_counts(3, 0);
@@ -243,8 +237,8 @@ Test(sync_test, the_hosts_changes_raise_no_alarm_and_are_kept)
         build(&keel_history_module, &keel_sync_test_module, &rules);
         start();
         cr_assert_eq(play_with_edits(captures), expected);
-        assert_counts(captures ? 11 : 6, captures ? 1 : 6);
-        assert_range(1, 12, 12);
+        assert_counts(captures ? 12 : 7, captures ? 0 : 5);
+        assert_range(0, 12, 12);
         cr_assert_eq(keel_snapshot_hash(keel_history_snapshot(game, 12)), expected);
     }
 }
@@ -259,7 +253,7 @@ Test(sync_test, another_services_after_tick_counts_once)
 {
     build(&keel_sync_test_module, &rules);
     keel_add_service(builder, Ledger, .size = sizeof(Ledger), .after_tick = add_a_push);
-    start_checking();
+    start();
     play("000");
     cr_assert_eq(keel_state(game, Tally)->pushes, 3);
 }
@@ -269,7 +263,7 @@ Test(sync_test, raises_no_alarm_when_any_allocation_fails)
     size_t nth = 1;
     for (bool refused = true; refused; nth += 1 + (nth / 20)) {
         build(&keel_sync_test_module, &rules);
-        start_checking();
+        start();
         keel_set_input(game, Stick, 1);
         test_heap_fail_at(&heap, nth);
         bool ok = keel_game_update(game);

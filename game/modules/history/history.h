@@ -43,7 +43,7 @@ typedef struct keel_history {
     uint64_t confirmed;
     size_t bytes;
 
-    bool running;
+    uint64_t load_count;
     bool behind;   /* the latest tick is not held yet */
     bool steering; /* it is restoring or running the game itself */
     bool reported_size;
@@ -75,7 +75,6 @@ void kg_history_release_moments(keel_history *history);
 
 /* module.c. Both return NULL after a report. */
 
-/* For any call. Before the first tick, it holds the game's state if it can. */
 keel_history *kg_history_find(const keel_game *game, const char *doing);
 /* For a call that needs the present tick to be held, and a game that could run another. */
 keel_history *kg_history_find_idle(keel_game *game, const char *doing);

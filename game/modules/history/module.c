@@ -15,6 +15,7 @@ enum {
 static bool start_afresh(keel_history *history)
 {
     history->held = 0;
+    history->load_count = keel_game_load_count(history->game);
     history->oldest = history->confirmed = keel_game_tick(history->game);
     history->behind = false;
     if (history->config.predicts)
@@ -30,11 +31,10 @@ static bool hold_latest_tick(keel_history *history)
         return !history->behind;
     }
     if (history->config.predicts)
-        (void)HISTORY_FAIL(
-            history->game, LIFECYCLE,
-            "tick %" PRIu64
-            " was not confirmed, but cannot be corrected: the history does not hold the state before it%s",
-            tick, tick == 1 ? "; call keel_history_capture after keel_game_start" : "");
+        (void)HISTORY_FAIL(history->game, LIMIT,
+                           "predicted ticks up to %" PRIu64
+                           " can no longer be corrected: the history missed the one before",
+                           tick);
     kg_history_set_confirmed(history, tick);
     return start_afresh(history);
 }
@@ -42,6 +42,11 @@ static bool hold_latest_tick(keel_history *history)
 static bool is_following(const keel_history *history)
 {
     return !history->steering && !keel_sync_test_checking(history->game);
+}
+
+static void after_start(void *service)
+{
+    start_afresh(service);
 }
 
 static void before_tick(void *service)
@@ -57,7 +62,7 @@ static void after_tick(void *service)
         hold_latest_tick(history);
 }
 
-/* Another's restore to a state that is held counts as going there. Any other is the start of a new story. */
+/* Another's restore to a state that is held counts as going there. Any other, or a load, is a new story. */
 static void restored(void *service)
 {
     keel_history *history = service;
@@ -65,16 +70,9 @@ static void restored(void *service)
         return;
     const history_moment *moment = moment_at(history, keel_game_tick(history->game));
     history->behind = false;
-    if (!moment || keel_snapshot_hash(moment->snapshot) != keel_game_hash(history->game))
+    if (!moment || history->load_count != keel_game_load_count(history->game) ||
+        keel_snapshot_hash(moment->snapshot) != keel_game_hash(history->game))
         start_afresh(history);
-}
-
-/* No service is called between STARTUP and the first tick, so that state is held at the host's first call. */
-static bool awaits_first_state(const keel_history *history)
-{
-    return !history->held && !history->behind && history->running &&
-           keel_game_turn(history->game) == KEEL_TURN_HOST &&
-           !keel_world_locked(keel_game_world(history->game));
 }
 
 keel_history *kg_history_find(const keel_game *game, const char *doing)
@@ -86,8 +84,6 @@ keel_history *kg_history_find(const keel_game *game, const char *doing)
         (void)HISTORY_FAIL(game, UNKNOWN, "cannot %s: add keel_history_module to the builder", doing);
     else if (keel_game_turn(game) == KEEL_TURN_SYSTEMS && !keel_game_check_exclusive(game, doing))
         return NULL;
-    else if (awaits_first_state(history))
-        start_afresh(history);
     return history;
 }
 
@@ -107,7 +103,7 @@ keel_history *kg_history_find_idle(keel_game *game, const char *doing)
     keel_history *history = keel_game_check_idle(game, doing) ? find_unoccupied(game, doing) : NULL;
     if (!history || (history->behind && !hold_latest_tick(history)))
         return NULL;
-    return history->held ? history : NULL;
+    return history->held || start_afresh(history) ? history : NULL;
 }
 
 keel_history_span keel_history_range(const keel_game *game)
@@ -217,17 +213,6 @@ KEEL_SERVICE_INIT(keel_history_init, keel_history, history, (optional_resource, 
            keel_call_fail(call, KEEL_ERROR_MEMORY, "out of memory listing the inputs");
 }
 
-static bool start(void *service)
-{
-    ((keel_history *)service)->running = true;
-    return true;
-}
-
-static void stop(void *service)
-{
-    ((keel_history *)service)->running = false;
-}
-
 static void dispose(void *service)
 {
     keel_history *history = service;
@@ -241,9 +226,8 @@ static void dispose(void *service)
 static void install(keel_builder *builder)
 {
     keel_add_service(builder, keel_history, .size = sizeof(keel_history),
-                     .init = KEEL_FUNCTION(keel_history_init), .start = start, .stop = stop,
-                     .dispose = dispose, .before_tick = before_tick, .after_tick = after_tick,
-                     .restored = restored);
+                     .init = KEEL_FUNCTION(keel_history_init), .after_start = after_start, .dispose = dispose,
+                     .before_tick = before_tick, .after_tick = after_tick, .restored = restored);
 }
 
 const keel_module keel_history_module = {.name = "keel.history", .install = install};

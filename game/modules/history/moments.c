@@ -78,10 +78,16 @@ static bool has_room(const keel_history *history)
            history->bytes + history->moments.items[history->held - 1].bytes <= history->config.bytes;
 }
 
+/* Snapshots grow with the game, and when they are first reused, so predictions get only half of the bytes. */
 bool kg_history_is_full(const keel_history *history)
 {
-    return history->config.predicts && history->confirmed == history->oldest && !has_room(history) &&
-           keel_game_tick(history->game) == history->oldest + history->held - 1;
+    uint64_t present = keel_game_tick(history->game);
+    if (present <= history->confirmed || !moment_at(history, present))
+        return false;
+    size_t bytes = moment_at(history, present)->bytes;
+    for (uint64_t tick = history->confirmed; tick <= present; tick++)
+        bytes += moment_at(history, tick)->bytes;
+    return present - history->confirmed >= history->config.ticks || bytes > history->config.bytes / 2;
 }
 
 void kg_history_trim(keel_history *history)

@@ -1,11 +1,10 @@
 /* History: the latest ticks with their inputs, for rewinding and for rollback netcode.
  *
- * The state is captured after each tick, into snapshots that are reused. Calls that take a const game may
- * also be made from RENDER; the others are for the host, between ticks.
+ * The state is captured after STARTUP and each tick, into snapshots that are reused. Calls that take a const
+ * game may also be made from RENDER; the others are for the host, between ticks.
  *
- * To hold tick 0, make any of these calls between keel_game_start and the first tick. After a load, or a
- * restore to a state that is not held, the history starts afresh from there, and earlier predictions are
- * void.
+ * After a load, or a restore to a state that is not held, it starts afresh from there, and earlier
+ * predictions are void.
  *
  * What the host changes between ticks, other than inputs, is not recorded: it is in the ticks that follow,
  * but going back or re-simulating from before it undoes it. */
@@ -33,7 +32,7 @@ typedef struct keel_history_span {
     uint64_t newest;
     uint64_t confirmed;
     size_t bytes; /* 0 while nothing is held */
-    bool full;    /* one more tick would cost a prediction, so stall. For bytes, it goes by the newest tick */
+    bool full;    /* stall: with one more, predictions would outgrow `ticks` or half of `bytes` */
 } keel_history_span;
 
 KEEL_API keel_history_span keel_history_range(const keel_game *game);

@@ -25,9 +25,8 @@ typedef struct keel_mismatch {
 /* The first mismatch, or NULL while there has been none. */
 KEEL_API const keel_mismatch *keel_sync_test_mismatch(const keel_game *game);
 
-/* A tick can only be run again from a state that the test has seen, so it skips the first, and any that
- * follows a change by the host other than to inputs. Call this just before such a tick to have it checked
- * too. */
+/* A tick can only be run again from a state that the test has seen, so it skips one that follows a change by
+ * the host, other than to inputs. Call this after such a change to have the next tick checked too. */
 KEEL_API bool keel_sync_test_capture(keel_game *game);
 
 typedef struct keel_sync_test_counts {
