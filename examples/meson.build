@@ -17,4 +17,5 @@ with_games = false
 if with_game
   subdir('kit')
   subdir('flying-sword')
+  subdir('duel')
 endif

@@ -2,10 +2,12 @@ test_history = executable('test-history',
   files(
     'confirmed.c',
     'fixture.c',
+    'recording.c',
     'rewind.c',
     'rollback.c',
     'sync_test.c',
   ),
+  c_args: '-D_GNU_SOURCE',
   dependencies: [keel_game_dep, criterion],
 )
 

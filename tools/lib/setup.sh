@@ -4,7 +4,7 @@
 
 root=$(CDPATH='' cd -- "$(dirname -- "${BASH_SOURCE[0]}")/../.." && pwd -P)
 
-game_packages=(libcglm-dev libsdl2-dev libstb-dev)
+game_packages=(libcglm-dev libenet-dev libsdl2-dev libstb-dev)
 # shellcheck disable=SC2034 # for the scripts that source this
 test_packages=("${game_packages[@]}" libcriterion-dev libjson-c-dev)
 
@@ -34,6 +34,7 @@ has_package() {
     ninja-build) has_program ninja ;;
     libcglm-dev) has_library cglm ;;
     libcriterion-dev) has_library criterion ;;
+    libenet-dev) has_library libenet ;;
     libjson-c-dev) has_library json-c ;;
     libsdl2-dev) has_library sdl2 ;;
     libstb-dev) has_library stb ;;
