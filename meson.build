@@ -35,6 +35,11 @@ if with_game
   subdir('game')
 endif
 
+with_command = with_game and not meson.is_subproject()
+if with_command
+  subdir('tools/keel')
+endif
+
 # A subproject builds the libraries alone, unless it is asked for more.
 examples_option = get_option('examples').disable_auto_if(meson.is_subproject())
 tests_option = get_option('tests').disable_auto_if(meson.is_subproject())
