@@ -1,61 +1,9 @@
-/* flying-sword: joins the simulation and the view to the kit, and turns keys and clicks into Controls. */
-#include "kit/host.h"
-#include "simulation/autoplay.h"
-#include "simulation/controls.h"
-#include "simulation/progress.h"
-#include "simulation/run.h"
-#include "simulation/simulation.h"
-#include "simulation/tuning.h"
-#include "view/camera.h"
-#include "view/palette.h"
-#include "view/view.h"
+/* The flying-sword program. The game begins in flying_sword.c. */
+#include "flying_sword.h"
 
 #include <SDL_main.h>
 
-static void add_simulation(keel_builder *builder)
-{
-    keel_borrow_resource(builder, Tuning, &standard_tuning);
-    keel_add_module(builder, simulation_module);
-}
-
-static float axis(const kit_devices *devices, SDL_Scancode less, SDL_Scancode more)
-{
-    return (float)devices->keys[more].held - (float)devices->keys[less].held;
-}
-
-static void play(keel_game *game, const kit_devices *devices)
-{
-    kit_point keys = {axis(devices, SDL_SCANCODE_A, SDL_SCANCODE_D),
-                      axis(devices, SDL_SCANCODE_W, SDL_SCANCODE_S)};
-    keel_set_input(game, Controls, .move = glms_vec3_normalize(ground_offset_for(keys)),
-                   .cursor = camera_pick(keel_service(game, Camera), devices->pointer),
-                   .walk_to_cursor = devices->left_button.held,
-                   .confirm = devices->keys[SDL_SCANCODE_RETURN].pressed);
-}
-
-static bool is_over(const keel_game *game)
-{
-    return keel_state(game, Run)->phase == RUN_DEFEATED;
-}
-
-static uint64_t score(const keel_game *game)
-{
-    return keel_state(game, Progress)->score;
-}
-
 int main(int count, char **arguments)
 {
-    static const kit_host_desc flying_sword = {
-        .name = "flying-sword",
-        .about = "Outlast the waves while your swords fight for you.\n"
-                 "WASD or a left click moves, Esc pauses, and Enter begins again after a defeat.",
-        .screen = {SCREEN_WIDTH, SCREEN_HEIGHT, GROUT},
-        .add_simulation = add_simulation,
-        .view = &view_module,
-        .play = play,
-        .autoplay = autoplay,
-        .is_over = is_over,
-        .score = score,
-    };
     return kit_main(&flying_sword, count, arguments);
 }

@@ -1,8 +1,4 @@
-if not with_games
-  subdir_done()
-endif
-
-# The rules need libgame alone.
+# The rules need libgame alone, so the benchmark can use them without SDL.
 sword_simulation_lib = static_library('sword-simulation',
   files(
     'simulation/autoplay.c',
@@ -28,8 +24,13 @@ sword_simulation_dep = declare_dependency(
   dependencies: keel_game_dep,
 )
 
+if not with_games
+  subdir_done()
+endif
+
 sword_view_lib = static_library('sword-view',
   files(
+    'flying_sword.c',
     'view/art.c',
     'view/art_figures.c',
     'view/camera.c',

@@ -9,6 +9,7 @@
 #include <stddef.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 enum {
     DEFAULT_SEED = 1,
@@ -36,17 +37,33 @@ static const flag known_flags[] = {
      "play by itself with no window, as fast as it can, until the run ends"},
     {"--autoplay", VALUE_NONE, offsetof(kit_flags, autoplay), 0, 0, "play by itself in the window"},
     {"--ticks", VALUE_NUMBER, offsetof(kit_flags, ticks), 1, UINT64_MAX,
-     "stop after N ticks, of 60 a second"},
+     "stop at tick N; there are 60 a second"},
     {"--seed", VALUE_NUMBER, offsetof(kit_flags, seed), 0, UINT64_MAX,
      "seed the random numbers (default: 1)"},
     {"--threads", VALUE_NUMBER, offsetof(kit_flags, threads), 1, KEEL_MAX_THREADS,
      "simulate on N threads (default: one per processor)"},
     {"--screenshot", VALUE_FILE, offsetof(kit_flags, screenshot), 0, 0, "save the last frame as a PNG"},
+    {"--record", VALUE_FILE, offsetof(kit_flags, record), 0, 0, "record the game as a replay"},
+    {"--replay", VALUE_FILE, offsetof(kit_flags, replay), 0, 0,
+     "play a recording back, and check every tick"},
+    {"--sync-test", VALUE_NONE, offsetof(kit_flags, sync_test), 0, 0,
+     "run every tick twice, and stop if the results differ"},
+    {"--save-file", VALUE_FILE, offsetof(kit_flags, save_file), 0, 0,
+     "where F5 saves and F9 loads (default: among the user's data)"},
     {"--help", VALUE_NONE, offsetof(kit_flags, help), 0, 0, "print this and stop"},
 };
 
 enum {
     FLAG_COUNT = sizeof known_flags / sizeof known_flags[0]
+};
+
+static const struct {
+    const char *one, *other, *reason;
+} conflicts[] = {
+    {"--replay", "--autoplay", "a replay brings its own controls"},
+    {"--replay", "--seed", "a replay brings its own seed"},
+    {"--replay", "--save-file", "F5 and F9 are off in a replay"},
+    {"--headless", "--save-file", "F5 and F9 need a window"},
 };
 
 static const flag *find_flag(const char *argument)
@@ -95,9 +112,60 @@ static bool store(kit_flags *flags, const char *program, const flag *flag, const
     return true;
 }
 
+static bool check_conflicts(const char *program, const bool given[FLAG_COUNT])
+{
+    for (size_t i = 0; i < sizeof conflicts / sizeof conflicts[0]; i++) {
+        if (given[find_flag(conflicts[i].one) - known_flags] &&
+            given[find_flag(conflicts[i].other) - known_flags]) {
+            (void)fprintf(stderr, "%s: %s cannot go with %s: %s\n", program, conflicts[i].one,
+                          conflicts[i].other, conflicts[i].reason);
+            return false;
+        }
+    }
+    return true;
+}
+
+/* A file that exists is also known under its other names. Windows gives files no numbers to compare. */
+static bool is_same_file(const char *one, const char *other)
+{
+#ifdef _WIN32
+    char first[FILENAME_MAX];
+    char second[FILENAME_MAX];
+    return _fullpath(first, one, sizeof first) && _fullpath(second, other, sizeof second) &&
+           _stricmp(first, second) == 0;
+#else
+    struct stat first;
+    struct stat second;
+    return strcmp(one, other) == 0 || (stat(one, &first) == 0 && stat(other, &second) == 0 &&
+                                       first.st_dev == second.st_dev && first.st_ino == second.st_ino);
+#endif
+}
+
+static const char *file_of(const kit_flags *flags, const flag *flag)
+{
+    return flag->kind == VALUE_FILE ? *(const char *const *)((const char *)flags + flag->offset) : NULL;
+}
+
+static bool check_files(const kit_flags *flags, const char *program)
+{
+    for (const flag *one = known_flags; one < known_flags + FLAG_COUNT; one++) {
+        for (const flag *other = one + 1; other < known_flags + FLAG_COUNT; other++) {
+            const char *file = file_of(flags, one);
+            const char *other_file = file_of(flags, other);
+            if (file && other_file && is_same_file(file, other_file)) {
+                (void)fprintf(stderr, "%s: %s and %s name the same file, '%s', which would be overwritten\n",
+                              program, one->name, other->name, file);
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
 bool kit_flags_parse(kit_flags *flags, const char *program, int count, char *const *arguments)
 {
     *flags = (kit_flags){.seed = DEFAULT_SEED};
+    bool given[FLAG_COUNT] = {0};
     for (int i = 1; i < count; i++) {
         const flag *flag = find_flag(arguments[i]);
         if (!flag) {
@@ -112,8 +180,9 @@ bool kit_flags_parse(kit_flags *flags, const char *program, int count, char *con
             value = arguments[++i];
         if (!store(flags, program, flag, value))
             return false;
+        given[flag - known_flags] = true;
     }
-    return true;
+    return check_conflicts(program, given) && check_files(flags, program);
 }
 
 void kit_flags_describe(FILE *file)

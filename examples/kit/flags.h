@@ -9,11 +9,17 @@
 typedef struct kit_flags {
     bool headless;
     bool autoplay;
+    bool sync_test;
     bool help;
     uint64_t ticks; /* 0: no limit */
     uint64_t seed;
-    uint64_t threads;       /* 0: one per processor */
-    const char *screenshot; /* points into the arguments. NULL: none */
+    uint64_t threads; /* 0: one per processor */
+
+    /* These point into the arguments, or are NULL. No two name the same file. */
+    const char *screenshot;
+    const char *record;
+    const char *replay;
+    const char *save_file;
 } kit_flags;
 
 /* Takes main's arguments, with values as `--seed 7` or `--seed=7`. On a mistake it prints a line that names

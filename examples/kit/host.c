@@ -2,8 +2,13 @@
 #include "kit/host.h"
 
 #include "kit/flags.h"
+#include "kit/notice.h"
+#include "kit/quicksave.h"
+#include "kit/rewind.h"
 
 #include <SDL.h>
+#include <keel/modules/replay.h>
+#include <keel/modules/sync_test.h>
 
 #include <errno.h>
 #include <inttypes.h>
@@ -24,8 +29,13 @@ typedef struct host {
     kit_devices devices;
     keel_executor *executor;
     keel_game *game;
+    keel_replay *replay; /* that is being played, if any */
+
     int64_t tick_began_ns;
     int64_t simulating_ns;
+    uint64_t ticks_played;
+
+    bool finished;
     bool failed; /* something has been reported */
 } host;
 KEEL_SERVICE(host);
@@ -41,23 +51,39 @@ static void report_error(const keel_error *error, void *context)
 {
     host *host = context;
     host->failed = true;
+    host->finished |= error->code == KEEL_ERROR_DESYNC;
     (void)fprintf(stderr, "%s: %s\n", host->desc->name, error->message);
+}
+
+static bool open_replay(host *host)
+{
+    host->replay =
+        keel_replay_open(host->flags.replay, &(keel_replay_desc){.on_error = {report_error, host}});
+    if (!host->replay)
+        return false;
+    keel_replay_info info = keel_replay_describe(host->replay);
+    if (!info.complete)
+        (void)fprintf(stderr,
+                      "%s: the recording %s was cut short; playing to its last whole tick, %" PRIu64 "\n",
+                      host->desc->name, host->flags.replay, info.last_tick);
+    return true;
 }
 
 static void open_window(host *host)
 {
     const kit_host_desc *desc = host->desc;
-    host->window = kit_window_open(desc->name, desc->screen.width, desc->screen.height);
+    host->window = kit_window_open(desc->name, desc->screen.width, desc->screen.height, desc->may_be_unseen);
     if (host->window)
         return;
 
     if (!host->flags.ticks)
-        host->flags.ticks = TICKS_WITHOUT_DISPLAY;
+        host->flags.ticks =
+            host->replay ? keel_replay_describe(host->replay).last_tick : TICKS_WITHOUT_DISPLAY;
     if (!host->flags.screenshot) {
         (void)snprintf(host->default_screenshot, sizeof host->default_screenshot, "%s.png", desc->name);
         host->flags.screenshot = host->default_screenshot;
     }
-    (void)fprintf(stderr, "%s: no display (%s); playing %" PRIu64 " ticks headless and saving %s\n",
+    (void)fprintf(stderr, "%s: no display (%s); playing headless to tick %" PRIu64 " and saving %s\n",
                   desc->name, kit_window_problem(), host->flags.ticks, host->flags.screenshot);
 }
 
@@ -66,15 +92,28 @@ static bool has_ticks_left(const host *host)
     return !host->flags.ticks || keel_game_tick(host->game) < host->flags.ticks;
 }
 
-static bool prepare_tick(keel_game *game, void *context)
+/* False if there is to be no next tick. A replay goes first, since it also checks the tick just played. */
+static bool set_input(host *host)
 {
-    host *host = context;
-    if (!has_ticks_left(host))
+    if (host->replay)
+        return keel_replay_feed(host->game, host->replay) && has_ticks_left(host);
+    if (!has_ticks_left(host) || (!host->window && host->desc->is_over(host->game)))
         return false;
     if (host->flags.autoplay || !host->window)
-        host->desc->autoplay(game);
+        host->desc->autoplay(host->game);
     else
-        host->desc->play(game, &host->devices);
+        host->desc->play(host->game, &host->devices);
+    return true;
+}
+
+static bool prepare_tick(keel_game *game, void *context)
+{
+    (void)game;
+    host *host = context;
+    if (host->finished || !set_input(host)) {
+        host->finished = true;
+        return false;
+    }
     kit_devices_settle(&host->devices);
     host->tick_began_ns = now_ns();
     return true;
@@ -83,10 +122,15 @@ static bool prepare_tick(keel_game *game, void *context)
 static void finish_tick(void *service)
 {
     host *host = service;
+    if (keel_sync_test_checking(host->game))
+        return;
     host->simulating_ns += now_ns() - host->tick_began_ns;
+    host->ticks_played++;
 }
 
-static bool start_game(host *host)
+/* None of what the flags add is part of the game's state, so hashes, saves and replays do not depend on them.
+ */
+static bool build_game(host *host)
 {
     host->executor = keel_executor_create(&(keel_executor_desc){.threads = (uint32_t)host->flags.threads});
     if (!host->executor)
@@ -96,17 +140,39 @@ static bool start_game(host *host)
     if (!builder)
         return false;
 
+    if (host->flags.sync_test)
+        keel_add_module(builder, keel_sync_test_module);
     keel_add_module(builder, keel_core_module);
     keel_add_resource(builder, keel_random_config, .seed = host->flags.seed);
-    keel_add_service(builder, host, .instance = host, .after_tick = finish_tick);
     host->desc->add_simulation(builder);
+    if (host->flags.record)
+        keel_add_module(builder, keel_replay_module);
+    if (host->window && !host->replay)
+        keel_add_module(builder, kit_rewind_module);
+    keel_add_service(builder, host, .instance = host, .after_tick = finish_tick);
+
     if (host->window || host->flags.screenshot) {
         keel_borrow_resource(builder, kit_screen, &host->desc->screen);
         keel_add_module(builder, kit_canvas_module);
         keel_add_module(builder, *host->desc->view);
+        keel_add_module(builder, kit_notice_module);
     }
     host->game = keel_builder_finish(builder);
-    return host->game && keel_game_start(host->game);
+    return host->game != NULL;
+}
+
+static bool start_game(host *host)
+{
+    keel_game *game = host->game;
+    if (!keel_game_start(game))
+        return false;
+    if (host->replay &&
+        !keel_replay_seek(host->replay, game, keel_replay_describe(host->replay).first_tick, NULL))
+        return false;
+    if (host->flags.sync_test && !keel_sync_test_capture(game))
+        return false;
+    return !host->flags.record ||
+           keel_recording_start(game, host->flags.record, &(keel_recording_desc){.note = host->desc->name});
 }
 
 /* With a view, RENDER follows every tick, so that the screenshot has the trails and sparks that lead up to
@@ -114,23 +180,49 @@ static bool start_game(host *host)
  */
 static bool run_headless(host *host)
 {
-    while (!host->desc->is_over(host->game) && prepare_tick(host->game, host)) {
+    while (prepare_tick(host->game, host)) {
         if (!keel_game_update(host->game) || !keel_game_render(host->game))
             return false;
     }
     return true;
 }
 
+/* The player is told if this fails, and plays on, so it is no failure of the run. */
+static void save_or_load(host *host, void (*action)(keel_game *game, kit_save_slot slot))
+{
+    bool had_failed = host->failed;
+    action(host->game, (kit_save_slot){host->desc->name, host->flags.save_file});
+    host->failed = had_failed;
+}
+
+/* Ticks played on the last screen would push the game itself out of the history, and out of reach of a
+ * rewind. With --ticks they go on, since there may be nobody to press a key. */
+static bool awaits_player(const host *host)
+{
+    return !host->replay && !host->flags.autoplay && !host->flags.ticks && host->desc->is_over(host->game) &&
+           !kit_devices_any_pressed(&host->devices);
+}
+
 static bool run_frame(host *host, int64_t elapsed_ns)
 {
-    bool paused = keel_game_paused(host->game);
-    if (host->devices.keys[SDL_SCANCODE_ESCAPE].pressed) {
-        keel_game_set_paused(host->game, !paused);
-        kit_devices_settle(&host->devices);
-    } else if (paused) {
-        kit_devices_settle(&host->devices);
-    }
-    return keel_game_advance(host->game, elapsed_ns, &(keel_advance_desc){prepare_tick, host});
+    keel_game *game = host->game;
+    kit_devices *devices = &host->devices;
+    if (kit_devices_take(devices, SDL_SCANCODE_ESCAPE))
+        keel_game_set_paused(game, !keel_game_paused(game));
+    if (!host->replay && kit_devices_take(devices, SDL_SCANCODE_F5))
+        save_or_load(host, kit_quicksave);
+    if (!host->replay && kit_devices_take(devices, SDL_SCANCODE_F9))
+        save_or_load(host, kit_quickload);
+
+    bool rewinding = !host->replay && devices->keys[SDL_SCANCODE_BACKSPACE].held;
+    if (rewinding && !kit_rewind(game, elapsed_ns))
+        return false;
+
+    bool stands_still = rewinding || keel_game_paused(game) || awaits_player(host);
+    if (stands_still)
+        kit_devices_settle(devices);
+    keel_game_set_time_scale(game, stands_still ? 0 : 1);
+    return keel_game_advance(game, elapsed_ns, &(keel_advance_desc){prepare_tick, host});
 }
 
 static bool run_in_window(host *host)
@@ -140,7 +232,7 @@ static bool run_in_window(host *host)
         return false;
     }
     int64_t previous_ns = now_ns();
-    while (has_ticks_left(host) && kit_window_poll(host->window, &host->devices)) {
+    while (!host->finished && kit_window_poll(host->window, &host->devices)) {
         int64_t began_ns = now_ns();
         if (!run_frame(host, began_ns - previous_ns))
             return false;
@@ -165,18 +257,25 @@ static bool save_screenshot(const host *host)
 
 static void print_summary(const host *host)
 {
-    uint64_t ticks = keel_game_tick(host->game);
-    double ms_per_tick = ticks ? (double)host->simulating_ns / KEEL_MILLISECOND / (double)ticks : 0;
-    printf("ticks=%" PRIu64 " entities=%zu score=%" PRIu64 " hash=%016" PRIx64 " ms_per_tick=%.3f\n", ticks,
-           keel_world_count(keel_game_world(host->game)), host->desc->score(host->game),
-           keel_game_hash(host->game), ms_per_tick);
+    if (host->flags.sync_test && !keel_sync_test_mismatch(host->game)) {
+        keel_sync_test_counts counts = keel_sync_test_count(host->game);
+        printf("sync test: no mismatch in %" PRIu64 " ticks, %" PRIu64 " skipped\n", counts.checked,
+               counts.skipped);
+    }
+    double played = (double)host->ticks_played;
+    double ms_per_tick = played > 0 ? (double)host->simulating_ns / KEEL_MILLISECOND / played : 0;
+    printf("ticks=%" PRIu64 " entities=%zu score=%" PRIu64 " hash=%016" PRIx64 " ms_per_tick=%.3f\n",
+           keel_game_tick(host->game), keel_world_count(keel_game_world(host->game)),
+           host->desc->score(host->game), keel_game_hash(host->game), ms_per_tick);
 }
 
 static bool run(host *host)
 {
+    if (host->flags.replay && !open_replay(host))
+        return false;
     if (!host->flags.headless)
         open_window(host);
-    if (!start_game(host) || !(host->window ? run_in_window(host) : run_headless(host)))
+    if (!build_game(host) || !start_game(host) || !(host->window ? run_in_window(host) : run_headless(host)))
         return false;
     bool saved = save_screenshot(host);
     print_summary(host);
@@ -194,9 +293,10 @@ int kit_main(const kit_host_desc *desc, int count, char *const *arguments)
         return EXIT_SUCCESS;
     }
 
-    bool finished = run(&host);
+    bool ran = run(&host);
     keel_game_destroy(host.game);
+    keel_replay_close(host.replay);
     keel_executor_destroy(host.executor);
     kit_window_close(host.window);
-    return finished && !host.failed ? EXIT_SUCCESS : EXIT_FAILURE;
+    return ran && !host.failed ? EXIT_SUCCESS : EXIT_FAILURE;
 }

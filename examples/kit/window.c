@@ -44,18 +44,18 @@ static void show_software_frame(const kit_image *frame, void *context)
 }
 
 /* With no display, SDL does not fail: it picks a driver whose windows nobody can see. */
-static bool start_video(void)
+static bool start_video(bool may_be_unseen)
 {
     if (SDL_Init(SDL_INIT_VIDEO) != 0)
         return false;
     const char *driver = SDL_GetCurrentVideoDriver();
-    if (strcmp(driver, "offscreen") != 0 && strcmp(driver, "dummy") != 0)
+    if (may_be_unseen || (strcmp(driver, "offscreen") != 0 && strcmp(driver, "dummy") != 0))
         return true;
     SDL_SetError("SDL found only its %s driver", driver);
     return false;
 }
 
-kit_window *kit_window_open(const char *title, int width, int height)
+kit_window *kit_window_open(const char *title, int width, int height, bool may_be_unseen)
 {
     kit_window *window = calloc(1, sizeof *window);
     if (!window) {
@@ -65,7 +65,7 @@ kit_window *kit_window_open(const char *title, int width, int height)
     window->width = width;
     window->height = height;
 
-    if (start_video())
+    if (start_video(may_be_unseen))
         window->handle = SDL_CreateWindow(title, SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, width,
                                           height, SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
     if (window->handle)
@@ -123,6 +123,22 @@ void kit_devices_settle(kit_devices *devices)
         settle_button(&devices->keys[key]);
     settle_button(&devices->left_button);
     settle_button(&devices->right_button);
+}
+
+bool kit_devices_take(kit_devices *devices, SDL_Scancode key)
+{
+    bool pressed = devices->keys[key].pressed;
+    settle_button(&devices->keys[key]);
+    return pressed;
+}
+
+bool kit_devices_any_pressed(const kit_devices *devices)
+{
+    for (size_t key = 0; key < SDL_NUM_SCANCODES; key++) {
+        if (devices->keys[key].pressed)
+            return true;
+    }
+    return devices->left_button.pressed || devices->right_button.pressed;
 }
 
 static kit_point find_pointer(const kit_window *window)

@@ -21,10 +21,16 @@ typedef struct kit_devices {
 /* Forgets the presses that have been acted on. */
 void kit_devices_settle(kit_devices *devices);
 
+/* Whether the key has been pressed, which it then forgets: for what is done once, and not by a tick. */
+bool kit_devices_take(kit_devices *devices, SDL_Scancode key);
+
+bool kit_devices_any_pressed(const kit_devices *devices);
+
 typedef struct kit_window kit_window;
 
-/* NULL if there is no display to open it on; kit_window_problem then says why. */
-kit_window *kit_window_open(const char *title, int width, int height);
+/* NULL if there is no display to open it on; kit_window_problem then says why. With `may_be_unseen`, one
+ * of SDL's drivers that show nothing will do. */
+kit_window *kit_window_open(const char *title, int width, int height, bool may_be_unseen);
 const char *kit_window_problem(void);
 void kit_window_close(kit_window *window);
 

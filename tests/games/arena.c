@@ -1,6 +1,8 @@
 /* The fixture of the games' tests. */
 #include "arena.h"
 
+#include "kit/notice.h"
+#include "kit/rewind.h"
 #include "simulation/autoplay.h"
 #include "simulation/simulation.h"
 #include "view/camera.h"
@@ -42,6 +44,8 @@ arena *arena_open(arena_desc desc)
         keel_add_resource(builder, kit_screen, .width = SCREEN_WIDTH, .height = SCREEN_HEIGHT);
         keel_add_module(builder, kit_canvas_module);
         keel_add_module(builder, view_module);
+        keel_add_module(builder, kit_notice_module);
+        keel_add_module(builder, kit_rewind_module);
     }
     arena->game = keel_builder_finish(builder);
     assert_no_error(&arena->errors);

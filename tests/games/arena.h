@@ -23,7 +23,7 @@ typedef struct arena_desc {
     const Tuning *tuning; /* NULL: the standard one */
     uint64_t seed;
     keel_executor *executor;
-    bool with_view;
+    bool with_view; /* and with rewinding */
 } arena_desc;
 
 typedef struct arena {

@@ -1,84 +1,11 @@
 /* The flying-sword program, run as a user would run it, each test in an empty folder of its own. */
-#include <criterion/criterion.h>
+#include "program.h"
+
 #include <stb_image.h>
 
-#include <inttypes.h>
-#include <regex.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-enum {
-    TEXT_CAPACITY = 4096,
-    USAGE_STATUS = 2,
-};
-
-typedef struct outcome {
-    int status;
-    char text[TEXT_CAPACITY]; /* stderr, then stdout */
-} outcome;
-
-typedef struct summary {
-    uint64_t ticks, entities, score, hash;
-} summary;
-
-static char folder[TEXT_CAPACITY];
-
-static void enter_folder(void)
-{
-    const char *temporary = getenv("TMPDIR");
-    snprintf(folder, sizeof folder, "%s/flying-sword-XXXXXX", temporary ? temporary : "/tmp");
-    cr_assert(mkdtemp(folder) && chdir(folder) == 0);
-}
-
-static void leave_folder(void)
-{
-    remove("flying-sword.png");
-    remove("shot.png");
-    rmdir(folder);
-}
 
 TestSuite(command_line, .init = enter_folder, .fini = leave_folder);
-
-/* SDL's dummy driver stands for a machine with no display, even on a desktop. */
-static outcome run(const char *flags)
-{
-    char command[TEXT_CAPACITY];
-    snprintf(command, sizeof command, "SDL_VIDEODRIVER=dummy '%s' %s 2>&1", FLYING_SWORD, flags);
-    FILE *pipe = popen(command, "r"); /* NOLINT(cert-env33-c): the command is the test's own */
-    cr_assert_not_null(pipe);
-
-    outcome result = {0};
-    size_t length = fread(result.text, 1, sizeof result.text - 1, pipe);
-    int status = pclose(pipe);
-    cr_assert(length > 0 && WIFEXITED(status), "'%s' gave: %s", flags, result.text);
-    result.status = WEXITSTATUS(status);
-    return result;
-}
-
-static summary summary_of(const outcome *result)
-{
-    static const char pattern[] = "(^|\n)ticks=([0-9]+) entities=([0-9]+) score=([0-9]+) hash=([0-9a-f]{16}) "
-                                  "ms_per_tick=[0-9]+\\.[0-9]+\n$";
-    regex_t expression;
-    regmatch_t groups[6];
-    cr_assert_eq(result->status, 0, "%s", result->text);
-    cr_assert_eq(regcomp(&expression, pattern, REG_EXTENDED), 0);
-    cr_assert_eq(regexec(&expression, result->text, 6, groups, 0), 0, "no summary ends: %s", result->text);
-    regfree(&expression);
-    return (summary){strtoull(result->text + groups[2].rm_so, NULL, 10),
-                     strtoull(result->text + groups[3].rm_so, NULL, 10),
-                     strtoull(result->text + groups[4].rm_so, NULL, 10),
-                     strtoull(result->text + groups[5].rm_so, NULL, 16)};
-}
-
-static summary play(const char *flags)
-{
-    outcome result = run(flags);
-    return summary_of(&result);
-}
 
 /* The player stands at the centre in a pale robe, on dark ground. */
 static void assert_screenshot(const char *path)
@@ -147,8 +74,9 @@ Test(command_line, with_no_display_it_says_so_and_plays_a_minute_headless)
 
 Test(command_line, help_lists_every_flag_and_plays_nothing)
 {
-    static const char *const flags[] = {"--headless",  "--autoplay",        "--ticks N", "--seed N",
-                                        "--threads N", "--screenshot FILE", "--help"};
+    static const char *const flags[] = {"--headless",  "--autoplay",        "--ticks N",     "--seed N",
+                                        "--threads N", "--screenshot FILE", "--record FILE", "--replay FILE",
+                                        "--sync-test", "--save-file FILE",  "--help"};
     outcome result = run("--help");
     cr_assert_eq(result.status, 0);
     cr_assert_null(strstr(result.text, "hash="));
@@ -173,6 +101,14 @@ Test(command_line, a_bad_flag_or_value_is_named)
         {"--seed 18446744073709551616", "not '18446744073709551616'"},
         {"--threads 257", "--threads needs a whole number from 1 to 256, not '257'"},
         {"--screenshot=", "--screenshot needs a file name"},
+        {"--replay", "--replay needs a file name"},
+        {"--replay a --seed 1", "--replay cannot go with --seed"},
+        {"--autoplay --replay a", "--replay cannot go with --autoplay"},
+        {"--replay a --save-file b", "--replay cannot go with --save-file"},
+        {"--headless --save-file a", "--headless cannot go with --save-file"},
+        {"--replay a --record a", "--record and --replay name the same file, 'a'"},
+        {"--replay a --screenshot a", "--screenshot and --replay name the same file"},
+        {"--save-file a --record a", "--record and --save-file name the same file"},
     };
     for (size_t i = 0; i < sizeof mistakes / sizeof mistakes[0]; i++) {
         outcome result = run(mistakes[i].flags);

@@ -40,6 +40,7 @@ KEEL_SYSTEM(take_hits, (event_reader, Hit, hits), (lookup_write, Health, healths
 
 static void install(keel_builder *builder)
 {
+    keel_add_component(builder, Health);
     keel_add_system(builder, STAGE_RESOLVE, take_hits);
 }
 

@@ -86,6 +86,7 @@ KEEL_SYSTEM(touch_player, (batch, Standing, batch), (read, Player, player), (res
 
 static void install(keel_builder *builder)
 {
+    keel_add_component(builder, Enemy);
     keel_add_system(builder, STAGE_STEER, chase, .when = WHILE_PLAYING);
     keel_add_system(builder, STAGE_STEER, keep_apart, .after = "chase", .when = WHILE_PLAYING);
     keel_add_system(builder, STAGE_STRIKE, touch_player, .when = WHILE_PLAYING);

@@ -28,6 +28,10 @@ KEEL_SYSTEM(move, (batch, Moving, batch), (time, time))
 
 static void install(keel_builder *builder)
 {
+    keel_add_component(builder, Position);
+    keel_add_component(builder, Previous);
+    keel_add_component(builder, Velocity);
+
     /* This goes on after a defeat, so that the view sees everything standing still. */
     keel_add_system(builder, STAGE_SENSE, remember_positions);
     keel_add_system(builder, STAGE_MOVE, move, .when = WHILE_PLAYING);

@@ -67,6 +67,7 @@ KEEL_SYSTEM(lose_run, (event_reader, Death, deaths), (read, Player, player), (wr
 
 static void install(keel_builder *builder)
 {
+    keel_add_component(builder, Walker);
     keel_add_state(builder, Player);
     keel_add_system(builder, STAGE_SET_UP, spawn_player, .after = "begin_run");
     keel_add_system(builder, STAGE_SENSE, locate_player);

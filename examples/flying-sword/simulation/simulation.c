@@ -22,7 +22,8 @@ static void install(keel_builder *builder)
     keel_add_stage(builder, STAGE_STRIKE, .after = STAGE_MOVE);
     keel_add_system(builder, STAGE_SENSE, keel_flush, .name = "flush_set_up");
 
-    /* Within a stage, systems behave as if they ran in the order added. */
+    /* Within a stage, systems behave as if they ran in the order added. Each module adds its components, so
+     * that a game which has only just started can load any save. */
     keel_add_module(builder, run_module);
     keel_add_module(builder, motion_module);
     keel_add_module(builder, player_module);

@@ -75,6 +75,10 @@ KEEL_SYSTEM(circle_player, (batch, Circling, batch), (read, Orbit, orbit), (read
 
 static void install(keel_builder *builder)
 {
+    keel_add_component(builder, Sword);
+    keel_add_component(builder, Orbiting);
+    keel_add_component(builder, Hunting);
+    keel_add_component(builder, Returning);
     keel_add_state(builder, Orbit);
     keel_add_system(builder, STAGE_SET_UP, reset_orbit, .after = "begin_run");
     keel_add_system(builder, STAGE_SET_UP, forge_swords, .after = "reset_orbit, reset_progress, spawn_player",

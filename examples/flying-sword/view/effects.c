@@ -37,6 +37,7 @@ typedef struct Effects {
     keel_query *all;
     uint64_t tick; /* of the last frame */
     float fraction;
+    uint64_t load_count;
 } Effects;
 KEEL_SERVICE(Effects);
 
@@ -83,11 +84,15 @@ KEEL_SYSTEM(start_effects, (service_write, Effects, effects), (event_reader, Wou
         throw_sparks(effects, random, death->position, DEATH_SPARKS, EMBER);
 }
 
-/* Effects keep the game's time and not the clock's, so they stop for a pause. */
-KEEL_SYSTEM(age_effects, (service_write, Effects, effects), (time, time), (frame, frame))
+/* Effects keep the game's time and not the clock's, so they stop for a pause, and in a rewind they fly back
+ * to where they began. A load ends them all. */
+KEEL_SYSTEM(age_effects, (service_write, Effects, effects), (time, time), (frame, frame), (call, call))
 {
     float ticks = (float)(int64_t)(time->tick - effects->tick) + frame->fraction - effects->fraction;
-    float step = fabsf(ticks) * time->step_seconds;
+    float step = ticks * time->step_seconds;
+    uint64_t load_count = keel_game_load_count(keel_call_game(call));
+    bool loaded = load_count != effects->load_count;
+    effects->load_count = load_count;
     effects->tick = time->tick;
     effects->fraction = frame->fraction;
 
@@ -99,7 +104,7 @@ KEEL_SYSTEM(age_effects, (service_write, Effects, effects), (time, time), (frame
             thrown->velocity.y -= GRAVITY * step;
             thrown->position = add_scaled(thrown->position, thrown->velocity, step);
             thrown->age += step;
-            if (thrown->age >= thrown->lifetime)
+            if (loaded || thrown->age < 0 || thrown->age >= thrown->lifetime)
                 spent[spent_count++] = batch.entities[i];
         }
     }

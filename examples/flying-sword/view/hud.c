@@ -102,11 +102,12 @@ KEEL_SYSTEM(draw_messages, (service_write, kit_canvas, canvas), (service, kit_fo
     if (keel_game_paused(keel_call_game(call)))
         draw_banner(canvas, font, "Paused", JADE, "Press Esc to go on");
     else if (run->phase == RUN_DEFEATED)
-        draw_banner(canvas, font, "Defeated", CINNABAR, "Press Enter to begin again");
+        draw_banner(canvas, font, "Defeated", CINNABAR,
+                    "Press Enter to begin again or hold Backspace to rewind");
     else if (run->survived_ns < HINT_SECONDS * KEEL_SECOND)
         kit_print(canvas, font,
                   text_at(SCREEN_WIDTH / 2, SCREEN_HEIGHT - 2 * MARGIN, SMALL_TEXT, KIT_ALIGN_CENTRE, MIST),
-                  "Move with WASD or a click. Your swords fight by themselves.");
+                  "Move with WASD or a click. Your swords fight by themselves. Hold Backspace to rewind.");
 }
 
 static void install(keel_builder *builder)
