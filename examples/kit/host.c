@@ -21,6 +21,9 @@ enum {
     SHORTEST_FRAME_MS = 4, /* for displays that do not hold a frame back */
 };
 
+/* In one frame, so that a hitch does not use up the whole history. */
+static const int64_t LONGEST_REWIND_NS = 125 * KEEL_MILLISECOND;
+
 typedef struct host {
     const kit_host_desc *desc;
     kit_flags flags;
@@ -169,8 +172,6 @@ static bool start_game(host *host)
     if (host->replay &&
         !keel_replay_seek(host->replay, game, keel_replay_describe(host->replay).first_tick, NULL))
         return false;
-    if (host->flags.sync_test && !keel_sync_test_capture(game))
-        return false;
     return !host->flags.record ||
            keel_recording_start(game, host->flags.record, &(keel_recording_desc){.note = host->desc->name});
 }
@@ -215,7 +216,7 @@ static bool run_frame(host *host, int64_t elapsed_ns)
         save_or_load(host, kit_quickload);
 
     bool rewinding = !host->replay && devices->keys[SDL_SCANCODE_BACKSPACE].held;
-    if (rewinding && !kit_rewind(game, elapsed_ns))
+    if (rewinding && !kit_rewind(game, SDL_min(elapsed_ns, LONGEST_REWIND_NS)))
         return false;
 
     bool stands_still = rewinding || keel_game_paused(game) || awaits_player(host);
@@ -257,11 +258,8 @@ static bool save_screenshot(const host *host)
 
 static void print_summary(const host *host)
 {
-    if (host->flags.sync_test && !keel_sync_test_mismatch(host->game)) {
-        keel_sync_test_counts counts = keel_sync_test_count(host->game);
-        printf("sync test: no mismatch in %" PRIu64 " ticks, %" PRIu64 " skipped\n", counts.checked,
-               counts.skipped);
-    }
+    if (host->flags.sync_test && !keel_sync_test_mismatch(host->game))
+        printf("sync test: no mismatch in %" PRIu64 " ticks\n", keel_sync_test_count(host->game));
     double played = (double)host->ticks_played;
     double ms_per_tick = played > 0 ? (double)host->simulating_ns / KEEL_MILLISECOND / played : 0;
     printf("ticks=%" PRIu64 " entities=%zu score=%" PRIu64 " hash=%016" PRIx64 " ms_per_tick=%.3f\n",

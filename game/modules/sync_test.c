@@ -15,11 +15,9 @@ typedef struct sync_step {
 } sync_step;
 
 typedef enum sync_phase {
-    SYNC_UNPREPARED, /* `before` is not the state that the next tick starts from */
-    SYNC_PREPARED,
+    SYNC_IDLE,
     SYNC_RECORDING,
-    SYNC_REWOUND, /* this and the rest are during a check */
-    SYNC_COMPARING,
+    SYNC_COMPARING, /* this and the next are during a check */
     SYNC_COMPARED,
 } sync_phase;
 
@@ -31,15 +29,13 @@ typedef struct keel_sync_test {
     keel_snapshot *before;
     keel_snapshot *after;
     keel_snapshot *second; /* the second run, where it differs */
-    uint64_t before_hash;  /* of the world and the states */
-    uint64_t opening_hash; /* of the whole game, as the first run began */
     uint64_t tick;
 
     ARRAY(sync_step) trail; /* with spares after `recorded` */
     size_t recorded;
     size_t compared;
 
-    keel_sync_test_counts counts;
+    uint64_t checked;
     keel_mismatch mismatch;
 } keel_sync_test;
 KEEL_SERVICE(keel_sync_test);
@@ -48,25 +44,6 @@ static keel_snapshot *create_snapshot(const keel_sync_test *test)
 {
     return keel_snapshot_create(
         &(keel_snapshot_desc){*test->allocator, *keel_game_error_handler(test->game)});
-}
-
-/* What can be compared across the start of a tick, which changes the count and the inputs. */
-static uint64_t hash_world_and_states(const keel_game *game)
-{
-    uint64_t hash = keel_world_hash(keel_game_world(game));
-    keel_data_info data;
-    for (size_t index = 0; keel_game_data_at(game, index, &data); index++)
-        if (data.role == KEEL_DATA_STATE)
-            hash = keel_hash_values(hash, data.type, data.value, 1);
-    return hash;
-}
-
-static bool prepare(keel_sync_test *test)
-{
-    bool captured = keel_game_capture(test->game, test->before);
-    test->phase = captured ? SYNC_PREPARED : SYNC_UNPREPARED;
-    test->before_hash = hash_world_and_states(test->game);
-    return captured;
 }
 
 static bool add_spare_step(keel_sync_test *test)
@@ -84,7 +61,7 @@ static void record_step(keel_sync_test *test, const char *system)
 {
     if ((test->recorded == test->trail.count && !add_spare_step(test)) ||
         !keel_game_capture(test->game, test->trail.items[test->recorded].snapshot)) {
-        test->phase = SYNC_UNPREPARED;
+        test->phase = SYNC_IDLE;
         return;
     }
     sync_step *step = &test->trail.items[test->recorded++];
@@ -95,8 +72,7 @@ static void record_step(keel_sync_test *test, const char *system)
 /* The first run as it was after the steps that have been compared. */
 static sync_step latest_compared(const keel_sync_test *test)
 {
-    return test->compared ? test->trail.items[test->compared - 1]
-                          : (sync_step){.snapshot = test->before, .hash = test->opening_hash};
+    return test->compared ? test->trail.items[test->compared - 1] : (sync_step){.snapshot = test->before};
 }
 
 static void blame(keel_sync_test *test, const char *system, const keel_snapshot *first,
@@ -144,53 +120,23 @@ static void after_system(keel_game *game, const char *system, void *context)
         compare_step(test, system);
 }
 
-/* The host's changes to the world and the states are noticed before the first run, so that no tick runs
- * without an entity that it counts on. Those to stores show only as the second run begins. */
-static void before_tick(void *service)
+static void before_update(void *service)
 {
     keel_sync_test *test = service;
-    if (test->phase == SYNC_REWOUND) {
-        bool same_start = keel_game_hash(test->game) == test->opening_hash;
-        test->counts.checked += same_start;
-        test->counts.skipped -= same_start;
-        test->phase = same_start ? SYNC_COMPARING : SYNC_COMPARED;
-    } else if (test->phase > SYNC_REWOUND) {
-        test->phase = SYNC_COMPARED;
-    } else if (!test->mismatch.system) {
-        bool same_start =
-            test->phase == SYNC_PREPARED && hash_world_and_states(test->game) == test->before_hash;
-        test->counts.skipped++;
-        test->phase = same_start ? SYNC_RECORDING : SYNC_UNPREPARED;
-        test->opening_hash = same_start ? keel_game_hash(test->game) : 0;
-        test->tick = keel_game_tick(test->game);
-        test->recorded = test->compared = 0;
-    }
-}
-
-static bool read_latched_input(void *game, keel_section *section)
-{
-    keel_record record;
-    return keel_section_next(section, &record) && keel_game_set_input(game, record.type, record.values);
-}
-
-static void set_latched_inputs(const keel_sync_test *test)
-{
-    static const char prefix[] = "input ";
-    const char *name = NULL;
-    for (size_t index = 0; (name = keel_snapshot_section_at(test->after, index)); index++)
-        if (strncmp(name, prefix, sizeof prefix - 1) == 0)
-            keel_snapshot_read(
-                test->after,
-                &(keel_section_desc){.name = name, .read = read_latched_input, .owner = test->game});
+    if (test->phase >= SYNC_COMPARING || test->mismatch.system)
+        return;
+    test->phase = keel_game_capture(test->game, test->before) ? SYNC_RECORDING : SYNC_IDLE;
+    test->tick = keel_game_tick(test->game) + 1;
+    test->recorded = test->compared = 0;
 }
 
 static void check_tick(keel_sync_test *test)
 {
     if (!keel_game_capture(test->game, test->after))
         return;
-    test->phase = SYNC_REWOUND;
+    test->phase = SYNC_COMPARING;
+    test->checked++;
     if (keel_game_restore(test->game, test->before)) {
-        set_latched_inputs(test);
         /* A run that could not finish, for lack of memory, says nothing about its systems. */
         if (keel_game_update(test->game))
             pass_over_steps(test, test->recorded);
@@ -199,36 +145,22 @@ static void check_tick(keel_sync_test *test)
     }
     if (!keel_game_restore(test->game, test->after))
         keel_game_invalidate(test->game);
-    test->phase = SYNC_UNPREPARED;
+    test->phase = SYNC_IDLE;
 }
 
 static void after_tick(void *service)
 {
     keel_sync_test *test = service;
-    if (test->phase >= SYNC_REWOUND || test->mismatch.system)
+    if (test->phase >= SYNC_COMPARING || test->mismatch.system)
         return;
     if (test->phase == SYNC_RECORDING)
         check_tick(test);
-    if (!test->mismatch.system) {
-        prepare(test);
+    if (!test->mismatch.system)
         return;
-    }
     keel_game_set_tracer(test->game, NULL);
     keel_error_report(keel_game_error_handler(test->game), KEEL_ERROR_DESYNC,
                       "tick %" PRIu64 " gave another result when run again, first in the system %s: %s",
                       test->mismatch.tick, test->mismatch.system, test->mismatch.difference.text);
-}
-
-static void after_start(void *service)
-{
-    prepare(service);
-}
-
-static void restored(void *service)
-{
-    keel_sync_test *test = service;
-    if (test->phase < SYNC_REWOUND && !test->mismatch.system)
-        prepare(test);
 }
 
 static keel_sync_test *find_test(const keel_game *game, const char *doing)
@@ -248,25 +180,16 @@ const keel_mismatch *keel_sync_test_mismatch(const keel_game *game)
     return test && test->mismatch.system ? &test->mismatch : NULL;
 }
 
-bool keel_sync_test_capture(keel_game *game)
-{
-    const char *doing = "capture the game for the sync test";
-    keel_sync_test *test = find_test(game, doing);
-    if (!test || !keel_game_check_idle(game, doing))
-        return false;
-    return test->phase >= SYNC_REWOUND || test->mismatch.system || prepare(test);
-}
-
-keel_sync_test_counts keel_sync_test_count(const keel_game *game)
+uint64_t keel_sync_test_count(const keel_game *game)
 {
     const keel_sync_test *test = find_test(game, "count the checked ticks");
-    return test ? test->counts : (keel_sync_test_counts){0};
+    return test ? test->checked : 0;
 }
 
 bool keel_sync_test_checking(const keel_game *game)
 {
     const keel_sync_test *test = keel_service(game, keel_sync_test);
-    return test && test->phase >= SYNC_REWOUND;
+    return test && test->phase >= SYNC_COMPARING;
 }
 
 KEEL_SERVICE_INIT(keel_sync_test_init, keel_sync_test, test, (call, call))
@@ -299,8 +222,7 @@ static void install(keel_builder *builder)
 {
     keel_add_service(builder, keel_sync_test, .size = sizeof(keel_sync_test),
                      .init = KEEL_FUNCTION(keel_sync_test_init), .dispose = dispose,
-                     .after_start = after_start, .before_tick = before_tick, .after_tick = after_tick,
-                     .restored = restored);
+                     .before_update = before_update, .after_tick = after_tick);
     keel_add_stage(builder, OPENING_STAGE, .before = KEEL_UPDATE_FIRST);
     keel_add_system(builder, OPENING_STAGE, keel_open_tick, .name = KEEL_BEFORE_TICK);
 }

@@ -105,6 +105,12 @@ bool keel_game_update(keel_game *game)
         return false;
 
     enter(game);
+    game->may_capture = true;
+    ARRAY_EACH(service, game->created)
+        if ((*service)->desc.before_update)
+            (*service)->desc.before_update((*service)->instance);
+    game->may_capture = false;
+
     game->tick++;
     game->resimulating = game->tick <= game->frontier;
     game->frontier = game->resimulating ? game->frontier : game->tick;

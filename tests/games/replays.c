@@ -154,11 +154,11 @@ Test(sync_test, checks_every_tick_and_changes_neither_the_game_nor_its_recording
 {
     summary plain = play("--headless --ticks 600");
     outcome result = run("--headless --ticks 600 --sync-test --threads 2 --record run.replay");
-    assert_outcome(result, 0, "sync test: no mismatch in 600 ticks, 0 skipped\n");
+    assert_outcome(result, 0, "sync test: no mismatch in 600 ticks\n");
     assert_same(summary_of(&result), plain);
 
     result = run("--headless --replay run.replay --sync-test");
-    assert_outcome(result, 0, "no mismatch in 600 ticks, 0 skipped\n");
+    assert_outcome(result, 0, "no mismatch in 600 ticks\n");
     assert_same(summary_of(&result), plain);
 }
 

@@ -38,7 +38,7 @@ Test(recording, has_the_final_timeline_in_any_order_of_the_three_modules)
         cr_assert(keel_history_resimulate(game, NULL) && keel_history_go_to(game, 3));
         play("78");
         assert_range(0, 5, 0);
-        cr_assert_eq(keel_sync_test_count(game).skipped, 0);
+        cr_assert_gt(keel_sync_test_count(game), 0);
         cr_assert(keel_recording_stop(game));
         cr_assert_eq(play_back(path), straight_hash("10378"));
     }

@@ -255,7 +255,7 @@ Test(rollback, random_play_matches_a_straight_run_with_the_sync_test_before_or_a
         resimulate();
         assert_no_error(&errors);
         cr_assert_eq(keel_game_hash(game), straight_hash(pushes), "seed %u", seed);
-        cr_assert(seed % 3 == 0 || keel_sync_test_count(game).checked > STEPS / 3);
+        cr_assert(seed % 3 == 0 || keel_sync_test_count(game) > STEPS / 3);
     }
 }
 

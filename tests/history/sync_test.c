@@ -16,12 +16,6 @@ static const keel_difference *expect_mismatch(uint64_t tick, const char *system)
     return &mismatch->difference;
 }
 
-#define assert_counts(ran_again, left_out)                                       \
-    cr_assert(keel_sync_test_count(game).checked == (ran_again) &&               \
-                  keel_sync_test_count(game).skipped == (left_out),              \
-              "%d checked, %d skipped", (int)keel_sync_test_count(game).checked, \
-              (int)keel_sync_test_count(game).skipped)
-
 Test(sync_test, passes_a_pure_game_and_leaves_its_hash_alone)
 {
     for (uint32_t threads = 1; threads <= 4; threads += 3) {
@@ -29,7 +23,7 @@ Test(sync_test, passes_a_pure_game_and_leaves_its_hash_alone)
         start();
         cr_assert_eq(play("1203405006"), straight_hash("1203405006"));
         cr_assert_null(keel_sync_test_mismatch(game));
-        assert_counts(10, 0);
+        cr_assert_eq(keel_sync_test_count(game), 10);
     }
 }
 
@@ -55,7 +49,6 @@ Test(sync_test, names_a_system_with_a_static_counter_and_the_field_right_after_i
     start();
     play("00");
     keel_entity body = keel_spawn(keel_game_world(game), KEEL_VALUE(Body, 0));
-    cr_assert(keel_sync_test_capture(game));
     play("0");
 
     const keel_difference *difference = expect_mismatch(3, "drift");
@@ -206,10 +199,10 @@ Test(sync_test, allows_a_side_effect_to_be_left_out_of_the_second_run)
     start();
     play("123");
     cr_assert_eq(counter, 3);
-    assert_counts(3, 0);
+    cr_assert_eq(keel_sync_test_count(game), 3);
 }
 
-static uint64_t play_with_edits(bool captures)
+static uint64_t play_with_edits(void)
 {
     for (int edit = 0; edit < 5; edit++) {
         play("12");
@@ -223,7 +216,6 @@ static uint64_t play_with_edits(bool captures)
             keel_cmd_spawn(keel_game_commands(game), KEEL_VALUE(Body, 2));
         if (edit == 4)
             keel_game_enable(game, "move", false);
-        cr_assert(!captures || keel_sync_test_capture(game));
     }
     return play("12");
 }
@@ -232,15 +224,13 @@ Test(sync_test, the_hosts_changes_raise_no_alarm_and_are_kept)
 {
     build(&rules);
     start();
-    uint64_t expected = play_with_edits(false);
-    for (int captures = 0; captures < 2; captures++) {
-        build(&keel_history_module, &keel_sync_test_module, &rules);
-        start();
-        cr_assert_eq(play_with_edits(captures), expected);
-        assert_counts(captures ? 12 : 7, captures ? 0 : 5);
-        assert_range(0, 12, 12);
-        cr_assert_eq(keel_snapshot_hash(keel_history_snapshot(game, 12)), expected);
-    }
+    uint64_t expected = play_with_edits();
+    build(&keel_history_module, &keel_sync_test_module, &rules);
+    start();
+    cr_assert_eq(play_with_edits(), expected);
+    cr_assert_eq(keel_sync_test_count(game), 12);
+    assert_range(0, 12, 12);
+    cr_assert_eq(keel_snapshot_hash(keel_history_snapshot(game, 12)), expected);
 }
 
 static void add_a_push(void *service)

@@ -6,6 +6,8 @@
 
 #include "format.h"
 
+#include <keel/modules/sync_test.h>
+
 #include <errno.h>
 
 #ifdef _WIN32
@@ -185,6 +187,11 @@ static size_t milestones_so_far(const keel_recorder *recorder)
     return inside ? (size_t)(tick - recorder->first_tick) + 1 : 0;
 }
 
+static bool is_following(const keel_recorder *recorder)
+{
+    return recorder->file && !keel_sync_test_checking(recorder->game);
+}
+
 /* Another service may have run this tick again already, from its own after_tick; then it is written afresh.
  */
 static void after_tick(void *service)
@@ -192,7 +199,7 @@ static void after_tick(void *service)
     keel_recorder *recorder = service;
     keel_game *game = recorder->game;
     uint64_t ticks = keel_game_tick(game) - recorder->first_tick;
-    if (!recorder->file || !ticks || ticks > recorder->milestones.count ||
+    if (!is_following(recorder) || !ticks || ticks > recorder->milestones.count ||
         !keep_only(recorder, (size_t)ticks))
         return;
 
@@ -221,7 +228,7 @@ static bool write_edit(keel_recorder *recorder)
 static void restored(void *service)
 {
     keel_recorder *recorder = service;
-    if (!recorder->file)
+    if (!is_following(recorder))
         return;
     size_t count = milestones_so_far(recorder);
     if (!count || recorder->load_count != keel_game_load_count(recorder->game)) {

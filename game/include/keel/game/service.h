@@ -58,6 +58,9 @@ typedef struct keel_service_desc {
 
     /* After STARTUP, as the host would be. */
     void (*after_start)(void *service);
+    /* Just before each tick, when the host has made its changes and set its inputs. It may capture the game.
+     */
+    void (*before_update)(void *service);
     /* First thing in each tick, after the count has risen and inputs are latched. It has the game to itself.
      */
     void (*before_tick)(void *service);

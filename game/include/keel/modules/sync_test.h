@@ -9,11 +9,10 @@
 
 #include <keel/game.h>
 
-/* "keel.sync_test". It reports the first mismatch as KEEL_ERROR_DESYNC. Add it first: what the before_tick of
- * an earlier service changes looks like the host's doing. */
+/* "keel.sync_test". It reports the first mismatch as KEEL_ERROR_DESYNC. */
 KEEL_API const keel_module keel_sync_test_module;
 
-/* An empty system that opens each tick, and is named if a later service's before_tick differs. */
+/* An empty system that opens each tick, and is named if a service's before_tick differs. */
 #define KEEL_BEFORE_TICK "keel.before_tick"
 
 typedef struct keel_mismatch {
@@ -25,16 +24,8 @@ typedef struct keel_mismatch {
 /* The first mismatch, or NULL while there has been none. */
 KEEL_API const keel_mismatch *keel_sync_test_mismatch(const keel_game *game);
 
-/* A tick can only be run again from a state that the test has seen, so it skips one that follows a change by
- * the host, other than to inputs. Call this after such a change to have the next tick checked too. */
-KEEL_API bool keel_sync_test_capture(keel_game *game);
-
-typedef struct keel_sync_test_counts {
-    uint64_t checked;
-    uint64_t skipped;
-} keel_sync_test_counts;
-
-KEEL_API keel_sync_test_counts keel_sync_test_count(const keel_game *game);
+/* How many ticks it has run again. */
+KEEL_API uint64_t keel_sync_test_count(const keel_game *game);
 
 /* True from the test's rollback until it has put the game back, and false without the module. A service that
  * records ticks should ignore the tick and the restores that it hears of meanwhile. */
