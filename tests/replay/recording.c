@@ -126,10 +126,13 @@ Test(recording, a_restore_from_another_timeline_becomes_a_jump)
 
 Test(recording, a_noted_edit_is_played_back)
 {
-    keel_game *game = start_recording(NULL);
+    keel_game *game = start_recording(&keel_sync_test_module);
     for (int edit = 0; edit < 3; edit++) {
         play(game, 4, 0);
-        keel_edit_state(game, Tally)->total = 1000;
+        if (edit == 1)
+            keel_cmd_spawn(keel_game_commands(game), KEEL_VALUE(Shot, 3));
+        else
+            keel_edit_state(game, Tally)->total = 1000;
         cr_assert(keel_recording_note_edit(game));
     }
     assert_recorded(game, 0, 12);

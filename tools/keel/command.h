@@ -32,6 +32,7 @@ typedef struct file_kind {
 } file_kind;
 
 extern const file_kind save_kind;
+extern const file_kind replay_kind;
 
 /* Prints a line to stderr under the command's name. Returns STATUS_TROUBLE. */
 status complain(const char *format, ...) __attribute__((format(printf, 1, 2)));

@@ -9,13 +9,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const file_kind *const kinds[] = {&save_kind};
+static const file_kind *const kinds[] = {&save_kind, &replay_kind};
 
 static const char help[] = "Usage: keel info FILE    what the file holds, in short\n"
                            "       keel dump FILE    all that it holds, as JSON\n"
                            "       keel diff A B     the first place where two differ\n"
                            "\n"
-                           "Reads the files that Keel games write, and needs none of their code.\n"
+                           "Reads the saves and replays of Keel games, and needs none of their code.\n"
                            "The exit status is 0 if all is well, 1 if A and B differ, and 2 on any error.\n";
 
 status complain(const char *format, ...)

@@ -2,6 +2,7 @@ keel_command = executable('keel',
   files(
     'json.c',
     'main.c',
+    'replay.c',
     'save.c',
     'save_dump.c',
     'save_info.c',
