@@ -248,15 +248,15 @@ static bool diff_record(keel_difference *difference, const keel_record *a, const
                  b->count);
 }
 
-static bool diff_section(keel_difference *difference, record_cursor a, record_cursor b)
+static bool diff_section(keel_difference *difference, record_cursor *a, record_cursor *b)
 {
     for (;;) {
-        bool first = advance(&a);
-        bool second = advance(&b);
+        bool first = advance(a);
+        bool second = advance(b);
         if (first != second)
             return FOUND(difference, "only the %s has the record \"%s\"", first ? "first" : "second",
-                         first ? a.record.label : b.record.label);
-        if (!first || diff_record(difference, &a.record, &b.record))
+                         first ? a->record.label : b->record.label);
+        if (!first || diff_record(difference, &a->record, &b->record))
             return first;
     }
 }
@@ -274,8 +274,8 @@ static bool diff_sections(keel_difference *difference, const archive *a, const a
         APPEND(difference->text, "%s: ", name);
         if (!other)
             return FOUND(difference, "only the %s has it", own == a ? "first" : "second");
-        if (own == a &&
-            diff_section(difference, (record_cursor){a, section, 0, {0}}, (record_cursor){b, other, 0, {0}}))
+        if (own == a && diff_section(difference, &(record_cursor){a, section, 0, {0}},
+                                     &(record_cursor){b, other, 0, {0}}))
             return true;
         difference->section[0] = difference->text[0] = '\0';
     }

@@ -107,17 +107,20 @@ static void begin_record(keel_section *section, const char *label, const keel_ty
 
 static bool may_write(keel_section *section)
 {
-    return !section->reading ||
-           keel_section_fail(section, KEEL_ERROR_LIFECYCLE, "it is being read, and cannot be written to");
+    if (section->reading)
+        keel_section_fail(section, KEEL_ERROR_LIFECYCLE, "it is being read, and cannot be written to");
+    return !section->failed;
 }
 
 static void write_record(keel_section *section, const char *label, const keel_type *type, const void *values,
                          size_t count, bool unhashed)
 {
-    if (may_write(section) && (!label || !type_key(type)))
-        keel_section_fail(section, KEEL_ERROR_ARGUMENT, "a record needs a label and a well-formed type");
-    if (section->failed)
+    if (!may_write(section))
         return;
+    if (!label || !type_key(type)) {
+        keel_section_fail(section, KEEL_ERROR_ARGUMENT, "a record needs a label and a well-formed type");
+        return;
+    }
     section->begun = true;
     begin_record(section, label, type, unhashed);
     keel_section_extend(section, values, count);
