@@ -14,6 +14,9 @@
 #include <SDL.h>
 #include <keel/modules/replay.h>
 
+#include <stdio.h>
+#include <string.h>
+
 enum {
     MOST_STEPS = 16,
     SMALL_SCREEN = 16,
