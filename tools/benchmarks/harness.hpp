@@ -13,6 +13,10 @@ constexpr std::string_view flat_name = "flat";
 constexpr std::string_view entt_name = "EnTT";
 constexpr std::string_view flecs_name = "flecs";
 
+/* Stands for a subject in a target: a run of the whole workload against the time that a frame may take. */
+constexpr std::string_view frame_budget_name = "16 ms";
+constexpr double frame_budget_ns = 16e6;
+
 struct Column {
     std::string_view subject;
     std::string_view how_to_get; /* for a peer that this build lacks */

@@ -97,6 +97,7 @@ double take_sample(const Contender &contender, const Workload &workload)
         contender.take(contender.entry->undo);
     }
     std::chrono::duration<double, std::nano> elapsed = std::chrono::steady_clock::now() - start;
+    contender.take(contender.entry->verify);
     return elapsed.count() / static_cast<double>(workload.repeats * workload.count);
 }
 
@@ -140,6 +141,8 @@ void check_step(const Workload &workload, const Contenders &contenders, bench_st
 
 void check(const Workload &workload, const Contenders &contenders)
 {
+    if (contenders.size() == 1 && contenders.front()->entry->verify)
+        return;
     if (contenders.size() < 2)
         bench_fail((std::string(workload.name) + " needs two entries, to check one by the other").c_str());
     for (const auto &contender : contenders)

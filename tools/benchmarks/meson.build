@@ -1,6 +1,9 @@
 if not with_game
   error('The benchmark needs libgame: add "game" to -Dlibraries.')
 endif
+if not is_variable('sword_simulation_dep')
+  error('The benchmark needs flying-sword\'s simulation: use -Dexamples=auto, which does not need SDL.')
+endif
 add_languages('cpp', native: false)
 
 bench_sources = files(
@@ -12,13 +15,14 @@ bench_sources = files(
   'subjects/flat_columns.c',
   'subjects/flat_structs.c',
   'subjects/keel_game.c',
+  'subjects/keel_rollback.c',
   'subjects/keel_scene.c',
   'subjects/keel_world.c',
 )
 
 # NDEBUG turns off the peers' assertions. Keel's checks do not depend on it.
 bench_args = ['-DNDEBUG']
-bench_dependencies = [keel_game_dep]
+bench_dependencies = [keel_game_dep, sword_simulation_dep]
 
 entt = dependency('entt', version: '>=3.16', method: 'pkg-config', include_type: 'system', required: false)
 if entt.found()

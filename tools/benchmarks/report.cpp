@@ -58,10 +58,12 @@ std::string describe(const Target &target)
 }
 
 /* The target, the ratio and the verdict. */
-Row judge(const std::vector<Result> &results, std::string_view workload, const Target &target)
+Row judge(const std::vector<Result> &results, const Workload &workload, const Target &target)
 {
-    auto ours = figure(results, workload, keel_name);
-    auto theirs = figure(results, target.workload.empty() ? workload : target.workload, target.subject);
+    auto ours = figure(results, workload.name, keel_name);
+    auto theirs = figure(results, target.workload.empty() ? workload.name : target.workload, target.subject);
+    if (target.subject == frame_budget_name)
+        theirs = frame_budget_ns / static_cast<double>(workload.count);
     if (!ours || !theirs)
         return {describe(target), "-", "not measured"};
     double ratio = *ours / *theirs;
@@ -98,7 +100,7 @@ std::vector<Row> tabulate(const std::vector<Result> &results)
         if (result.workload->targets.empty())
             rows.push_back(left);
         for (const Target &target : result.workload->targets) {
-            Row right = judge(results, result.workload->name, target);
+            Row right = judge(results, *result.workload, target);
             rows.push_back(left);
             rows.back().insert(rows.back().end(), right.begin(), right.end());
             left.assign(left.size(), "");

@@ -22,6 +22,8 @@ typedef enum bench_job {
     JOB_SAVE,             /* disturb_one on all; then, timed, capture into a used snapshot */
     JOB_RESTORE,          /* disturb_one on all; then, timed, restore */
     JOB_SAVE_DELTA,       /* as JOB_SAVE, but only the entities with the first tag are disturbed */
+    JOB_ROLLBACK,         /* in flying-sword: restore, and play the last eight ticks again */
+    JOB_ROLLBACK_COPIES,  /* play those ticks; then, timed, capture their end and restore their start */
 } bench_job;
 
 /* One subject's copy of a scene. Each C file completes this struct in its own way. */
@@ -38,6 +40,7 @@ typedef struct bench_entry {
     bench_step *run;     /* timed */
     bench_step *undo;    /* timed with `run`, but checked apart, as doing neither would look right */
     bench_step *reveal;  /* at the very end, to bring a result that `read` cannot see into view */
+    bench_step *verify;  /* for a job that no other subject has: checks `run` itself, after each sample */
 } bench_entry;
 
 /* Subjects with the same name share a column of the report, so one library can span several files. */
@@ -45,6 +48,7 @@ typedef struct bench_subject {
     const char *name;
     const char *(*version)(void); /* optional */
     const bench_entry *entries;
+    /* These two are not needed if every entry has `verify`. */
     size_t (*count)(bench_trial *trial); /* living entities */
     /* Fills in what the scene's entity `index` has now. `entity` starts as zero. */
     void (*read)(bench_trial *trial, size_t index, bench_entity *entity);
@@ -53,6 +57,7 @@ typedef struct bench_subject {
 
 extern const bench_subject subject_keel_world;
 extern const bench_subject subject_keel_game;
+extern const bench_subject subject_keel_rollback;
 extern const bench_subject subject_flat_structs;
 extern const bench_subject subject_flat_columns;
 extern const bench_subject subject_entt;

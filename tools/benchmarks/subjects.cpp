@@ -17,6 +17,7 @@ std::vector<const bench_subject *> built_subjects()
     return {
         &subject_keel_world,
         &subject_keel_game,
+        &subject_keel_rollback,
         &subject_flat_structs,
         &subject_flat_columns,
 #ifdef BENCH_WITH_ENTT

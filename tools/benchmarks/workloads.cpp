@@ -89,6 +89,8 @@ const std::vector<Workload> &workloads()
         {"save",             JOB_SAVE,             mover,        100'000,    1, {{0.7, entt_name}}},
         {"restore",          JOB_RESTORE,          mover,        100'000,    1, {{0.05, entt_name}}},
         {"save_delta",       JOB_SAVE_DELTA,       few_tagged,   100'000,    1, {{0.05, keel_name, "save"}}},
+        {"rollback",         JOB_ROLLBACK,         mover,          1'000,    1, {{1.0, frame_budget_name}}},
+        {"rollback/copies",  JOB_ROLLBACK_COPIES,  mover,          1'000,    1, {{0.1, frame_budget_name}, {0.1, keel_name, "rollback"}}},
     };
     /* clang-format on */
     return all;
