@@ -59,6 +59,11 @@ static uint32_t first_generation(const routine *routine)
 keel_entity keel_call_reserve(keel_call *call)
 {
     const routine *routine = call->routine;
+    if (UNLIKELY(!routine->reserves))
+        return keel_call_fail(
+            call, KEEL_ERROR_ACCESS,
+            "cannot reserve an entity without `commands`, or another parameter that appends "
+            "to KEEL_ENTITY_HANDLES");
     if (!routine->batch_query)
         return keel_entity_reserve(routine->game->world);
 
@@ -115,7 +120,7 @@ static inline void end(const routine *routine, size_t lanes)
 
 static void end_batches(const routine *routine, size_t lanes)
 {
-    if (LIKELY(!routine->hooks.count))
+    if (LIKELY(!routine->hooks.count && !routine->reserves))
         return;
     bool ok = true;
     for (size_t lane = 0; lane < lanes; lane++) {

@@ -40,7 +40,9 @@ void kg_report_for_call(const keel_error *error, void *context)
     char message[MESSAGE_CAPACITY];
     snprintf(message, sizeof message, "%s %s: %s", routine->service ? "service" : "system", routine->name,
              error->message);
-    route(routine->game, &call->log, &(keel_error){error->code, message});
+    /* A service's error takes its caller's place in the order, where the caller is known. */
+    keel_game *game = routine->game;
+    route(game, &(game->current ? game->current : call)->log, &(keel_error){error->code, message});
 }
 
 void kg_report_for_game(const keel_error *error, void *context)

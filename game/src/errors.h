@@ -33,8 +33,8 @@ static inline void spin_unlock(bool *lock)
 }
 
 /* Handlers. Their contexts are a game, a call, and a game. */
-void kg_report_for_game(const keel_error *error, void *game);
-void kg_report_for_call(const keel_error *error, void *call);
+void kg_report_for_game(const keel_error *error, void *context);
+void kg_report_for_call(const keel_error *error, void *context);
 void kg_report_for_scheduler(const keel_scheduler_error *error, void *game);
 
 /* Formats `prefix` and the message, and reports them. Returns false. */

@@ -57,6 +57,7 @@ void kg_game_release(keel_game *game)
     if (game->world)
         keel_world_clear(game->world);
     keel_snapshot_destroy(game->initial);
+    array_release(&allocator, &game->sections);
     kg_systems_release(game);
     kg_services_release(game);
     keel_world_destroy(game->world);
@@ -71,7 +72,6 @@ void kg_game_release(keel_game *game)
     array_release(&allocator, &game->modules);
     array_release(&allocator, &game->stages);
     array_release(&allocator, &game->kinds);
-    array_release(&allocator, &game->sections);
     buffer_release(&allocator, &game->strays.entries);
     kg_kept_release(game);
     keel_allocator_release(&allocator, game, sizeof(keel_builder), WORD_ALIGNMENT);

@@ -25,14 +25,22 @@ bool kg_lookup_bind(keel_binding *binding, const keel_parameter *parameter, keel
                              (claim){.simulation = true, .component = true});
 }
 
-static bool check(const keel_lookup *lookup, const keel_type *type, const char *verb)
+/* The world would refuse these too, but among threads its errors have no system and no place in the order. */
+static bool check(const keel_lookup *lookup, const keel_type *type, uint32_t field, const void *value,
+                  const char *verb)
 {
     if (UNLIKELY(!lookup))
         return keel_error_report(NULL, KEEL_ERROR_ARGUMENT, "cannot %s through a lookup: it is NULL", verb);
-    return LIKELY(keel_type_key(type) == *lookup->component->key) ||
-           keel_call_fail(lookup->call, KEEL_ERROR_TYPE,
-                          "cannot %s %s through a lookup of %s; declare a lookup for each component", verb,
-                          type && type->name ? type->name : "NULL", lookup->component->name);
+    if (UNLIKELY(keel_type_key(type) != *lookup->component->key))
+        return keel_call_fail(lookup->call, KEEL_ERROR_TYPE,
+                              "cannot %s %s through a lookup of %s; declare a lookup for each component",
+                              verb, type && type->name ? type->name : "NULL", lookup->component->name);
+    if (UNLIKELY(field != KEEL_WHOLE && field >= type->field_count))
+        return keel_call_fail(lookup->call, KEEL_ERROR_ARGUMENT, "cannot %s field %u of %s: it has %u fields",
+                              verb, field, type->name, type->field_count);
+    return LIKELY(value) || !type->size ||
+           keel_call_fail(lookup->call, KEEL_ERROR_ARGUMENT, "cannot %s %s: the pointer to the value is NULL",
+                          verb, type->name);
 }
 
 bool keel_lookup_has(const keel_lookup *lookup, keel_entity entity)
@@ -48,18 +56,22 @@ bool keel_lookup_enabled(const keel_lookup *lookup, keel_entity entity)
 bool keel_lookup_read(const keel_lookup *lookup, keel_entity entity, const keel_type *component,
                       uint32_t field, void *out)
 {
-    return check(lookup, component, "read") &&
+    return check(lookup, component, field, out, "read") &&
            keel_entity_get_field(lookup->world, entity, lookup->component, field, out);
 }
 
 bool keel_lookup_write(keel_lookup *lookup, keel_entity entity, const keel_type *component, uint32_t field,
                        const void *value)
 {
-    if (!check(lookup, component, "write"))
+    if (!check(lookup, component, field, value, "write"))
         return false;
     if (!lookup->writes)
         return keel_call_fail(lookup->call, KEEL_ERROR_ACCESS,
                               "cannot write %s through a `lookup`; declare a `lookup_write`",
                               component->name);
+    if (UNLIKELY(lookup->component->hooks) && field != KEEL_WHOLE &&
+        !keel_edit_check(&(keel_edit){KEEL_EDIT_SET_FIELD, field, lookup->component, value},
+                         &(keel_error_handler){kg_report_for_call, lookup->call}))
+        return false;
     return keel_entity_write(lookup->world, entity, lookup->component, field, value);
 }

@@ -160,8 +160,11 @@ static bool bind_any_service(keel_binding *binding, keel_access_mode mode, void 
     const routine *injected = &service->init;
     bool ok = kg_binding_access(binding, injected->in_order ? KEEL_ACCESS_WRITE : mode, "service",
                                 service->type->name, (claim){.simulation = service->desc.store.write});
-    ARRAY_EACH(claim, injected->claims)
+    ARRAY_EACH(claim, injected->claims) {
         ok = ok && kg_binding_claim(binding, *claim);
+        /* A service has no lanes to append to. */
+        binding->routine->in_order |= claim->mode == KEEL_ACCESS_APPEND;
+    }
     binding->routine->reads_world |= injected->reads_world;
     return ok && (!injected->exclusive || make_exclusive(binding, "the service"));
 }

@@ -88,6 +88,7 @@ bool kg_binding_access(keel_binding *binding, keel_access_mode mode, const char 
     traits.mode = mode;
     traits.name = kg_text(binding->routine->game, "%s%s%s", what, name ? " " : "", name ? name : "");
     traits.key = keel_hash_text(0, traits.name);
+    binding->routine->reserves |= mode != KEEL_ACCESS_READ && !name && strcmp(what, KEEL_ENTITY_HANDLES) == 0;
     return traits.name && kg_binding_claim(binding, traits);
 }
 
@@ -122,13 +123,16 @@ static bool bind_parameter(routine *routine, size_t lane, size_t index)
     bool hooked = kind->begin || kind->end || kind->dispose;
     if ((kind->service && !provider) || (hooked && !RESERVE(game, &routine->hooks)))
         return false;
-    if (!kind->bind(&binding, parameter, provider ? provider->instance : NULL, argument))
-        return game->failed
-                   ? false
-                   : keel_binding_fail(&binding, KEEL_ERROR_CALLBACK, "its kind, %s, refused it", kind->name);
-    if (hooked)
+
+    bool failed_before = game->failed;
+    game->failed = false;
+    bool bound = kind->bind(&binding, parameter, provider ? provider->instance : NULL, argument);
+    if (!bound && !game->failed)
+        keel_binding_fail(&binding, KEEL_ERROR_CALLBACK, "its kind, %s, refused it", kind->name);
+    game->failed |= failed_before;
+    if (bound && hooked)
         array_append(&routine->hooks, ((hook){kind, *argument, lane}));
-    return true;
+    return bound;
 }
 
 static bool add_lane(routine *routine)

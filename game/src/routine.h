@@ -65,6 +65,7 @@ struct routine {
     bool exclusive;
     bool in_order;
     bool reads_world;
+    bool reserves; /* entity handles */
     ARRAY(claim) claims;
     ARRAY(local) locals;
 };

@@ -115,9 +115,11 @@ bool keel_game_update(keel_game *game)
     game->resimulating = game->tick <= game->frontier;
     game->frontier = game->resimulating ? game->frontier : game->tick;
     kg_inputs_latch(game);
+    keel_world_set_ticking(game->world, true);
     ARRAY_EACH(service, game->created)
         if ((*service)->desc.before_tick)
             (*service)->desc.before_tick((*service)->instance);
+    keel_world_set_ticking(game->world, false);
     kg_stages_run(game, CADENCE_TICK);
 
     game->turn = KEEL_TURN_HOST;

@@ -59,7 +59,10 @@ const service *kg_service_require(keel_binding *binding, const keel_type *type)
     if (!found)
         keel_binding_fail(binding, KEEL_ERROR_UNKNOWN,
                           "the game has no service %s; add it with keel_add_service", type->name);
-    return found && found->state == SERVICE_READY ? found : NULL;
+    if (found && found->state == SERVICE_READY)
+        return found;
+    binding->routine->game->failed = true;
+    return NULL;
 }
 
 static service *dependency(const keel_game *game, const keel_parameter *parameter)

@@ -82,7 +82,9 @@ static void run_exclusive(void *const *arguments, void *system)
     game->turn = KEEL_TURN_EXCLUSIVE;
     game->current = body->lanes[0];
     keel_world_unlock(game->world);
+    keel_world_set_ticking(game->world, true);
     kg_routine_run(body);
+    keel_world_set_ticking(game->world, false);
     keel_world_lock(game->world);
     game->current = NULL;
     game->turn = KEEL_TURN_SYSTEMS;

@@ -37,6 +37,7 @@ typedef struct command {
 typedef struct command_list {
     ARRAY(command) commands;
     buffer payloads;
+    const keel_commands *peeker; /* whose chains the links form */
 } command_list;
 
 /* Finds an entity's latest command in a list: open addressing over the commands' positions. */
@@ -89,6 +90,7 @@ struct keel_command_queue {
     size_t custom_count;
     bool strict;
     uint64_t skipped;
+    const keel_call *bound; /* the latest lane to be given commands */
 
     bool flushing;
     command_list applying;
@@ -149,8 +151,8 @@ void kg_command_list_remap(command_list *list, size_t first, keel_entity (*map)(
                            void *context);
 void kg_command_list_release(const keel_allocator *allocator, command_list *list);
 
-/* Frees what a keel_commands holds. */
-void kg_commands_release(void *commands);
+/* Frees what a keel_commands holds. Untyped, to serve as its kind's `dispose`. */
+void kg_commands_release(void *argument);
 
 /* NULL, with a report, without the module. */
 keel_command_queue *kg_command_queue(const keel_game *game);

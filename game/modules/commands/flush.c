@@ -66,6 +66,9 @@ static bool gather_edits(keel_command_queue *queue, command *first)
             report_dropped(queue, command, KEEL_ERROR_TYPE, "the world refused the component");
             discard_payload(&queue->applying, command);
             command->payload = NONE;
+            /* With no namesake to blame, a sound command has been lost. */
+            if (!keel_world_find_component(queue->world, command->type->name))
+                keel_game_invalidate(queue->game);
             ok = false;
         }
     }

@@ -55,7 +55,9 @@ keel_commands *keel_commands_create(keel_game *game)
 
 static bool is_detached(const keel_commands *list, const char *verb)
 {
-    return (list && list->role == RECORDER_DETACHED) ||
+    if (!list)
+        return kg_commands_fail(NULL, KEEL_ERROR_ARGUMENT, "cannot %s a list of commands: it is NULL", verb);
+    return list->role == RECORDER_DETACHED ||
            kg_commands_fail(list, KEEL_ERROR_ARGUMENT,
                             "cannot %s these commands: only a list from keel_commands_create can be", verb);
 }
@@ -82,11 +84,25 @@ void keel_commands_clear(keel_commands *list)
         clear(list);
 }
 
+typedef struct mapping {
+    keel_entity (*map)(keel_entity entity, void *context);
+    void *context;
+    uint32_t spawn_count;
+} mapping;
+
+/* A list's own placeholders mean nothing outside it. */
+static keel_entity map_foreign(keel_entity entity, void *context)
+{
+    const mapping *mapping = context;
+    return (entity ^ DETACHED_BIT) < mapping->spawn_count ? entity : mapping->map(entity, mapping->context);
+}
+
 void keel_commands_remap(keel_commands *list, keel_entity (*map)(keel_entity, void *), void *context)
 {
-    if (!is_detached(list, "remap"))
+    if (!is_detached(list, "remap") ||
+        !(map || kg_commands_fail(list, KEEL_ERROR_ARGUMENT, "cannot remap commands: `map` is NULL")))
         return;
-    kg_command_list_remap(list->list, 0, map, context);
+    kg_command_list_remap(list->list, 0, map_foreign, &(mapping){map, context, list->spawn_count});
     list->tabled = 0;
 }
 
@@ -111,12 +127,26 @@ static keel_entity to_submitted(keel_entity entity, void *context)
     return number < handles->count ? handles->items[number] : entity;
 }
 
+/* Undoes a submission. Where the world is locked, the tick has failed and a restore takes the handles back.
+ */
+static void withdraw(keel_commands *commands, size_t first)
+{
+    keel_world *world = commands->queue->world;
+    kg_command_list_truncate(commands->list, first);
+    ARRAY_EACH(handle, commands->handles)
+        if (!keel_world_locked(world) && keel_entity_reserved(world, *handle))
+            keel_entity_release(world, *handle);
+}
+
 bool keel_commands_submit(keel_commands *commands, const keel_commands *list)
 {
-    if (!kg_commands_open(commands) || !is_detached(list, "submit"))
+    if (!kg_commands_open(commands))
         return false;
-    if (commands == list)
-        return kg_commands_fail(commands, KEEL_ERROR_ARGUMENT, "cannot submit a list of commands to itself");
+    if (!list || list == commands)
+        return kg_commands_fail(commands, KEEL_ERROR_ARGUMENT, "cannot submit a list of commands %s",
+                                list ? "to itself" : "that is NULL");
+    if (!is_detached(list, "submit"))
+        return false;
 
     size_t first = commands->list->commands.count;
     handle_list *handles = &commands->handles;
@@ -132,7 +162,7 @@ bool keel_commands_submit(keel_commands *commands, const keel_commands *list)
     }
 
     if (!ok)
-        kg_command_list_truncate(commands->list, first);
+        withdraw(commands, first);
     else if (handles->count)
         kg_command_list_remap(commands->list, first, to_submitted, handles);
     return ok;
@@ -142,6 +172,10 @@ bool keel_commands_submit(keel_commands *commands, const keel_commands *list)
  * a third record, labelled with the field's name, which a later version of the type can still find. */
 void keel_commands_write(const keel_commands *commands, keel_section *section)
 {
+    if (!commands) {
+        keel_section_fail(section, KEEL_ERROR_ARGUMENT, "its list of commands is NULL");
+        return;
+    }
     const command_list *list = commands->list;
     uint64_t count = list->commands.count;
     keel_put(section, "commands", uint64_t, &count, 1);
@@ -208,7 +242,9 @@ static bool read_command(keel_commands *commands, keel_section *section)
 
 bool keel_commands_read(keel_commands *list, keel_section *section)
 {
-    if (!list || (list != &list->queue->host && !is_detached(list, "read into")))
+    if (!list)
+        return keel_section_fail(section, KEEL_ERROR_ARGUMENT, "its list of commands is NULL");
+    if (list != &list->queue->host && !is_detached(list, "read into"))
         return false;
     clear(list);
     const uint64_t *count = keel_take(section, "commands", uint64_t, NULL);

@@ -46,6 +46,11 @@ static bool bind(keel_binding *binding, const keel_parameter *parameter, void *s
     (void)parameter;
     keel_command_queue *queue = service;
     keel_call *call = keel_binding_call(binding);
+    /* Two lists in each lane would merge in an order that depends on the number of lanes. */
+    if (queue->bound == call)
+        return keel_binding_fail(binding, KEEL_ERROR_ACCESS, "a system can have only one `commands`");
+    queue->bound = call;
+
     keel_commands *commands = keel_binding_access(binding, KEEL_ACCESS_APPEND, KEEL_ENTITY_HANDLES, NULL)
                                   ? keel_binding_allocate(binding, sizeof *commands, WORD_ALIGNMENT)
                                   : NULL;

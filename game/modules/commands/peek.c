@@ -18,7 +18,9 @@ static bool table_recent_commands(keel_commands *commands)
 {
     command_list *list = commands->list;
     size_t count = list->commands.count - commands->scope;
-    if (commands->tabled == commands->scope || 2 * count > commands->table.mask + 1) {
+    if (commands->tabled == commands->scope || list->peeker != commands ||
+        2 * count > commands->table.mask + 1) {
+        list->peeker = commands;
         commands->tabled = commands->scope;
         if (!kg_entity_table_reset(commands->queue->allocator, &commands->table, 2 * count))
             return kg_commands_fail(commands, KEEL_ERROR_MEMORY, "out of memory reading commands back");

@@ -56,7 +56,7 @@ bool kg_commands_reserve(keel_commands *commands, size_t count, size_t size, siz
     command_list *list = commands->list;
     const keel_allocator *allocator = commands->queue->allocator;
     if (UNLIKELY(count >= NONE / 4 - list->commands.count ||
-                 size >= NONE - KEEL_MAX_ALIGNMENT - list->payloads.size))
+                 (uint64_t)size + list->payloads.size >= NONE - KEEL_MAX_ALIGNMENT))
         return kg_commands_fail(commands, KEEL_ERROR_LIMIT,
                                 "too many commands are waiting for a flush: the limits are a thousand "
                                 "million, and 4 GiB of values");
