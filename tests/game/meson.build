@@ -1,0 +1,28 @@
+test_game = executable('test-game',
+  files(
+    'access.c',
+    'builder.c',
+    'colony.c',
+    'commands.c',
+    'custom.c',
+    'data.c',
+    'elsewhere.c',
+    'fixture.c',
+    'hash.c',
+    'kind.c',
+    'lifecycle.c',
+    'list.c',
+    'memory.c',
+    'model.c',
+    'parameter.c',
+    'peek.c',
+    'placeholder.c',
+    'render.c',
+    'service.c',
+    'system.c',
+    'threads.c',
+  ),
+  dependencies: [keel_game_dep, criterion, dependency('threads')],
+)
+
+test('game', test_game, timeout: 600)
