@@ -327,3 +327,33 @@ GAME_TEST(game, a_steady_rollback_allocates_nothing)
     cr_assert_eq(heap.requests, requests, "%zu allocations", heap.requests - requests);
     keel_snapshot_destroy(newest);
 }
+
+static int refusals;
+
+static void meddle(void *unused)
+{
+    (void)unused;
+    keel_world *own = keel_game_world(game);
+    refusals += !keel_world_capture(own, snapshot) + !keel_world_restore(own, snapshot);
+}
+
+KEEL_SYSTEM(meddle_in_a_system, (world, own))
+{
+    meddle(NULL);
+}
+
+KEEL_SERVICE(Meddler);
+
+GAME_TEST(game, its_world_cannot_be_captured_or_restored_inside_a_tick)
+{
+    keel_builder *builder = new_builder();
+    keel_add_system(builder, KEEL_UPDATE, meddle_in_a_system);
+    keel_add_service(builder, Meddler, .size = 1, .before_tick = meddle);
+    game = start_game(builder);
+    cr_assert(keel_world_capture(keel_game_world(game), snapshot) && keel_game_update(game));
+    cr_assert(refusals == 4 && errors.count == 4);
+    assert_error_among(&errors, KEEL_ERROR_LOCKED, "meddle_in_a_system", "restore the world",
+                       "a tick is in progress");
+    error_log_clear(&errors);
+    cr_assert(keel_world_restore(keel_game_world(game), snapshot));
+}

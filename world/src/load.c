@@ -126,20 +126,6 @@ static void load_blocks(loader *loader, const unsigned char *end)
         kw_load_corrupt(loader, "it has no " TAG_SLOTS " block");
 }
 
-/* It holds something else from now on than what it had from the world that it last met. */
-static void part_from_world(keel_snapshot *snapshot)
-{
-    keel_world *met = snapshot->met;
-    if (!met)
-        return;
-    spin_lock(&met->snapshots_lock);
-    *snapshot->link_met = snapshot->next_met;
-    if (snapshot->next_met)
-        snapshot->next_met->link_met = snapshot->link_met;
-    spin_unlock(&met->snapshots_lock);
-    snapshot->met = NULL;
-}
-
 static bool decode(loader *loader, keel_snapshot *snapshot, const unsigned char *bytes, size_t size)
 {
     if (!check_frame(loader, bytes, size))
@@ -162,7 +148,7 @@ static bool decode(loader *loader, keel_snapshot *snapshot, const unsigned char 
     bool ok = !loader->failed && !loader->refused;
     keel_world_destroy(ok ? snapshot->world : world);
     if (ok) {
-        part_from_world(snapshot);
+        kw_snapshot_part(snapshot);
         snapshot->world = world;
         snapshot->spare = snapshot->sections;
         snapshot->sections = loader->sections;

@@ -35,7 +35,7 @@ keel_snapshot *keel_snapshot_create(const keel_snapshot_desc *desc)
     return snapshot;
 }
 
-static void forget_world(keel_snapshot *snapshot)
+void kw_snapshot_part(keel_snapshot *snapshot)
 {
     keel_world *world = snapshot->met;
     if (!world)
@@ -52,7 +52,7 @@ static void forget_world(keel_snapshot *snapshot)
 static void meet(keel_snapshot *snapshot, keel_world *world)
 {
     if (snapshot->met != world) {
-        forget_world(snapshot);
+        kw_snapshot_part(snapshot);
         spin_lock(&world->snapshots_lock);
         snapshot->next_met = world->snapshots;
         snapshot->link_met = &world->snapshots;
@@ -75,7 +75,7 @@ void keel_snapshot_destroy(keel_snapshot *snapshot)
 {
     if (!snapshot)
         return;
-    forget_world(snapshot);
+    kw_snapshot_part(snapshot);
     keel_world_destroy(snapshot->world);
     kw_archive_release(snapshot->sections);
     kw_archive_release(snapshot->spare);
@@ -107,6 +107,8 @@ static bool check_call(keel_world *world, const keel_snapshot *snapshot, const k
                                  verb);
     if (!MAY_RESTRUCTURE(world, verb))
         return false;
+    if (world->ticking)
+        return REFUSE(world, LOCKED, "a tick is in progress; do it between ticks", verb);
     if (!snapshot || (count && !sections))
         return REFUSE(world, ARGUMENT, "the snapshot or the list of sections is NULL", verb);
     for (size_t index = 0; index < count; index++)
@@ -251,6 +253,12 @@ bool keel_world_restore_with(keel_world *world, keel_snapshot *snapshot, const k
     }
     kw_archive_clear(snapshot->spare);
     return ok;
+}
+
+void keel_world_set_ticking(keel_world *world, bool ticking)
+{
+    if (world)
+        world->ticking = ticking;
 }
 
 bool keel_world_capture(keel_world *world, keel_snapshot *snapshot)

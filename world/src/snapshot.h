@@ -23,6 +23,9 @@ struct keel_snapshot {
     keel_error_handler on_error;
 };
 
+/* Forgets the world that it last met, so that the next capture or restore copies everything. */
+void kw_snapshot_part(keel_snapshot *snapshot);
+
 /* For a world that is being destroyed. */
 void kw_snapshots_forget(keel_world *world);
 

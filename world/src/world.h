@@ -56,6 +56,7 @@ struct keel_world {
     ARRAY(keel_watch *) watches;
     keel_snapshot *snapshots; /* those that last met this world */
     bool snapshots_lock;
+    bool ticking;
 
     scratch scratch;
     keel_pool *pool;

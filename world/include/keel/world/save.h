@@ -19,10 +19,10 @@ typedef struct keel_bytes {
 /* Leaves it zeroed. */
 KEEL_API void keel_bytes_release(keel_bytes *bytes);
 
-/* Names are "Type" or "section"; or "Type.field", "Enum.NAME" or "section.label", where what comes before the
- * dot has its present name on both sides. A field or enumerator keeps its name if the file also has the new
- * one. A section or label whose last word names a type that it holds, such as "state Score", follows that
- * type. */
+/* A name is "Type" or "section"; or "Type.field", "Enum.NAME", "section.label" or "watch.name", where the
+ * part before the dot is the present one on both sides. A field or enumerator keeps its name if the file also
+ * has the new one. A section or label whose last word is a type that it holds, as in "state Score", follows
+ * that type. */
 typedef struct keel_rename {
     const char *from; /* in the file */
     const char *to;   /* in the program */

@@ -24,7 +24,7 @@ typedef struct keel_world_desc {
     keel_error_handler on_error;
     keel_pool *pool; /* NULL: a pool of its own */
     /* The last generation of a slot, after which it is retired. Lower it to keep handles in fewer bits, such
-     * as the 53 of a double. 0: UINT32_MAX. */
+     * as the 53 of a double. Worlds that share snapshots or saves need the same. 0: UINT32_MAX. */
     uint32_t last_generation;
 } keel_world_desc;
 
