@@ -31,6 +31,7 @@ KEEL_STATE(Stick, (float, x), (float, y));
 KEEL_EVENT(Hit, (int, damage), (keel_entity, victim));
 KEEL_COMMAND(Heal, (int, amount), (keel_entity, patient));
 KEEL_SERVICE(Log);
+KEEL_SERVICE(StoredLog);
 
 /* A kind of parameter of the program's own, which is another word for `call`. */
 #define KEEL_PARAMETER_caller(name) KEEL_PARAMETER(keel_call *, name, "call", NULL, NULL, NULL)
@@ -170,6 +171,7 @@ static keel_game *assemble(const Sound *sound)
     keel_builder *builder = keel_builder_create(NULL);
     keel_add_module(builder, keel_core_module);
     keel_add_module(builder, keel_history_module);
+    keel_add_resource(builder, keel_history_config, 0, 0, true);
     keel_add_component(builder, Frozen);
     keel_add_resource(builder, Config, 9.8f, 9);
     keel_borrow_resource(builder, Sound, sound);
@@ -177,8 +179,13 @@ static keel_game *assemble(const Sound *sound)
     keel_add_input(builder, Stick);
     keel_add_event(builder, Hit, 16);
     keel_add_command(builder, Heal, heal);
-    keel_add_service(builder, Log, NULL, sizeof(Log), NULL, NULL, KEEL_FUNCTION(open_log), NULL, NULL, NULL,
-                     NULL, NULL, NULL, {write_log, read_log, NULL});
+    keel_add_service(builder, Log, NULL, sizeof(Log), NULL, NULL, KEEL_FUNCTION(open_log));
+
+    static keel_service_desc stored;
+    stored.size = sizeof(Log);
+    stored.store.write = write_log;
+    stored.store.read = read_log;
+    keel_builder_add_service(builder, KEEL_TYPE(StoredLog), &stored);
 
     keel_add_stage(builder, "combat", KEEL_UPDATE);
     keel_add_set(builder, "late", "move");
@@ -207,6 +214,7 @@ int main(void)
     keel_subscribe(game, Hit, hear, &heard);
     keel_set_input_from(game, Stick, &rest);
     keel_game_update(game);
+    keel_history_confirm(game, 1);
     keel_emit(game, Hit, 6);
     keel_set_input(game, Stick, 3);
     keel_game_advance(game, 20 * KEEL_MILLISECOND, NULL);
