@@ -11,7 +11,7 @@ void kg_encode_bytes(encoder *encoder, const void *bytes, size_t size)
 void kg_encode_number(encoder *encoder, uint64_t number, size_t size)
 {
     unsigned char bytes[sizeof number];
-    store_number(bytes, number, size);
+    store_number(bytes, number, sizeof bytes);
     kg_encode_bytes(encoder, bytes, size);
 }
 
