@@ -8,6 +8,7 @@ subdir('project')
 
 if with_world
   subdir('world')
+  subdir('save')
   subdir('snapshot')
 endif
 if with_scheduler

@@ -19,7 +19,9 @@ void kg_initial_state_capture(keel_game *game)
 
 static bool save(keel_game *game, const char *path, keel_bytes *bytes)
 {
-    if (!(game && game->may_capture) && !keel_game_check_idle(game, "save the game"))
+    if (!game)
+        return FAIL(game, ARGUMENT, "cannot save the game: the game is NULL");
+    if (!game->may_capture && !keel_game_check_idle(game, "save the game"))
         return false;
     keel_snapshot *snapshot = create_snapshot(game);
     bool ok = snapshot && keel_game_capture(game, snapshot) &&
@@ -42,20 +44,21 @@ bool keel_game_save_bytes(keel_game *game, keel_bytes *bytes)
 static bool decode(keel_game *game, keel_snapshot *snapshot, const keel_load_source *source,
                    keel_load_desc desc)
 {
-    ARRAY(const keel_type *) types = {0};
-    if (!array_reserve(&game->allocator, &types, game->types.count + desc.type_count))
+    size_t count = desc.type_count + game->types.count;
+    const keel_type **types = allocate(&game->allocator, count * sizeof(keel_type *), WORD_ALIGNMENT);
+    if (!types)
         return kg_out_of_memory(game);
-    ARRAY_EACH(type, game->types)
-        array_append(&types, *type);
-    for (size_t index = 0; index < desc.type_count; index++)
-        array_append(&types, desc.types ? desc.types[index] : NULL);
-    desc.types = types.items;
-    desc.type_count = types.count;
+    for (size_t index = 0; index < game->types.count; index++)
+        types[index] = game->types.items[index];
+    for (size_t index = 0; desc.types && index < desc.type_count; index++)
+        types[game->types.count + index] = desc.types[index];
+    desc.types = types;
+    desc.type_count = count;
 
     keel_world_lock(game->world);
     bool ok = keel_snapshot_load_from(snapshot, source, &desc);
     keel_world_unlock(game->world);
-    array_release(&game->allocator, &types);
+    keel_allocator_release(&game->allocator, (void *)types, count * sizeof(keel_type *), WORD_ALIGNMENT);
     return ok;
 }
 

@@ -1,7 +1,8 @@
 /* A file is replaced by writing a temporary one beside it, syncing that, and renaming it over the old. */
-#define _XOPEN_SOURCE \
-    700                  // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): POSIX's own name
-#define _DARWIN_C_SOURCE // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): for F_FULLFSYNC
+// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the platforms chose these names
+#define _XOPEN_SOURCE 700
+#define _DARWIN_C_SOURCE
+// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 
 #include "file.h"
 
@@ -35,6 +36,11 @@ static const char *follow_links(const char *path, char *resolved)
     return path;
 }
 
+static bool may_write(const char *path)
+{
+    return access(path, W_OK) == 0;
+}
+
 static void set_mode(int file, mode_t mode)
 {
     (void)file;
@@ -66,6 +72,13 @@ static bool sync_folder(const char *folder)
 static const char *follow_links(const char *path, char *resolved)
 {
     return realpath(path, resolved) ? resolved : path;
+}
+
+/* Opening it asks on behalf of the effective user, which `access` does not. */
+static bool may_write(const char *path)
+{
+    int file = open(path, O_WRONLY | OPEN_FLAGS);
+    return file >= 0 && close(file) == 0;
 }
 
 /* Some file systems have no modes, which is no reason to lose a save. */
@@ -216,7 +229,7 @@ bool kw_file_replace(const char *path, const keel_bytes *bytes, const keel_error
     bool exists = stat(path, &old) == 0;
     if (exists && !S_ISREG(old.st_mode))
         return keel_error_report(on_error, KEEL_ERROR_FILE, "it is not a regular file");
-    if (exists && access(path, W_OK) != 0)
+    if (exists && !may_write(path))
         return fail(on_error, "it cannot be replaced");
 
     char temporary[PATH_CAPACITY];

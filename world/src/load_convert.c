@@ -147,7 +147,7 @@ void kw_load_convert(loader *loader, route *route, const void *from, void *to)
         return;
     grid old, present;
     kw_route_grids(route, &old, &present);
-    if (route->to.type->kind == KEEL_KIND_TEXT) {
+    if (route->to.type->kind == KEEL_KIND_TEXT && old.width != present.width) {
         convert_text(from, old.width, to, present.width);
         return;
     }

@@ -52,11 +52,11 @@ static const char *present_name(loader *loader, const char *scope, const char *t
         return renamed;
 
     size_t kept = strlen(text) - strlen(subject->name);
-    char *joined = kw_load_allocate(loader, kept + strlen(word) + 1, 1);
+    size_t size = kept + strlen(word) + 1;
+    char *joined = kw_load_allocate(loader, size, 1);
     if (!joined)
         return text;
-    memcpy(joined, text, kept);
-    memcpy(joined + kept, word, strlen(word) + 1);
+    snprintf(joined, size, "%.*s%s", (int)kept, text, word);
     return joined;
 }
 

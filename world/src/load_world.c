@@ -132,40 +132,39 @@ static void take_table(loader *loader, saved_table *from)
     }
 }
 
-static bool gather_component(loader *loader, saved_part *part)
+static void gather_component(loader *loader, saved_part *part)
 {
     const route *route = kw_load_match(loader, part->saved, true);
-    if (!route)
-        return !loader->failed;
-    part->component = kw_component_require(loader->world, route->to.type);
-    if (!load_require(loader, part->component))
-        return false;
+    part->component = route ? kw_component_require(loader->world, route->to.type) : NULL;
+    if (!route || !load_require(loader, part->component))
+        return;
 
     scratch *scratch = &loader->world->scratch;
     ARRAY_EACH(other, scratch->components)
         if (*other == part->component)
-            return kw_load_fail(loader, KEEL_ERROR_DUPLICATE, "after renames, an entity would have %s twice",
-                                route->to.type->name);
+            kw_load_fail(loader, KEEL_ERROR_DUPLICATE, "after renames, an entity would have %s twice",
+                         route->to.type->name);
     array_append(&scratch->components, part->component);
-    return true;
 }
 
-static bool make_room(loader *loader, saved_table *from)
+static void make_room(loader *loader, saved_table *from)
 {
     keel_world *world = loader->world;
     scratch *scratch = &world->scratch;
     scratch->components.count = 0;
     if (!array_reserve(&world->allocator, &scratch->components, from->part_count))
-        return kw_load_fail(loader, KEEL_ERROR_MEMORY, "out of memory");
-    for (uint32_t index = 0; index < from->part_count; index++)
-        if (!gather_component(loader, &from->parts[index]))
-            return false;
+        kw_load_fail(loader, KEEL_ERROR_MEMORY, "out of memory");
+    for (uint32_t index = 0; index < from->part_count && !loader->failed; index++)
+        gather_component(loader, &from->parts[index]);
+    if (loader->failed)
+        return;
 
-    from->table = kw_table_after(world, NULL, scratch->components.items, scratch->components.count, 0);
-    if (!load_require(loader, from->table && table_reserve(world, from->table, from->rows)) || !from->table)
-        return false;
-    from->first_row = from->table->count;
-    return true;
+    table *table = kw_table_after(world, NULL, scratch->components.items, scratch->components.count, 0);
+    if (table && table_reserve(world, table, from->rows)) {
+        from->table = table;
+        from->first_row = table->count;
+    }
+    load_require(loader, from->table);
 }
 
 static void push_rows(loader *loader, const saved_table *from)
@@ -251,7 +250,9 @@ void kw_load_table(loader *loader)
 {
     saved_table from = {0};
     take_table(loader, &from);
-    if (loader->failed || !make_room(loader, &from))
+    if (!loader->failed)
+        make_room(loader, &from);
+    if (!from.table)
         return;
 
     push_rows(loader, &from);
@@ -293,6 +294,9 @@ void kw_load_watch(loader *loader)
     if (loader->last_watch && strcmp(loader->last_watch, text) >= 0)
         kw_load_corrupt(loader, "the watch %s is repeated or out of order", text);
     loader->last_watch = text;
+    text = kw_load_renamed(loader, "watch", text);
+    if (loader->desc->rename_count && kw_watch_find(world, text))
+        kw_load_fail(loader, KEEL_ERROR_DUPLICATE, "after renames, it would have the watch %s twice", text);
     const unsigned char *seen = kw_take_bitmap(loader, world->index.slot_count);
 
     keel_watch *watch = NULL;

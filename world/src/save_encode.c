@@ -92,7 +92,8 @@ static void put_blob(encoder *encoder, const keel_type *type, const void *value)
     size_t size = hooks->save(value, &nowhere, 0, hooks->context);
     put_number(encoder, size, U64);
     unsigned char *room = claim(encoder, size);
-    if (room && size && hooks->save(value, room, size, hooks->context) != size)
+    if (!encoder->unsteady &&
+        (room ? hooks->save(value, room, size, hooks->context) != size : encoder->bytes != NULL))
         encoder->unsteady = type;
 }
 
@@ -383,9 +384,10 @@ static bool encode(encoder *encoder, keel_bytes *bytes, const keel_error_handler
 bool kw_encode(const keel_world *world, const archive *sections, keel_bytes *bytes,
                const keel_error_handler *on_error)
 {
+    static const archive no_sections;
     const keel_allocator allocator = bytes->allocator;
     encoder encoder = {.world = world,
-                       .archive = sections ? sections : &(const archive){0},
+                       .archive = sections ? sections : &no_sections,
                        .allocator = &allocator,
                        .capacity = SIZE_MAX / 2};
     bool ok = encode(&encoder, bytes, on_error);
