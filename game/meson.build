@@ -31,6 +31,8 @@ keel_game_lib = library('keel-game', game_sources,
   gnu_symbol_visibility: 'hidden',
   soversion: abi_version,
   install: true,
+  # Its two siblings are beside it, wherever that is.
+  install_rpath: host_machine.system() == 'darwin' ? '@loader_path' : '$ORIGIN',
 )
 
 keel_game_dep = declare_dependency(

@@ -69,6 +69,23 @@ static void leave(keel_game *game)
     game->turn = KEEL_TURN_HOST;
 }
 
+bool keel_game_run_exclusive(keel_game *game, const char *doing, bool (*run)(void *context), void *context)
+{
+    if (!keel_game_check_exclusive(game, doing))
+        return false;
+    if (!run)
+        return FAIL(game, ARGUMENT, "cannot %s: the function is NULL", doing);
+    if (game->turn == KEEL_TURN_EXCLUSIVE)
+        return run(context);
+
+    game->turn = KEEL_TURN_EXCLUSIVE;
+    keel_world_set_ticking(game->world, true);
+    bool result = run(context);
+    keel_world_set_ticking(game->world, false);
+    game->turn = KEEL_TURN_HOST;
+    return result;
+}
+
 bool keel_game_start(keel_game *game)
 {
     if (!kg_check_host(game, "start the game"))

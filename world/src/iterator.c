@@ -3,7 +3,8 @@
 
 enum {
     MODE_CLOSED,
-    MODE_OPEN,
+    MODE_WHOLE_CHUNKS, /* every batch is a whole chunk, with no NULL pointer */
+    MODE_RUNS,
     MODE_CHANGED_ONLY
 };
 
@@ -13,11 +14,6 @@ static uint64_t present_bits(const chunk *chunk, const part *part, uint32_t word
     if (!part)
         return 0;
     return part->toggles ? ~toggle_words(chunk, part)[word] : UINT64_MAX;
-}
-
-static bool term_is_optional(const term *term)
-{
-    return term->kind == KEEL_TERM_OPTIONAL_READ || term->kind == KEEL_TERM_OPTIONAL_WRITE;
 }
 
 /* The rows of one word that match. Given a row `like`, only those that agree with it on the optional terms,
@@ -30,7 +26,7 @@ static uint64_t matching_bits(const run *run, uint32_t word, const uint32_t *lik
         const term *term = &query->terms[index];
         const part *part = run->match->parts[index];
         uint64_t present = present_bits(run->chunk, part, word);
-        if (term_is_optional(term)) {
+        if (term_is_optional(term->kind)) {
             if (like)
                 bits &= present_bits(run->chunk, part, *like / 64) >> (*like % 64) & 1 ? present : ~present;
         } else {
@@ -160,7 +156,7 @@ static void hide_switched_off(const run *run, void *batch)
     for (uint32_t index = 0; index < query->term_count; index++) {
         const term *term = &query->terms[index];
         const part *part = run->match->parts[index];
-        bool off = term_is_optional(term) && part && is_off(first, part);
+        bool off = term_is_optional(term->kind) && part && is_off(first, part);
         for (uint32_t view = 0; off && view < term->view_count; view++)
             set_pointer(batch, term->first_view + view, NULL);
     }
@@ -210,13 +206,15 @@ bool keel_iterator_open(keel_iterator *iterator, keel_query *query, const keel_q
     __atomic_add_fetch(&world->loops, 1, __ATOMIC_RELAXED);
     iterator->query = query;
     iterator->match = kw_query_matches(query);
-    iterator->mode = query->tracks_changes ? MODE_CHANGED_ONLY : MODE_OPEN;
+    iterator->mode = query->tracks_changes  ? MODE_CHANGED_ONLY
+                     : query->splits_chunks ? MODE_RUNS
+                                            : MODE_WHOLE_CHUNKS;
     iterator->since = query->seen;
     iterator->opened = query->tracks_changes ? world_mark(world) + 1 : world_version(world);
     return true;
 }
 
-bool keel_iterator_next(keel_iterator *iterator, void *batch)
+__attribute__((noinline)) static bool next_run(keel_iterator *iterator, void *batch)
 {
     run run;
     leave_batch(iterator);
@@ -225,6 +223,43 @@ bool keel_iterator_next(keel_iterator *iterator, void *batch)
     stamp_writes(iterator, run.match, run.chunk);
     iterator->chunk = run.chunk;
     fill(&run, iterator->query->view_count, batch);
+    return true;
+}
+
+/* What next_run does for most loops, in a third of the instructions. With small tables this is most of a
+ * tick. */
+bool keel_iterator_next(keel_iterator *iterator, void *batch)
+{
+    const keel_query *query = iterator->query;
+    const match *match = iterator->match;
+    uint64_t version = iterator->opened;
+    if (UNLIKELY(iterator->mode != MODE_WHOLE_CHUNKS || !match || world_version(query->world) != version))
+        return next_run(iterator, batch);
+
+    uint32_t row = iterator->row;
+    if (row >= match->table->count) {
+        iterator->match = match = match->next;
+        iterator->chunk = NULL;
+        row = 0;
+        if (!match)
+            return false;
+    }
+    const table *table = match->table;
+    chunk *chunk = table->chunks.items[row >> table->shift];
+    uint32_t count = (uint32_t)smaller(table->count - row, table->capacity);
+    iterator->row = row + count;
+    iterator->chunk = chunk;
+
+    for (const uint8_t *term = query->writes, *end = term + query->write_count; term < end; term++)
+        chunk->versions[match->parts[*term]->index] = version;
+
+    const view *view = match->views;
+    uint32_t view_count = query->view_count;
+    memcpy(batch, &count, sizeof count);
+    for (uint32_t index = 0; index < view_count; index++) {
+        set_pointer(batch, index, (const char *)chunk + view[index].offset);
+        KEEP_SCALAR();
+    }
     return true;
 }
 

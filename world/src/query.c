@@ -20,7 +20,7 @@ static bool accepts(const keel_query *query, const table *table)
         if (term->kind == KEEL_TERM_WITHOUT) {
             if (present && !(term->component->type->flags & KEEL_TYPE_TOGGLEABLE))
                 return false;
-        } else if (term->kind != KEEL_TERM_OPTIONAL_READ && term->kind != KEEL_TERM_OPTIONAL_WRITE) {
+        } else if (!term_is_optional(term->kind)) {
             while (term + 1 < end && term[1].kind == KEEL_TERM_OR)
                 present |= table_part(table, (++term)->component->key) != NULL;
             if (!present)
@@ -292,6 +292,7 @@ static void adopt_terms(keel_query *query, const keel_query_type *type)
         if (term_writes(kind))
             query->writes[query->write_count++] = (uint8_t)index;
         query->tracks_changes |= kind == KEEL_TERM_CHANGED;
+        query->splits_chunks |= term_is_optional(kind) || (component->type->flags & KEEL_TYPE_TOGGLEABLE);
         query->sees_hidden |= component->key == type_key(KEEL_TYPE(keel_hidden));
     }
 }

@@ -15,6 +15,11 @@ typedef struct term {
     const component *component;
 } term;
 
+static inline bool term_is_optional(keel_term_kind kind)
+{
+    return kind == KEEL_TERM_OPTIONAL_READ || kind == KEEL_TERM_OPTIONAL_WRITE;
+}
+
 /* Where one pointer of a batch leads. An offset of 0 is a NULL pointer. */
 typedef struct view {
     uint32_t offset;
@@ -42,6 +47,7 @@ struct keel_query {
     bool stale;
     bool lock; /* for mending, which loops on several threads may come to at once */
     bool tracks_changes;
+    bool splits_chunks; /* it has a toggleable or an optional term */
     bool sees_hidden;
     bool retired;
     uint32_t view_count;

@@ -9,6 +9,9 @@
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 
+/* Stops a loop from being vectorised, where it is so short that the set-up would cost more than the loop. */
+#define KEEP_SCALAR() __asm__("")
+
 enum {
     WORD_ALIGNMENT = 8,
     CACHE_LINE = 64

@@ -4,10 +4,10 @@
 
 #include <stdlib.h>
 
-/* Full chunks hold the largest power of two of rows that fits in this. Smaller ones cost a third more time in
- * long loops, and larger ones make change detection and the sharing of work coarser. */
+/* Full chunks hold the largest power of two of rows that fits in this. Smaller ones cost time in long
+ * loops, and larger ones make change detection and the sharing of work coarser. */
 enum {
-    CHUNK_TARGET = 64 * 1024
+    CHUNK_TARGET = 128 * 1024
 };
 
 static uint32_t lookup_capacity(size_t part_count)

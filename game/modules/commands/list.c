@@ -249,7 +249,10 @@ bool keel_commands_read(keel_commands *list, keel_section *section)
     clear(list);
     const uint64_t *count = keel_take(section, "commands", uint64_t, NULL);
     bool ok = count;
+    const char *origin = list->origin;
+    list->origin = "(unknown, since a restore)";
     for (uint64_t index = 0; ok && index < *count; index++)
         ok = read_command(list, section);
+    list->origin = origin;
     return ok;
 }

@@ -19,11 +19,15 @@ keel_commands *keel_game_commands(keel_game *game)
     return queue ? &queue->host : NULL;
 }
 
+static bool flush(void *game)
+{
+    keel_command_queue *queue = kg_command_queue(game);
+    return queue && kg_command_queue_flush(queue);
+}
+
 bool keel_game_flush(keel_game *game)
 {
-    keel_command_queue *queue =
-        keel_game_check_exclusive(game, "flush commands") ? kg_command_queue(game) : NULL;
-    return queue && kg_command_queue_flush(queue);
+    return keel_game_run_exclusive(game, "flush commands", flush, game);
 }
 
 uint64_t keel_game_skipped_commands(const keel_game *game)

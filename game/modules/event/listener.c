@@ -86,6 +86,19 @@ static bool accept(const keel_event_hub *hub, event_channel *channel, void *room
     return false;
 }
 
+typedef struct emission {
+    const keel_event_hub *hub;
+    event_channel *channel;
+    const void *event;
+} emission;
+
+static bool announce_emission(void *context)
+{
+    const emission *emission = context;
+    announce(emission->hub, emission->channel, emission->event);
+    return true;
+}
+
 bool keel_game_emit(keel_game *game, const keel_type *type, const void *event)
 {
     keel_event_hub *hub = find_hub(game, "emit an event");
@@ -105,7 +118,7 @@ bool keel_game_emit(keel_game *game, const keel_type *type, const void *event)
     if (!accept(hub, channel, room->bytes, event))
         return false;
     hub->depth++;
-    announce(hub, channel, room->bytes);
+    keel_game_run_exclusive(game, "emit an event", announce_emission, &(emission){hub, channel, room->bytes});
     hub->depth--;
     keel_value_destroy(type, room->bytes);
     return true;

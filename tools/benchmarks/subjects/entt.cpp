@@ -291,20 +291,20 @@ const char *version()
 
 /* clang-format off */
 constexpr bench_entry entries[] = {
-    /* job                 form     create        prepare               run                 undo               reveal */
-    {JOB_MOVE,             "view",  create,       {},                   step<move_view>,    {},                {}},
-    {JOB_MOVE,             "group", create,       {},                   step<move_group>,   {},                {}},
-    {JOB_FRAME,            "view",  create,       {},                   step<frame_views>,  {},                {}},
-    {JOB_FRAME,            "group", create,       {},                   step<frame_groups>, {},                {}},
-    {JOB_SPAWN,            {},      create,       step<empty>,          step<spawn_each>,   {},                {}},
-    {JOB_DESPAWN,          {},      create,       step<refill>,         step<despawn_each>, {},                {}},
-    {JOB_GET,              {},      create,       {},                   step<get_each>,     {},                {}},
-    {JOB_GET_ARRAY,        {},      create,       {},                   step<get_each>,     {},                {}},
-    {JOB_ADD_REMOVE,       {},      create,       {},                   step<add_each>,     step<remove_each>, {}},
-    {JOB_ADD_REMOVE_QUERY, {},      create,       {},                   step<add_all>,      step<remove_all>,  {}},
-    {JOB_SAVE,             {},      create_saved, step<disturb>,        step<save>,         {},                step<show_saved>},
-    {JOB_RESTORE,          {},      create_saved, step<disturb>,        step<restore>,      {},                {}},
-    {JOB_SAVE_DELTA,       {},      create_saved, step<disturb_tagged>, step<save>,         {},                step<show_saved>},
+    /* job                 form     create        prepare               run                 undo               reveal            verify */
+    {JOB_MOVE,             "view",  create,       {},                   step<move_view>,    {},                {},        {}},
+    {JOB_MOVE,             "group", create,       {},                   step<move_group>,   {},                {},        {}},
+    {JOB_FRAME,            "view",  create,       {},                   step<frame_views>,  {},                {},        {}},
+    {JOB_FRAME,            "group", create,       {},                   step<frame_groups>, {},                {},        {}},
+    {JOB_SPAWN,            {},      create,       step<empty>,          step<spawn_each>,   {},                {},        {}},
+    {JOB_DESPAWN,          {},      create,       step<refill>,         step<despawn_each>, {},                {},        {}},
+    {JOB_GET,              {},      create,       {},                   step<get_each>,     {},                {},        {}},
+    {JOB_GET_ARRAY,        {},      create,       {},                   step<get_each>,     {},                {},        {}},
+    {JOB_ADD_REMOVE,       {},      create,       {},                   step<add_each>,     step<remove_each>, {},        {}},
+    {JOB_ADD_REMOVE_QUERY, {},      create,       {},                   step<add_all>,      step<remove_all>,  {},        {}},
+    {JOB_SAVE,             {},      create_saved, step<disturb>,        step<save>,         {},                step<show_saved>,{}},
+    {JOB_RESTORE,          {},      create_saved, step<disturb>,        step<restore>,      {},                {},        {}},
+    {JOB_SAVE_DELTA,       {},      create_saved, step<disturb_tagged>, step<save>,         {},                step<show_saved>,{}},
     {},
 };
 /* clang-format on */

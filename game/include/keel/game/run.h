@@ -58,6 +58,12 @@ KEEL_API keel_turn keel_game_turn(const keel_game *game);
 
 /* True in the first two turns. Otherwise it reports "cannot <doing>", and why. */
 KEEL_API bool keel_game_check_exclusive(const keel_game *game, const char *doing);
+/* For a module that calls its users' code, from the host or from a system: `run` has the game to itself, as
+ * an exclusive system does, and so cannot tick, restore or destroy it. Refused as above; otherwise returns
+ * its result. */
+KEEL_API bool keel_game_run_exclusive(keel_game *game, const char *doing, bool (*run)(void *context),
+                                      void *context);
+
 /* True if a tick could run now: the game is running and it is the host's turn. Otherwise it reports likewise.
  */
 KEEL_API bool keel_game_check_idle(const keel_game *game, const char *doing);

@@ -20,7 +20,7 @@
 
 #include <keel/game/system.h>
 
-/* T need not be complete. */
+/* T may be a typedef of an incomplete struct. */
 #define KEEL_SERVICE(T) KEEL_M_DESCRIPTOR(T, #T, KEEL_KIND_STRUCT, 0, 0, 1, NULL, 0, NULL, 0, NULL, NULL)
 
 /* Takes its own name, the service's type, a name for the instance, and parameters. Returns whether it worked.
@@ -32,7 +32,8 @@
 #define KEEL_PARAMETER_self(T, name) KEEL_M_TYPED(, T, name, "self")
 
 /* How a service's data joins the game's state. What `write` puts in the section is hashed, captured, compared
- * and saved; `read` gets those records back and replaces the data with them. */
+ * and saved; `read` gets those records back and replaces the data with them. `write` is also called in
+ * `finish`, for what a load gives a store that its file lacks. */
 typedef struct keel_store {
     void (*write)(const void *service, keel_section *section);
     /* The records may come from a file, so check them. On failure, report through keel_section_fail and leave
