@@ -141,34 +141,28 @@ GAME_TEST(custom, needs_exactly_one_handler_and_a_payload)
 
 KEEL_COMMAND(Mutiny, (int32_t, unused));
 
-static void mutiny(keel_game *own, const void *payload)
+static void mutiny(keel_game *game, const void *payload)
 {
     (void)payload;
-    cr_assert(!keel_game_update(own));
-    assert_error(&errors, KEEL_ERROR_LIFECYCLE, "update the game", "from inside");
-    keel_game_destroy(own);
-    assert_error(&errors, KEEL_ERROR_LIFECYCLE, "destroy the game", "from inside");
-    keel_spawn(keel_game_world(own));
+    assert_fails(keel_game_update(game), LIFECYCLE, "update the game", "from inside");
+    keel_game_destroy(game);
+    assert_reported(LIFECYCLE, "destroy the game", "from inside");
+    keel_spawn(test.world);
 }
 
-static void hear_mutiny(keel_game *own, const void *event, void *context)
+static void hear_mutiny(keel_game *game, const void *event, void *context)
 {
     (void)context;
-    mutiny(own, event);
+    mutiny(game, event);
 }
 
-Test(custom, handlers_and_listeners_that_the_host_sets_off_cannot_tick_or_destroy_the_game)
+GAME_TEST(custom, code_that_the_host_sets_off_cannot_tick_or_destroy_the_game)
 {
-    keel_builder *own_builder =
-        keel_builder_create(&(keel_game_desc){.on_error = error_log_handler(&errors)});
-    keel_add_module(own_builder, keel_core_module);
-    keel_add_command(own_builder, Mutiny, mutiny);
-    keel_game *own = keel_builder_finish(own_builder);
-    cr_assert(keel_game_start(own) && keel_subscribe(own, Mutiny, hear_mutiny, NULL));
-    cr_assert(keel_cmd_custom(keel_game_commands(own), Mutiny, 0) && keel_game_flush(own));
-    cr_assert(keel_emit(own, Mutiny, 0));
-    cr_assert_eq(keel_world_count(keel_game_world(own)), 2);
-    cr_assert(keel_game_update(own));
-    keel_game_destroy(own);
-    assert_no_error(&errors);
+    keel_add_module(builder, keel_event_module);
+    keel_add_command(builder, Mutiny, mutiny);
+    keel_game *game = start();
+    cr_assert(keel_subscribe(game, Mutiny, hear_mutiny, NULL) && keel_emit(game, Mutiny, 0));
+    cr_assert(keel_cmd_custom(keel_game_commands(game), Mutiny, 0) && keel_game_flush(game));
+    cr_assert_eq(keel_world_count(test.world), 2);
+    tick(1);
 }

@@ -150,7 +150,7 @@ Test(playback, a_game_with_other_inputs_is_refused_and_left_alone)
     assert_refused_by_game_with(NULL, KEEL_ERROR_UNKNOWN, "another game");
 }
 
-/* Until the first release, set KEEL_REGENERATE to write the file again. */
+/* Until the first release, set KEEL_REWRITE_SAVES to write the file again. */
 Test(playback, a_replay_of_format_version_1_still_plays)
 {
     size_t size = 0;
@@ -158,7 +158,7 @@ Test(playback, a_replay_of_format_version_1_still_plays)
     unsigned char *fresh = read_scratch(&size);
     remove_scratch_file();
 
-    if (getenv("KEEL_REGENERATE")) {
+    if (getenv("KEEL_REWRITE_SAVES")) {
         FILE *file = fopen(SAMPLE_REPLAY, "wb");
         cr_assert(file && fwrite(fresh, 1, size, file) == size && fclose(file) == 0);
     }
