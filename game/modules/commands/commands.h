@@ -10,9 +10,9 @@
 
 #include <keel/game.h>
 
-/* Other commands have a keel_edit_kind. */
+/* Other commands have a keel_edit_kind. Files hold these numbers, so there is room for more of those. */
 enum {
-    COMMAND_SPAWN = KEEL_EDIT_DISABLE + 1,
+    COMMAND_SPAWN = 32,
     COMMAND_DESPAWN,
     COMMAND_CUSTOM
 };

@@ -223,8 +223,8 @@ static bool read_command(keel_commands *commands, keel_section *section)
         return kg_commands_append(commands, command, NULL);
 
     keel_record value;
-    if (head->kind > COMMAND_CUSTOM || !keel_section_next(section, &value) ||
-        value.type->kind != KEEL_KIND_STRUCT)
+    if ((head->kind > KEEL_EDIT_DISABLE && head->kind != COMMAND_CUSTOM) ||
+        !keel_section_next(section, &value) || value.type->kind != KEEL_KIND_STRUCT)
         return keel_section_fail(section, KEEL_ERROR_TYPE, "a pending command is malformed");
     command.type = keel_game_type(commands->queue->game, value.type);
     if (!command.type)
