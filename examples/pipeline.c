@@ -1,6 +1,10 @@
-/* libscheduler alone: a day of sensor readings is loaded, analysed by two steps at once, and reported.
- * Prints: stage analyse load average waits for load (readings) peak waits for load (readings) report [calling
- * thread] waits for average (order), peak (order) average 499, peak 999
+/* libscheduler alone: sensor readings are loaded, analysed by two steps at once, and reported. Prints:
+ *   stage analyse
+ *     load
+ *     average waits for load (readings)
+ *     peak waits for load (readings)
+ *     report [calling thread] waits for average (order), peak (order)
+ *   average 499, peak 999
  */
 #include <keel/scheduler.h>
 

@@ -1,5 +1,5 @@
-/* The software backend. Each pixel that a quad may cover is mapped back into the texture and sampled there.
- */
+/* The software backend. Each pixel that a quad may cover is mapped back into the texture and sampled
+ * there. */
 #include "kit/backend.h"
 
 #include <math.h>

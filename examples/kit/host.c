@@ -131,8 +131,8 @@ static void finish_tick(void *service)
     host->ticks_played++;
 }
 
-/* None of what the flags add is part of the game's state, so hashes, saves and replays do not depend on them.
- */
+/* None of what the flags add is part of the game's state, so hashes, saves and replays do not depend on
+ * them. */
 static bool build_game(host *host)
 {
     host->executor = keel_executor_create(&(keel_executor_desc){.threads = (uint32_t)host->flags.threads});

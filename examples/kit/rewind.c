@@ -18,9 +18,8 @@ bool kit_rewind(keel_game *game, int64_t elapsed_ns)
     uint64_t ticks = (uint64_t)(rewinder->owed_ns / time->step_ns);
     rewinder->owed_ns %= time->step_ns;
 
-    /* Before the first tick there is nothing to see, and a recording of it could not be played. */
-    uint64_t oldest = keel_history_range(game).oldest;
-    uint64_t earliest = oldest > 0 ? oldest : 1;
+    /* It stops a tick short: a recording that was cut back to its starting state could not be played. */
+    uint64_t earliest = keel_history_range(game).oldest + 1;
     uint64_t available = time->tick > earliest ? time->tick - earliest : 0;
     if (ticks > available)
         ticks = available;
@@ -31,7 +30,7 @@ bool kit_rewind(keel_game *game, int64_t elapsed_ns)
 
 static void install(keel_builder *builder)
 {
-    keel_add_resource(builder, keel_history_config, .ticks = KIT_REWIND_TICKS);
+    keel_add_resource(builder, keel_history_config, .ticks = KIT_REWIND_TICKS + 1);
     keel_add_module(builder, keel_history_module);
     keel_add_service(builder, kit_rewinder, .size = sizeof(kit_rewinder));
 }

@@ -24,6 +24,7 @@ static bool create_parts(keel_game *game, const keel_game_desc *desc)
     if (game->scheduler)
         game->world = keel_world_create(
             &(keel_world_desc){.allocator = desc->allocator, .on_error = game->router, .pool = desc->pool});
+    keel_world_set_owner(game->world, OWNER);
     return game->world && kg_stages_create(game);
 }
 

@@ -60,6 +60,7 @@ void kg_game_release(keel_game *game)
     array_release(&allocator, &game->sections);
     kg_systems_release(game);
     kg_services_release(game);
+    keel_world_set_owner(game->world, NULL);
     keel_world_destroy(game->world);
     kg_data_release(game);
 

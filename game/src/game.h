@@ -96,6 +96,9 @@ struct keel_builder {
     keel_game game;
 };
 
+/* Of the world, and of the queries and watches that are parameters. */
+#define OWNER "the game"
+
 #define FAIL(game, code, ...) \
     (keel_error_report(keel_game_error_handler(game), KEEL_ERROR_##code, __VA_ARGS__), false)
 
@@ -124,8 +127,8 @@ const char *kg_datum_role_name(keel_data_role role);
 void kg_inputs_latch(keel_game *game);
 void kg_data_release(keel_game *game);
 
-/* run.c. Each reports "cannot <doing>" unless it is the host's turn, and for the second, the game is running.
- */
+/* run.c. Each reports "cannot <doing>" unless it is the host's turn, and for the second, the game is
+ * running. */
 bool kg_check_host(const keel_game *game, const char *doing);
 bool kg_check_running(const keel_game *game, const char *doing);
 

@@ -30,6 +30,7 @@ static keel_query *create_query(keel_binding *binding, const keel_query_type *ty
     game->current = keel_binding_call(binding);
     keel_query *query = keel_query_create(game->world, type);
     game->current = NULL;
+    keel_query_set_owner(query, OWNER);
     keel_query_set_error_handler(query, (keel_error_handler){kg_report_for_call, keel_binding_call(binding)});
     return query && claim_terms(binding, type, by_batch) ? query : NULL;
 }
@@ -86,6 +87,7 @@ BINDER(bind_watch)
     game->current = keel_binding_call(binding);
     *argument =
         keel_watch_create(game->world, &(keel_watch_desc){parameter->type, routine->renders ? NULL : name});
+    keel_watch_set_owner(*argument, OWNER);
     game->current = NULL;
     /* Looking changes what the world's hash covers, so `world_read` must see it as a write. */
     claim component = {.simulation = true, .component = true};
@@ -125,16 +127,18 @@ BINDER(bind_optional_resource)
     return bind_datum(binding, 1u << KEEL_DATA_RESOURCE, NULL, argument);
 }
 
+#define FOR_COMPONENTS " or, if it is a component, use a `query`, `batch` or `lookup`"
+
 BINDER(bind_read)
 {
     return bind_datum(binding, 1u << KEEL_DATA_STATE | 1u << KEEL_DATA_INPUT,
-                      "keel_add_state or keel_add_input", argument) &&
+                      "keel_add_state or keel_add_input" FOR_COMPONENTS, argument) &&
            keel_binding_access(binding, KEEL_ACCESS_READ, "state", parameter->type->name);
 }
 
 BINDER(bind_write)
 {
-    return bind_datum(binding, 1u << KEEL_DATA_STATE, "keel_add_state", argument) &&
+    return bind_datum(binding, 1u << KEEL_DATA_STATE, "keel_add_state" FOR_COMPONENTS, argument) &&
            keel_binding_access(binding, KEEL_ACCESS_WRITE, "state", parameter->type->name);
 }
 

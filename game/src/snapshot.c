@@ -3,7 +3,8 @@
 
 bool keel_game_capture(keel_game *game, keel_snapshot *snapshot)
 {
-    return ((game && game->may_capture) || keel_game_check_idle(game, "capture the game")) &&
+    bool allowed = (game && game->may_capture) || keel_game_check_idle(game, "capture the game");
+    return allowed && game &&
            keel_world_capture_with(game->world, snapshot, game->sections.items, game->sections.count);
 }
 
@@ -52,7 +53,9 @@ bool keel_game_branch(keel_game *game)
 
 bool keel_game_set_tracer(keel_game *game, const keel_tracer *tracer)
 {
-    if (!(game && game->phase == PHASE_BUILDING) && !kg_check_host(game, "set a tracer"))
+    if (!game)
+        return FAIL(game, ARGUMENT, "cannot set a tracer: the game is NULL");
+    if (game->phase != PHASE_BUILDING && !kg_check_host(game, "set a tracer"))
         return false;
     if (tracer && game->tracer.after_system)
         return FAIL(game, DUPLICATE, "cannot set a tracer: the game has one already; remove that first");

@@ -111,8 +111,8 @@ static void run_traced(size_t begin, size_t end, void *context)
 
 void kg_systems_trace(keel_game *game, const stage *stage)
 {
-    /* A loop of one item on no executor runs here, in the floating-point mode that the scheduler would set.
-     */
+    /* A loop of one item on no executor runs here, in the floating-point mode that the scheduler would
+     * set. */
     ARRAY_EACH(system, game->systems)
         if ((*system)->enabled && strcmp((*system)->stage, stage->name) == 0)
             keel_executor_parallel_for(

@@ -16,8 +16,8 @@
 #define PROBE_FRACTION 4
 #define LEAST_PROBE_NS 5000
 
-/* A history holds the calls left until the next measurement, and above them one item's cost in fixed point.
- */
+/* A history holds the calls left until the next measurement, and above them one item's cost in fixed
+ * point. */
 #define COUNTDOWN_BITS 8
 #define COUNTDOWN_MASK ((UINT64_C(1) << COUNTDOWN_BITS) - 1)
 #define COST_UNITS_PER_NS 256

@@ -166,8 +166,8 @@ static uint32_t unplaced_successor(const sorter *sort, uint32_t node)
 }
 
 /* Every node that could not be placed has a successor that could not, so a walk among them must meet itself.
- * Placing that cycle by force frees the nodes that only led to it, and leaves the other cycles to be found.
- */
+ * Placing that cycle by force frees the nodes that only led to it, and leaves the other cycles to be
+ * found. */
 static void report_cycles(sorter *sort)
 {
     uint32_t *path = ARENA_NEW(sort->scratch, uint32_t, sort->node_count);
@@ -241,12 +241,13 @@ bool keel_si_order_stage(keel_scheduler *scheduler, keel_stage stage, arena *scr
         .unplaced = node_count,
     };
     collect_edges(&sort);
+    const edge_array edges = sort.edges;
     sort.states = ARENA_NEW(scratch, node_state, node_count);
     sort.placeable.items = ARENA_NEW(scratch, uint64_t, node_count);
     sort.order = ARENA_NEW(scratch, uint32_t, node_count);
     if (scratch->exhausted ||
-        !keel_si_adjacency_build(&sort.successors, scratch, &sort.edges, node_count, SUCCESSORS) ||
-        !keel_si_adjacency_build(&sort.predecessors, scratch, &sort.edges, node_count, PREDECESSORS))
+        !keel_si_adjacency_build(&sort.successors, scratch, &edges, node_count, SUCCESSORS) ||
+        !keel_si_adjacency_build(&sort.predecessors, scratch, &edges, node_count, PREDECESSORS))
         return false;
 
     for (uint32_t node = 0; node < node_count; node++) {

@@ -170,3 +170,53 @@ GAME_TEST(lifecycle, running_out_of_memory_in_startup_stops_the_services)
     fixture_end();
     assert_notes("stop");
 }
+
+KEEL_SYSTEM(tidy_up_too_much, (query, Healths, healths), (watch, Health, watch))
+{
+    keel_query_destroy(healths);
+    assert_reported(LIFECYCLE, "destroy the query", "belongs to the game");
+    assert_fails(keel_watch_destroy(watch), LIFECYCLE, "destroy the watch", "belongs to the game");
+    cr_assert_eq(keel_query_count(healths), 1);
+}
+
+GAME_TEST(lifecycle, what_the_game_owns_cannot_be_destroyed)
+{
+    keel_add_system(builder, KEEL_UPDATE, tidy_up_too_much);
+    start();
+    keel_spawn(test.world, KEEL_DEFAULT(Health));
+    keel_world_destroy(test.world);
+    assert_reported(LIFECYCLE, "destroy the world", "belongs to the game");
+    tick(2);
+}
+
+static keel_entity victim;
+
+KEEL_SYSTEM(reach_around)
+{
+    assert_fails(keel_set(test.world, victim, Shield, 5), LOCKED, "reach", "set Shield",
+                 "systems are running");
+    assert_fails(keel_set_field(test.world, victim, Shield, strength, 5), LOCKED, "set a field of Shield");
+    assert_fails(keel_set_many(test.world, &victim, 1, KEEL_VALUE(Shield, 5)), LOCKED, "set Shield");
+    assert_fails(keel_enable(test.world, victim, Shield, false), LOCKED, "switch Shield");
+    assert_fails(keel_entity_set_name(test.world, victim, "x"), LOCKED, "name entity");
+}
+
+GAME_TEST(lifecycle, a_system_cannot_change_the_world_through_a_pointer_that_it_kept)
+{
+    keel_add_system(builder, KEEL_UPDATE, reach_around);
+    keel_add_system(builder, KEEL_RENDER, reach_around, .name = "reach_in_render");
+    start();
+    victim = keel_spawn(test.world, KEEL_VALUE(Shield, 1));
+    uint64_t hash = keel_world_hash(test.world);
+    tick(1);
+    cr_assert(keel_game_render(test.game) && keel_world_hash(test.world) == hash);
+}
+
+GAME_TEST(lifecycle, its_systems_can_be_timed)
+{
+    keel_system_info flush;
+    keel_add_module(builder, keel_commands_module);
+    cr_assert(keel_game_profile(start(), &(keel_profile_desc){.timings = true}));
+    tick(3);
+    cr_assert(keel_scheduler_system_at(keel_game_scheduler(test.game), 0, &flush) && flush.runs == 3);
+}

@@ -48,8 +48,8 @@ KEEL_SYSTEM(compare_firings, (event_reader, Hit, hits), (time, time))
     cr_assert_eq(next_due(), -1);
 }
 
-/* Coarse, so that many timers tie; and up to hundreds of ticks, so that many share a bucket with later ones.
- */
+/* Coarse, so that many timers tie; and up to hundreds of ticks, so that many share a bucket with later
+ * ones. */
 static int64_t some_span(test_dice *dice)
 {
     return 5 * KEEL_MILLISECOND * dice_below(dice, dice_one_in(dice, 2) ? 10 : 2000);

@@ -55,6 +55,12 @@ check 'setting from another type is refused' refused 'Velocity, &velocity)' 'Vel
 check 'getting a field into another type is refused' refused 'x, &position.x)' 'x, &entity)' 'keel_entity'
 check 'a column that the query lacks is refused' refused 'batch.position.x' 'batch.body.x' "no member named 'body'"
 
+check 'an array in C style is refused' refused '(int, points)' '(int, points[3])' 'points|Score'
+check 'another handle in place of the world is refused' refused '(world, world)' '(game, world)' 'keel_game'
+check 'a component in place of a query is refused' refused '(query, Moving' '(query, Position' 'keel_type'
+check 'a query in place of a component is refused' refused '(lookup_write, Velocity' '(lookup_write, Heavy' 'keel_query_type'
+check 'a world that is only read cannot be changed' refused '(world, world)' '(world_read, world)' 'const keel_world'
+
 constant='read-only|const-qualified'
 check 'a read term cannot be written' refused '(write, Position,' '(read, Position,' "$constant"
 check 'a read term of whole structs cannot be written' refused '(write, Body,' '(read, Body,' "$constant"

@@ -42,7 +42,7 @@ Test(command, info_says_what_a_replay_holds_and_whether_it_was_cut)
 
     size_t size = 0;
     unsigned char *bytes = read_scratch(&size);
-    write_scratch(bytes, size - 40);
+    write_scratch(bytes, size - 48);
     cr_assert_eq(keel("info", NULL), 0);
     assert_output("ticks: 1 to 11 (the recording was cut short)");
     write_scratch(bytes, 100);

@@ -79,7 +79,7 @@ Test(damage, a_tail_of_zeros_counts_as_a_cut)
     size_t size = 0;
     record(5, (keel_recording_desc){0});
     unsigned char *bytes = read_scratch(&size);
-    memset(bytes + size - 38, 0, 108);
+    memset(bytes + size - 46, 0, 116);
     write_scratch(bytes, size + 70);
     keel_replay *replay = open_replay();
     cr_assert(keel_replay_describe(replay).last_tick == 4 && !keel_replay_describe(replay).complete);

@@ -92,6 +92,7 @@ static void assert_differs(uint32_t hash_interval, uint64_t tick, const char *wh
 Test(playback, the_first_tick_that_differs_is_reported_once)
 {
     assert_differs(0, 12, "at tick 12:");
+    assert_differs(60, 30, "at tick 30 (it last agreed at tick 0)");
     assert_differs(5, 15, "at tick 15 (it last agreed at tick 10)");
 }
 

@@ -116,7 +116,8 @@ Test(recording, a_restore_from_another_timeline_becomes_a_jump)
     cr_assert(keel_game_capture(other, elsewhere));
     keel_game_destroy(other);
 
-    keel_game *game = start_recording(NULL);
+    keel_game *game = start_game((game_options){.seed = 5});
+    cr_assert(keel_recording_start(game, path, &(keel_recording_desc){.hash_interval = 4}));
     play(game, 12, 0);
     cr_assert(keel_game_restore(game, elsewhere));
     play(game, 5, 0);

@@ -61,16 +61,11 @@ silently() {
 }
 
 # prints_as_promised SOURCE COMMAND...
-# The output is what follows "Prints:" in the source's first comment: line for line where that is set out below
-# it, indented, and word for word where it runs on in the sentence.
+# The output is what follows "Prints:" in the source's first comment, line for line.
 prints_as_promised() {
     local promise output
     promise=$(sed '/\*\//q' "$1" | sed -n '/Prints:/,$p' | sed -e '1s/.*Prints://' -e 's| *\*/$||' -e 's/^ \*//')
     [[ -n $promise ]] || fail "the first comment of $1 does not say what it prints"
     output=$("${@:2}") || fail "${*:2} ended with status $?"
-    if [[ $promise == $'\n'* ]]; then
-        same "$(sed -e 1d -e 's/^   //' <<<"$promise")" "$output"
-    else
-        same "$(tr -s ' \n' ' ' <<<" $promise")" "$(tr -s ' \n' ' ' <<<" $output")"
-    fi
+    same "$(sed -e 1d -e 's/^   //' <<<"$promise")" "$output"
 }

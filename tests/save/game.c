@@ -222,7 +222,7 @@ KEEL_STATE(Tally, (uint64_t, chimes), (uint32_t, points), (uint32_t, strikes));
 KEEL_EVENT(Bell, (uint32_t, loudness));
 KEEL_COMPONENT(Ember, (int32_t, age), (double, warmth), defaults(7, 0));
 
-KEEL_SYSTEM(hear, (event_reader, Bell, chimes), (write, Tally, tally))
+KEEL_SYSTEM(hear, (event_reader, Bell, chimes), (write, Tally, tally), (watch, Ember, watch))
 {
     KEEL_EVENTS(Bell, bell, chimes)
         tally->chimes += bell->loudness;
@@ -254,6 +254,7 @@ SAVE_TEST(game, renames_and_widening_reach_states_locals_events_and_pending_comm
         keel_game_load(game, "old.save",
                        &(keel_load_desc){RENAMES({"Score", "Tally"}, {"Chime", "Bell"}, {"Spark", "Ember"},
                                                  {"Ember.heat", "Ember.warmth"},
+                                                 {"watch.watch of listen", "watch.watch of hear"},
                                                  {"local strikes of strike", "local strikes of count"},
                                                  {"store keel_event_hub.reader listen.chimes of Chime",
                                                   "store keel_event_hub.reader hear.chimes of Bell"})}));
@@ -398,5 +399,68 @@ SAVE_TEST(game, with_the_checksum_mended_a_changed_byte_is_refused_or_can_be_sav
     }
     cr_assert_gt(refused, test->bytes.size / 4);
     keel_bytes_release(&again);
+    keel_game_destroy(game);
+}
+
+SAVE_TEST(game, the_save_of_a_world_alone_is_refused)
+{
+    keel_bytes bytes = {0};
+    keel_game *game = start(build_sparks(test, 1));
+    cr_assert(keel_game_update(game) && keel_world_save_bytes(keel_game_world(game), &bytes));
+    uint64_t hash = keel_game_hash(game);
+    cr_assert(!keel_game_load_bytes(game, bytes.data, bytes.size, NULL) && keel_game_hash(game) == hash);
+    assert_error(&test->errors, KEEL_ERROR_FORMAT, "a world alone", "keel_world_load");
+    keel_bytes_release(&bytes);
+    keel_game_destroy(game);
+}
+
+KEEL_SYSTEM(look, (watch, Spark, sparks))
+{
+    keel_watch_poll(sparks, &(keel_changes){0});
+}
+
+static keel_game *start_looking(fixture *test, const char *system)
+{
+    keel_builder *builder = begin_building(test, 1);
+    keel_add_system(builder, KEEL_UPDATE, look, .name = system);
+    return start(builder);
+}
+
+SAVE_TEST(game, a_watch_that_the_game_lacks_is_unknown)
+{
+    keel_bytes bytes = {0};
+    keel_game *old = start_looking(test, "old");
+    keel_spawn(keel_game_world(old), KEEL_DEFAULT(Spark));
+    cr_assert(keel_game_update(old) && keel_game_save_bytes(old, &bytes));
+
+    keel_game *game = start_looking(test, "new");
+    cr_assert(!keel_game_load_bytes(game, bytes.data, bytes.size, NULL));
+    assert_error(&test->errors, KEEL_ERROR_UNKNOWN, "the watch \"sparks of old\"", "rename");
+    cr_assert(
+        keel_game_load_bytes(game, bytes.data, bytes.size, &(keel_load_desc){.unknown = KEEL_UNKNOWN_DROP}));
+    assert_error(&test->errors, KEEL_ERROR_UNKNOWN, "sparks of old");
+    cr_assert_neq(keel_game_hash(game), keel_game_hash(old), "the old watch is not carried along");
+
+    const keel_rename rename = {"watch.sparks of old", "watch.sparks of new"};
+    cr_assert(keel_game_load_bytes(game, bytes.data, bytes.size,
+                                   &(keel_load_desc){.renames = &rename, .rename_count = 1}));
+    keel_bytes_release(&bytes);
+    keel_game_destroy(old);
+    keel_game_destroy(game);
+}
+
+SAVE_TEST(game, a_waiting_command_cannot_do_without_its_type)
+{
+    keel_bytes bytes = {0};
+    keel_game *old = start(begin_building(test, 1));
+    keel_cmd_spawn(keel_game_commands(old), KEEL_VALUE(Spark, 1));
+    cr_assert(keel_game_save_bytes(old, &bytes));
+    keel_game *game = start(begin_building(test, 1));
+    cr_assert(
+        !keel_game_load_bytes(game, bytes.data, bytes.size, &(keel_load_desc){.unknown = KEEL_UNKNOWN_DROP}));
+    assert_error_among(&test->errors, KEEL_ERROR_UNKNOWN, "a waiting command", "cannot be dropped");
+    error_log_clear(&test->errors);
+    keel_bytes_release(&bytes);
+    keel_game_destroy(old);
     keel_game_destroy(game);
 }

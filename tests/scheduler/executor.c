@@ -73,8 +73,8 @@ static size_t address_space_in_use(void)
 /* The process is left room for two and a half stacks, so a pool of four fails at its third worker. */
 Test(executor, a_thread_that_cannot_start_is_reported_and_the_others_are_stopped)
 {
-    /* ThreadSanitizer starts a thread of its own along with the first, which must not take one of the stacks.
-     */
+    /* ThreadSanitizer starts a thread of its own along with the first, which must not take one of the
+     * stacks. */
     keel_executor_destroy(keel_executor_create(&(keel_executor_desc){.threads = 2}));
 
     const size_t stack_size = (size_t)128 << 20;

@@ -102,8 +102,8 @@ static bool is_constrained(const model *plan, const model_system *first, const m
            (first->set != second->set && set_leads_to(plan, first->set, second->set));
 }
 
-/* The order as the header words it: the earliest system goes next, after those that it needs, chosen alike.
- */
+/* The order as the header words it: the earliest system goes next, after those that it needs, chosen
+ * alike. */
 static void find_order(model *plan)
 {
     for (int a = 0; a < SYSTEMS; a++) {

@@ -18,8 +18,8 @@ static void assert_structure_is_locked(fixture *test, keel_query *query, keel_en
     assert_refused(keel_despawn(world, entity), LOCKED, "despawn entity", "a loop is open");
     assert_refused(keel_remove(world, entity, Health), LOCKED, "remove Health from entity", "afterwards");
     assert_refused(keel_add(world, entity, Frozen), LOCKED, "add Frozen to entity");
-    assert_refused(keel_set(world, entity, Body, 1), LOCKED, "add Body to entity");
-    assert_refused(keel_set_field(world, entity, Body, mass, 1), LOCKED, "add Body to entity");
+    assert_refused(keel_set(world, entity, Body, 1), LOCKED, "Body", "entity", "a loop is open");
+    assert_refused(keel_set_field(world, entity, Body, mass, 1), LOCKED, "Body", "entity", "a loop is open");
     assert_refused(keel_entity_edit(world, entity, NULL, 0), LOCKED, "edit entity");
     assert_refused(keel_clone(world, entity), LOCKED, "copy");
     assert_refused(keel_entity_spawn_reserved(world, reserved, NULL, 0), LOCKED, "spawn entity");
@@ -168,6 +168,7 @@ WORLD_TEST(loop, a_lock_forbids_the_same_until_each_is_undone)
     keel_world_unlock(world);
     assert_structure_is_locked(test, keel_query_create(world, KEEL_TYPE(Healing)), entity,
                                keel_entity_reserve(world));
+    assert_refused(keel_set(world, entity, Health, 1), LOCKED, "set Health on entity");
     keel_world_unlock(world);
     keel_world_unlock(world);
     assert_error(&test->errors, KEEL_ERROR_LIFECYCLE, "unlock", "not locked");

@@ -132,8 +132,8 @@ static void visit_row(model_slot *slot, const model_query *query, const keel_bat
     }
 }
 
-/* Passes over matches up to `entity`, which only a `changed` term excuses, for those that have not changed.
- */
+/* Passes over matches up to `entity`, which only a `changed` term excuses, for those that have not
+ * changed. */
 static size_t skip_to(model *model, size_t query_index, const entity_list *matches, size_t next,
                       keel_entity entity)
 {

@@ -44,26 +44,32 @@ static const keel_type *find_input(const keel_snapshot *start, const char *name)
     return type && strcmp(type->name, name) == 0 ? type : NULL;
 }
 
+static bool refuse(const char *cause, const char *path)
+{
+    complain("cannot read %s: %s", path, cause);
+    return false;
+}
+
 /* False after a complaint. Close it either way. */
 static bool open_recording(recording *file, const char *path)
 {
     keel_keyframe keyframe;
-    *file = (recording){.path = path, .replay = keel_replay_open(path, NULL)};
-    file->info = keel_replay_describe(file->replay);
+    keel_replay *replay = keel_replay_open(path, NULL);
+    *file = (recording){.path = path, .replay = replay, .info = keel_replay_describe(replay)};
     file->start = open_keyframe(file, 0, &keyframe);
     if (!file->start)
         return false;
 
     file->inputs = calloc(file->info.input_count + 1, sizeof(keel_type *));
     file->value = malloc(KEEL_MAX_TYPE_SIZE);
-    bool ok = (file->inputs && file->value) || !complain("out of memory");
+    bool ok = (file->inputs && file->value) || refuse("out of memory", path);
     for (size_t index = 0; ok && index < file->info.input_count; index++) {
         const keel_type *type = file->inputs[index] =
             find_input(file->start, keel_replay_input_at(file->replay, index));
         /* An input whose fields are all transient has no size, and nothing to read. */
         ok = (type &&
               (!type->size || keel_replay_input(file->replay, file->info.last_tick, type, file->value))) ||
-             !complain("cannot read %s: its inputs are not those of its starting state", path);
+             refuse("its inputs are not those of its starting state", path);
     }
     return ok;
 }

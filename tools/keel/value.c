@@ -1,5 +1,5 @@
-/* Reflected values as JSON, with nothing rounded. The command never sets a locale, so a point stays a point.
- */
+/* Reflected values as JSON, with nothing rounded. The command never sets a locale, so a point stays a
+ * point. */
 #include "command.h"
 #include "json.h"
 

@@ -205,7 +205,7 @@ static bool store_many(keel_world *world, const keel_entity *entities, size_t co
                        bool replace)
 {
     action action = {replace ? "set" : "add", given.type, replace ? "on" : "to", KEEL_NULL_ENTITY};
-    if (!MAY_WRITE(world, action.verb, given.type) || !kw_all_alive(world, entities, count, action))
+    if (!MAY_SET(world, action.verb, given.type) || !kw_all_alive(world, entities, count, action))
         return false;
     component *component = kw_component_require(world, given.type);
     size_t moving = 0;

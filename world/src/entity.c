@@ -129,7 +129,7 @@ static bool add_missing(keel_world *world, keel_entity entity, place at, const k
 bool keel_entity_set(keel_world *world, keel_entity entity, const keel_type *type, const void *value)
 {
     place at;
-    if (!MAY_WRITE(world, "set", type, "on", entity))
+    if (!MAY_SET(world, "set", type, "on", entity))
         return false;
     if (!locate(world, entity, &at))
         return DEAD(world, "set", type, "on", entity);
@@ -146,7 +146,7 @@ bool keel_entity_set(keel_world *world, keel_entity entity, const keel_type *typ
 bool keel_entity_add(keel_world *world, keel_entity entity, const keel_type *type)
 {
     place at;
-    if (!MAY_WRITE(world, "add", type, "to", entity))
+    if (!MAY_SET(world, "add", type, "to", entity))
         return false;
     if (!locate(world, entity, &at))
         return DEAD(world, "add", type, "to", entity);
@@ -160,7 +160,7 @@ bool keel_entity_set_field(keel_world *world, keel_entity entity, const keel_typ
         return keel_entity_set(world, entity, type, value);
     place at;
     const keel_edit edit = {KEEL_EDIT_SET_FIELD, field, type, value};
-    if (!MAY_WRITE(world, "set a field of", type, "on", entity) || !keel_edit_check(&edit, &world->on_error))
+    if (!MAY_SET(world, "set a field of", type, "on", entity) || !keel_edit_check(&edit, &world->on_error))
         return false;
     if (!locate(world, entity, &at))
         return DEAD(world, "set a field of", type, "on", entity);
@@ -219,7 +219,7 @@ bool keel_entity_remove(keel_world *world, keel_entity entity, const keel_type *
 bool keel_entity_enable(keel_world *world, keel_entity entity, const keel_type *type, bool enabled)
 {
     place at;
-    if (!MAY_WRITE(world, "switch", type, "on", entity))
+    if (!MAY_SET(world, "switch", type, "on", entity))
         return false;
     if (!locate(world, entity, &at))
         return DEAD(world, "switch", type, "on", entity);

@@ -1,8 +1,8 @@
 /* The entity index: for each slot, its generation and where its entity lives, in eight bytes.
  *
  * It is paged, so that a snapshot can skip the pages that nothing wrote, and so that one thread can reserve
- * handles while others look entities up: records never move, and an outgrown directory is kept until a trim.
- */
+ * handles while others look entities up: records never move, and an outgrown directory is kept until a
+ * trim. */
 #ifndef KW_INDEX_H
 #define KW_INDEX_H
 

@@ -157,8 +157,8 @@ static bool decode(loader *loader, keel_snapshot *snapshot, const unsigned char 
     return ok;
 }
 
-/* Reads no more than the header of a foreign file, and no more of any other than shows that it is too long.
- */
+/* Reads no more than the header of a foreign file, and no more of any other than shows that it is too
+ * long. */
 static bool read_file(const loader *loader, const char *path, keel_bytes *bytes)
 {
     FILE *file = kw_file_open(path, &loader->on_error);

@@ -215,6 +215,9 @@ void kw_load_missing_sections(loader *loader)
     if (!loader->source->initial)
         return;
     const archive *initial = loader->source->initial->sections;
+    if (initial->sections.count && !loader->section_count)
+        kw_load_fail(loader, KEEL_ERROR_FORMAT,
+                     "it is the save of a world alone, not of a game; use keel_world_load");
     ARRAY_EACH(stored, initial->sections) {
         section_load load = {loader, archive_text(initial, stored->name), stored, NULL};
         keel_section_desc desc = {load.name, write_initial, NULL, &load};

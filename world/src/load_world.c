@@ -1,8 +1,8 @@
 /* The blocks that make up a world: slots, tables, names and watches.
  *
  * Every slot starts unclaimed, and must be claimed exactly once: as free, reserved or retired, or by a row.
- * That one rule leaves no room for a cycle in the free list, or for an entity that is in two places or none.
- */
+ * That one rule leaves no room for a cycle in the free list, or for an entity that is in two places or
+ * none. */
 #include "load.h"
 #include "name.h"
 #include "row.h"
@@ -287,6 +287,19 @@ void kw_load_names(loader *loader)
     }
 }
 
+/* A world alone may create the watch after the load. A layer with sections has made all of its own by then.
+ */
+static bool has_place_for_watch(loader *loader, const char *name)
+{
+    const keel_load_source *source = loader->source;
+    const keel_watch *own = source->world ? kw_watch_find(source->world, name) : NULL;
+    if (!source->world || !source->initial || (own && own->query))
+        return true;
+    kw_load_lose(loader, KEEL_ERROR_UNKNOWN,
+                 "it has the watch \"%s\", which the program lacks; declare a rename", name);
+    return false;
+}
+
 void kw_load_watch(loader *loader)
 {
     keel_world *world = loader->world;
@@ -298,6 +311,7 @@ void kw_load_watch(loader *loader)
     if (loader->desc->rename_count && kw_watch_find(world, text))
         kw_load_fail(loader, KEEL_ERROR_DUPLICATE, "after renames, it would have the watch %s twice", text);
     const unsigned char *seen = kw_take_bitmap(loader, world->index.slot_count);
+    bool wanted = has_place_for_watch(loader, text);
 
     keel_watch *watch = NULL;
     for (uint32_t slot = 0; slot < world->index.slot_count && !loader->failed; slot++) {
@@ -307,6 +321,8 @@ void kw_load_watch(loader *loader)
         uint64_t digest = kw_take_number(loader, U64);
         if (!generation || generation > index_record(&world->index, slot)->generation)
             kw_load_corrupt(loader, "the watch %s remembers an entity that has never been", text);
+        if (!wanted)
+            continue;
         if (!loader->failed && (!watch || watch->pages.count <= slot >> PAGE_SHIFT))
             watch = kw_watch_require(world, text, (slot >> PAGE_SHIFT) + 1);
         if (!load_require(loader, watch) || !watch)

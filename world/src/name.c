@@ -76,7 +76,7 @@ void kw_names_release(keel_world *world)
 
 bool keel_entity_set_name(keel_world *world, keel_entity entity, const char *text)
 {
-    if (!MAY_WRITE(world, "name", .entity = entity))
+    if (!MAY_SET(world, "name", .entity = entity))
         return false;
     if (!keel_entity_alive(world, entity))
         return DEAD(world, "name", .entity = entity);

@@ -348,9 +348,15 @@ keel_query *keel_query_create(keel_world *world, const keel_query_type *type)
     return check_terms(world, type, name) ? create(world, type, name) : NULL;
 }
 
+void keel_query_set_owner(keel_query *query, const char *owner)
+{
+    if (query)
+        query->owner = owner;
+}
+
 void keel_query_destroy(keel_query *query)
 {
-    if (!query)
+    if (!query || !kw_check_unowned(query->world, query->owner, "the query"))
         return;
     if (world_loops(query->world))
         query->retired = query->world->has_retired = true;

@@ -60,6 +60,7 @@ struct keel_query {
     keel_query *next;
     keel_query **link;
     keel_error_handler on_error;
+    const char *owner;
     char *name;
     size_t size;
     uint32_t term_count;

@@ -44,8 +44,8 @@ static inline void release(const keel_allocator *allocator, void *block, size_t 
     keel_allocator_release(allocator, block, size, WORD_ALIGNMENT);
 }
 
-/* One step of every hash. It is a bijection of each argument, so one changed word always changes the result.
- */
+/* One step of every hash. It is a bijection of each argument, so one changed word always changes the
+ * result. */
 static inline uint64_t mix(uint64_t hash, uint64_t word)
 {
     hash = (hash ^ word) * 0x9e3779b97f4a7c15u + 0x6a09e667f3bcc909u;

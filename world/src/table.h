@@ -2,8 +2,8 @@
  *
  * A chunk is one block: a header with its versions, the bits of its toggles, then each column. Row r is in
  * chunk r >> shift, and `shift` depends only on the components' portable sizes, which is why batches are the
- * same everywhere. So that a small table is small, its only chunk grows by doubling until it has full size.
- */
+ * same everywhere. So that a small table is small, its only chunk grows by doubling until it has full
+ * size. */
 #ifndef KW_TABLE_H
 #define KW_TABLE_H
 

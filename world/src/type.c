@@ -71,7 +71,7 @@ void keel_type_lay_out(keel_type *type, keel_field *fields, uint32_t field_count
             continue;
         fields[index].offset = (uint32_t)align_up((size_t)size, member->alignment);
         size = fields[index].offset + (uint64_t)member->size * field_count_of(&fields[index]);
-        size = size > KEEL_MAX_TYPE_SIZE ? 2 * KEEL_MAX_TYPE_SIZE : size;
+        size = size > KEEL_MAX_TYPE_SIZE ? (uint64_t)2 * KEEL_MAX_TYPE_SIZE : size;
         alignment = (uint32_t)larger(alignment, member->alignment);
     }
     type->fields = fields;
@@ -225,7 +225,7 @@ void kw_ignore_error(const keel_error *error, void *context)
 uint64_t keel_type_key(const keel_type *type)
 {
     uint64_t key = type && type->key ? __atomic_load_n(type->key, __ATOMIC_RELAXED) : 0;
-    if (key || !keel_type_check(type, &(keel_error_handler){kw_ignore_error, NULL}))
+    if (key || !type || !keel_type_check(type, &(keel_error_handler){kw_ignore_error, NULL}))
         return key;
 
     uint64_t name = keel_hash_text(0, type->name);

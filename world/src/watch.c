@@ -76,6 +76,12 @@ keel_watch *keel_watch_create(keel_world *world, const keel_watch_desc *desc)
     return watch;
 }
 
+void keel_watch_set_owner(keel_watch *watch, const char *owner)
+{
+    if (watch)
+        watch->owner = owner;
+}
+
 static void release_watch(keel_watch *watch)
 {
     const keel_allocator *allocator = &watch->world->allocator;
@@ -93,7 +99,7 @@ bool keel_watch_destroy(keel_watch *watch)
     if (!watch)
         return true;
     keel_world *world = watch->world;
-    if (!MAY_WRITE(world, "destroy a watch"))
+    if (!kw_check_unowned(world, watch->owner, "the watch") || !MAY_WRITE(world, "destroy a watch"))
         return false;
 
     size_t kept = 0;

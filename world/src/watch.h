@@ -1,6 +1,6 @@
 /* What a watch remembers: for each slot of the entity index, which entity had the component at the last look,
- * and the hash of its value. It is paged and stamped like the index, so that snapshots can skip most of it.
- */
+ * and the hash of its value. It is paged and stamped like the index, so that snapshots can skip most of
+ * it. */
 #ifndef KW_WATCH_H
 #define KW_WATCH_H
 
@@ -20,6 +20,7 @@ struct keel_watch {
 
     /* With no query, nobody has created it here: a restore brought it, and it waits to be claimed by name. */
     keel_query *query;
+    const char *owner;
     uint64_t key;
     uint64_t seen;
     ARRAY(keel_entity) lost;

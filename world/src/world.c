@@ -76,9 +76,22 @@ static void announce_the_end(keel_world *world)
             kw_notify_despawn(world, *entity_at(place_at(match->table, row)), match->table);
 }
 
+void keel_world_set_owner(keel_world *world, const char *owner)
+{
+    if (world)
+        world->owner = owner;
+}
+
+bool kw_check_unowned(const keel_world *world, const char *owner, const char *what)
+{
+    return !owner ||
+           FAIL(world, LIFECYCLE, "cannot destroy %s: it belongs to %s, and ends with it", what, owner);
+}
+
 void keel_world_destroy(keel_world *world)
 {
-    if (!world || !MAY_RESTRUCTURE(world, "destroy the world"))
+    if (!world || !kw_check_unowned(world, world->owner, "the world") ||
+        !MAY_RESTRUCTURE(world, "destroy the world"))
         return;
     if (world->listeners.count)
         announce_the_end(world);

@@ -28,8 +28,8 @@ struct keel_world {
     ARRAY(chunk_entry) chunks; /* by chunk id */
     uint32_t free_chunk;       /* the first vacant id, plus one */
 
-    /* Writes are stamped with this. It rises whenever someone needs to tell later writes from earlier ones.
-     */
+    /* Writes are stamped with this. It rises whenever someone needs to tell later writes from earlier
+     * ones. */
     uint64_t version;
     uint32_t loops;     /* open loops and locks; atomic */
     uint32_t locks;     /* the locks alone; atomic */
@@ -57,6 +57,7 @@ struct keel_world {
     keel_snapshot *snapshots; /* those that last met this world */
     bool snapshots_lock;
     bool ticking;
+    const char *owner;
 
     scratch scratch;
     keel_pool *pool;
@@ -102,12 +103,18 @@ __attribute__((cold)) void kw_report_refused(const keel_world *world, keel_error
 #define ACTION(...) ((struct action){.verb = __VA_ARGS__})
 #define MAY_WRITE(world, ...) \
     (LIKELY((world) && !(world)->callbacks) || (kw_report_locked(world, ACTION(__VA_ARGS__)), false))
+#define MAY_SET(world, ...)                                                                           \
+    (LIKELY((world) && !((world)->callbacks | __atomic_load_n(&(world)->locks, __ATOMIC_RELAXED))) || \
+     (kw_report_locked(world, ACTION(__VA_ARGS__)), false))
 #define MAY_RESTRUCTURE(world, ...)                                   \
     (LIKELY((world) && !((world)->callbacks | world_loops(world))) || \
      (kw_report_locked(world, ACTION(__VA_ARGS__)), false))
 #define DEAD(world, ...) (kw_report_dead(world, ACTION(__VA_ARGS__)), false)
 #define REFUSE(world, code, reason, ...) \
     (kw_report_refused(world, KEEL_ERROR_##code, ACTION(__VA_ARGS__), reason), false)
+
+/* Whether it has no owner. Otherwise reports that `what` cannot be destroyed. */
+bool kw_check_unowned(const keel_world *world, const char *owner, const char *what);
 
 /* Room for `size` bytes in the staging area, whose contents are lost. Reports failure. */
 bool kw_staging_reserve(keel_world *world, size_t size);

@@ -11,9 +11,7 @@
 extern const keel_module simulation_module;
 
 /* A tick's stages, in order. Within one, systems that do not conflict may run at once. */
-#define STAGE_SET_UP                                                                                        \
-    KEEL_UPDATE_FIRST                  /* a new run fills the world; its commands are applied straight away \
-                                        */
+#define STAGE_SET_UP KEEL_UPDATE_FIRST /* a new run fills the world, and flushes its commands */
 #define STAGE_SENSE "sense"            /* take note of where everything is */
 #define STAGE_STEER KEEL_UPDATE        /* choose velocities */
 #define STAGE_MOVE "move"              /* apply them */

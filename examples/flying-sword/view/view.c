@@ -10,8 +10,8 @@ static void install(keel_builder *builder)
     keel_add_module(builder, kit_font_module);
     keel_add_module(builder, art_module);
 
-    /* The camera moves before anything is drawn. The canvas sorts the rest, so their order does not matter.
-     */
+    /* The camera moves before anything is drawn. The canvas sorts the rest, so their order does not
+     * matter. */
     keel_add_module(builder, camera_module);
     keel_add_module(builder, ground_module);
     keel_add_module(builder, figures_module);

@@ -19,8 +19,8 @@ enum {
 
 #define NONE UINT32_MAX
 
-/* A detached list's placeholders have generation 0, which no other handle has, and this bit in their index.
- */
+/* A detached list's placeholders have generation 0, which no other handle has, and this bit in their
+ * index. */
 #define DETACHED_BIT 0x80000000u
 
 typedef struct command {

@@ -127,8 +127,8 @@ static keel_entity to_submitted(keel_entity entity, void *context)
     return number < handles->count ? handles->items[number] : entity;
 }
 
-/* Undoes a submission. Where the world is locked, the tick has failed and a restore takes the handles back.
- */
+/* Undoes a submission. Where the world is locked, the tick has failed and a restore takes the handles
+ * back. */
 static void withdraw(keel_commands *commands, size_t first)
 {
     keel_world *world = commands->queue->world;
@@ -223,8 +223,12 @@ static bool read_command(keel_commands *commands, keel_section *section)
         return kg_commands_append(commands, command, NULL);
 
     keel_record value;
+    if (!keel_section_next(section, &value) || strcmp(value.label, "value") != 0)
+        return keel_section_fail(
+            section, KEEL_ERROR_UNKNOWN,
+            "a waiting command has lost its type, which cannot be dropped; keep the type, or rename it");
     if ((head->kind > KEEL_EDIT_DISABLE && head->kind != COMMAND_CUSTOM) ||
-        !keel_section_next(section, &value) || value.type->kind != KEEL_KIND_STRUCT)
+        value.type->kind != KEEL_KIND_STRUCT)
         return keel_section_fail(section, KEEL_ERROR_TYPE, "a pending command is malformed");
     command.type = keel_game_type(commands->queue->game, value.type);
     if (!command.type)

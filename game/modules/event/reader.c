@@ -57,8 +57,8 @@ static void end(void *argument)
     reader->dropped = 0;
 }
 
-/* "reader score.hits of Hit". A system and its condition may use the same name; the second is then numbered.
- */
+/* "reader score.hits of Hit". A system and its condition may use the same name; the second is then
+ * numbered. */
 static const char *make_label(keel_binding *binding, const keel_parameter *parameter, const event_feed *feed)
 {
     const keel_call *call = keel_binding_call(binding);

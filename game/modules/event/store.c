@@ -54,7 +54,9 @@ static bool read_cursor(const event_channel *channel, const keel_record *record,
         }
     }
     return keel_section_fail(section, KEEL_ERROR_UNKNOWN,
-                             "events are waiting for the %s, which this game does not have", record->label);
+                             "events are waiting for the %s, which this game does not have; to load a save, "
+                             "rename \"store keel_event_hub.%s\"",
+                             record->label, record->label);
 }
 
 static bool read_unread(const keel_event_hub *hub, event_channel *channel, const keel_record *record)

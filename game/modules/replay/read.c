@@ -122,6 +122,23 @@ static bool read_tick(keel_replay *replay, cursor *payload)
     return add_tick(replay, number, tick);
 }
 
+/* Its hash closes the ticks since the last that had one. After an edit, that keyframe's has done so. */
+static bool read_end(keel_replay *replay, cursor *payload)
+{
+    uint64_t tick = take_number(payload, 8);
+    uint64_t hash = take_number(payload, 8);
+    payload->bad |= !replay->ticks.count || tick != replay->info.last_tick;
+    if (payload->bad)
+        return true;
+
+    const keel_keyframe *keyframe = &replay->keyframes.items[replay->keyframes.count - 1].keyframe;
+    recorded_tick *last = &replay->ticks.items[replay->ticks.count - 1];
+    if (!last->has_hash && !(keyframe->is_edit && keyframe->tick == tick))
+        *last = (recorded_tick){last->inputs, hash, true};
+    replay->info.complete = true;
+    return true;
+}
+
 static bool read_payload(keel_replay *replay, const unsigned char *tag, cursor *payload)
 {
     if (memcmp(tag, TAG_HEAD, TAG_SIZE) == 0)
@@ -130,10 +147,8 @@ static bool read_payload(keel_replay *replay, const unsigned char *tag, cursor *
         return read_keyframe(replay, payload);
     if (memcmp(tag, TAG_TICK, TAG_SIZE) == 0)
         return read_tick(replay, payload);
-    replay->info.complete = memcmp(tag, TAG_END, TAG_SIZE) == 0;
-    uint64_t last_tick = take_number(payload, 8);
-    payload->bad |= !replay->info.complete || last_tick != replay->info.last_tick;
-    return true;
+    payload->bad |= memcmp(tag, TAG_END, TAG_SIZE) != 0;
+    return read_end(replay, payload);
 }
 
 /* Whether a check that failed for the bytes up to `end` is a cut: after a power failure, a file can end in

@@ -22,9 +22,8 @@ enum {
 
 /* One tick of the recording, or its starting state. */
 typedef struct milestone {
-    uint64_t end; /* of its blocks, in the file */
-    uint64_t hash;
-    bool has_hash;
+    uint64_t end;  /* of its blocks, in the file */
+    uint64_t hash; /* kept whether or not the file has it, to recognise the tick after a restore */
 } milestone;
 
 typedef struct keel_recorder {
@@ -119,11 +118,11 @@ static milestone *latest(const keel_recorder *recorder)
     return &recorder->milestones.items[recorder->milestones.count - 1];
 }
 
-static bool add_milestone(keel_recorder *recorder, bool has_hash, uint64_t hash)
+static bool add_milestone(keel_recorder *recorder, uint64_t hash)
 {
     if (!array_reserve(keel_game_allocator(recorder->game), &recorder->milestones, 1))
         return give_up(recorder, "out of memory");
-    array_append(&recorder->milestones, ((milestone){recorder->size, hash, has_hash}));
+    array_append(&recorder->milestones, ((milestone){recorder->size, hash}));
     return true;
 }
 
@@ -143,7 +142,7 @@ static bool write_keyframe(keel_recorder *recorder, bool is_edit)
     kg_encode_bytes(block, recorder->save.data, recorder->save.size);
     if (!end_block(recorder))
         return false;
-    *latest(recorder) = (milestone){recorder->size, hash, true};
+    *latest(recorder) = (milestone){recorder->size, hash};
     return true;
 }
 
@@ -175,7 +174,7 @@ static bool start_afresh(keel_recorder *recorder)
 {
     recorder->first_tick = keel_game_tick(recorder->game);
     recorder->load_count = keel_game_load_count(recorder->game);
-    return keep_only(recorder, 0) && write_head(recorder) && add_milestone(recorder, false, 0) &&
+    return keep_only(recorder, 0) && write_head(recorder) && add_milestone(recorder, 0) &&
            write_keyframe(recorder, false);
 }
 
@@ -192,8 +191,8 @@ static bool is_following(const keel_recorder *recorder)
     return recorder->file && !keel_sync_test_checking(recorder->game);
 }
 
-/* Another service may have run this tick again already, from its own after_tick; then it is written afresh.
- */
+/* Another service may have run this tick again already, from its own after_tick; then it is written
+ * afresh. */
 static void after_tick(void *service)
 {
     keel_recorder *recorder = service;
@@ -204,7 +203,7 @@ static void after_tick(void *service)
         return;
 
     bool has_hash = ticks % recorder->hash_interval == 0;
-    uint64_t hash = has_hash ? keel_game_hash(game) : 0;
+    uint64_t hash = keel_game_hash(game);
     encoder *block = begin_block(recorder, TAG_TICK);
     kg_encode_number(block, keel_game_tick(game), 8);
     kg_encode_number(block, has_hash ? HAS_HASH : 0, 1);
@@ -214,8 +213,7 @@ static void after_tick(void *service)
     for (size_t index = 0; next_input(game, &index, &input);)
         kg_encode_input(block, input.type, input.value);
 
-    if (end_block(recorder) && add_milestone(recorder, has_hash, hash) &&
-        ticks % recorder->keyframe_interval == 0)
+    if (end_block(recorder) && add_milestone(recorder, hash) && ticks % recorder->keyframe_interval == 0)
         write_keyframe(recorder, false);
 }
 
@@ -237,7 +235,7 @@ static void restored(void *service)
     }
     /* The same tick of another timeline is as good as an edit. */
     const milestone *recorded = &recorder->milestones.items[count - 1];
-    if (recorded->has_hash && recorded->hash != keel_game_hash(recorder->game))
+    if (recorded->hash != keel_game_hash(recorder->game))
         write_edit(recorder);
 }
 
@@ -246,8 +244,9 @@ static bool finish(keel_recorder *recorder)
     size_t count = milestones_so_far(recorder);
     if (count && !keep_only(recorder, count))
         return false;
-    kg_encode_number(begin_block(recorder, TAG_END), recorder->first_tick + recorder->milestones.count - 1,
-                     8);
+    encoder *block = begin_block(recorder, TAG_END);
+    kg_encode_number(block, recorder->first_tick + recorder->milestones.count - 1, 8);
+    kg_encode_number(block, latest(recorder)->hash, 8);
     if (!end_block(recorder))
         return false;
     FILE *file = recorder->file;

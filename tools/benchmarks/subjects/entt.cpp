@@ -155,8 +155,8 @@ void frame_views(Trial &trial)
     registry.view<Sprite, const Health, const Pos>().each(glyph);
 }
 
-/* A component can have one owner, so the group that has all of the fighters' components serves two systems.
- */
+/* A component can have one owner, so the group that has all of the fighters' components serves two
+ * systems. */
 void frame_groups(Trial &trial)
 {
     entt::registry &registry = trial.registry;

@@ -4,8 +4,8 @@
  * one, and KEEL_* declares or loops.
  *
  * Threads: calls that take a const world, loops, and keel_entity_write may run on several threads at once, as
- * long as no component is written by one while another uses it. Every other call needs the world to itself.
- */
+ * long as no component is written by one while another uses it. Every other call needs the world to
+ * itself. */
 #ifndef KEEL_WORLD_H
 #define KEEL_WORLD_H
 

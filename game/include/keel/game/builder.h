@@ -41,7 +41,8 @@ typedef struct keel_module {
 } keel_module;
 
 /* Runs the installer now. Adding a module again does nothing. */
-#define keel_add_module(builder, module) keel_builder_add_module(builder, &(module))
+#define keel_add_module(builder, module) \
+    keel_builder_add_module(KEEL_M_HANDLE(keel_builder, builder), &(module))
 KEEL_API bool keel_builder_add_module(keel_builder *builder, const keel_module *module);
 
 /* Stages are known by name. */
@@ -61,12 +62,14 @@ typedef struct keel_stage_desc {
 } keel_stage_desc;
 
 /* keel_add_stage(builder, "physics", .after = KEEL_UPDATE) */
-#define keel_add_stage(builder, name, ...) \
-    KEEL_M_QUIET(keel_builder_add_stage(builder, name, KEEL_M_LITERAL(keel_stage_desc, __VA_ARGS__)))
+#define keel_add_stage(builder, name, ...)                                          \
+    KEEL_M_QUIET(keel_builder_add_stage(KEEL_M_HANDLE(keel_builder, builder), name, \
+                                        KEEL_M_LITERAL(keel_stage_desc, __VA_ARGS__)))
 KEEL_API bool keel_builder_add_stage(keel_builder *builder, const char *name, const keel_stage_desc *desc);
 
 /* Registers a component that no system names, so that it can be found by name and loaded from a file. */
-#define keel_add_component(builder, T) keel_builder_add_component(builder, KEEL_TYPE(T))
+#define keel_add_component(builder, T) \
+    keel_builder_add_component(KEEL_M_HANDLE(keel_builder, builder), KEEL_TYPE(T))
 KEEL_API bool keel_builder_add_component(keel_builder *builder, const keel_type *component);
 
 /* For modules that collect things at build time, as keel_add_event does: appends a value to the list of its

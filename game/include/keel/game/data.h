@@ -15,37 +15,43 @@
 #define KEEL_STATE(T, ...) KEEL_STRUCT(T, __VA_ARGS__)
 
 /* Each takes a type and then its first value; with no value, the type's default. */
-#define KEEL_M_ADD(function, builder, ...)                                                 \
-    KEEL_M_QUIET(function(builder, &KEEL_M_JOIN(keel_type_of_, KEEL_M_FIRST(__VA_ARGS__)), \
+#define KEEL_M_ADD(function, handle, ...)                                                 \
+    KEEL_M_QUIET(function(handle, &KEEL_M_JOIN(keel_type_of_, KEEL_M_FIRST(__VA_ARGS__)), \
                           KEEL_M_OPTIONS(KEEL_M_FIRST(__VA_ARGS__), __VA_ARGS__)))
-#define keel_add_resource(builder, ...) KEEL_M_ADD(keel_builder_add_resource, builder, __VA_ARGS__)
-#define keel_add_state(builder, ...) KEEL_M_ADD(keel_builder_add_state, builder, __VA_ARGS__)
-#define keel_add_input(builder, ...) KEEL_M_ADD(keel_builder_add_input, builder, __VA_ARGS__)
+#define keel_add_resource(builder, ...) \
+    KEEL_M_ADD(keel_builder_add_resource, KEEL_M_HANDLE(keel_builder, builder), __VA_ARGS__)
+#define keel_add_state(builder, ...) \
+    KEEL_M_ADD(keel_builder_add_state, KEEL_M_HANDLE(keel_builder, builder), __VA_ARGS__)
+#define keel_add_input(builder, ...) \
+    KEEL_M_ADD(keel_builder_add_input, KEEL_M_HANDLE(keel_builder, builder), __VA_ARGS__)
 KEEL_API bool keel_builder_add_resource(keel_builder *builder, const keel_type *type, const void *value);
 KEEL_API bool keel_builder_add_state(keel_builder *builder, const keel_type *type, const void *value);
 KEEL_API bool keel_builder_add_input(keel_builder *builder, const keel_type *type, const void *value);
 
 /* The game keeps the pointer. What it points to must not change while the game lives. */
 #define keel_borrow_resource(builder, T, pointer) \
-    keel_builder_borrow_resource(builder, KEEL_TYPE(T), KEEL_M_IN(T, pointer))
+    keel_builder_borrow_resource(KEEL_M_HANDLE(keel_builder, builder), KEEL_TYPE(T), KEEL_M_IN(T, pointer))
 KEEL_API bool keel_builder_borrow_resource(keel_builder *builder, const keel_type *type, const void *value);
 
 /* These pointers stay the same for the game's life. NULL if the game has no such thing. For an input,
  * keel_state gives the value that the latest tick latched. */
-#define keel_resource(game, T) ((const T *)keel_game_resource(game, KEEL_TYPE(T)))
+#define keel_resource(game, T) \
+    ((const T *)keel_game_resource(KEEL_M_CONST_HANDLE(keel_game, game), KEEL_TYPE(T)))
 KEEL_API const void *keel_game_resource(const keel_game *game, const keel_type *type);
-#define keel_state(game, T) ((const T *)keel_game_state(game, KEEL_TYPE(T)))
+#define keel_state(game, T) ((const T *)keel_game_state(KEEL_M_CONST_HANDLE(keel_game, game), KEEL_TYPE(T)))
 KEEL_API const void *keel_game_state(const keel_game *game, const keel_type *type);
 
 /* Sets what the next tick, and those after it, will latch. For the host between ticks, or RENDER. */
 #define keel_set_input(game, T, ...) \
-    KEEL_M_QUIET(keel_game_set_input(game, KEEL_TYPE(T), KEEL_M_LITERAL(T, __VA_ARGS__)))
-#define keel_set_input_from(game, T, pointer) keel_game_set_input(game, KEEL_TYPE(T), KEEL_M_IN(T, pointer))
+    KEEL_M_QUIET(                    \
+        keel_game_set_input(KEEL_M_HANDLE(keel_game, game), KEEL_TYPE(T), KEEL_M_LITERAL(T, __VA_ARGS__)))
+#define keel_set_input_from(game, T, pointer) \
+    keel_game_set_input(KEEL_M_HANDLE(keel_game, game), KEEL_TYPE(T), KEEL_M_IN(T, pointer))
 KEEL_API bool keel_game_set_input(keel_game *game, const keel_type *type, const void *value);
 
 /* Write access to a state, for the host between ticks and for code that has the game to itself: an exclusive
  * system, a custom command or a listener. NULL, with a report, anywhere else. */
-#define keel_edit_state(game, T) ((T *)keel_game_edit_state(game, KEEL_TYPE(T)))
+#define keel_edit_state(game, T) ((T *)keel_game_edit_state(KEEL_M_HANDLE(keel_game, game), KEEL_TYPE(T)))
 KEEL_API void *keel_game_edit_state(keel_game *game, const keel_type *type);
 
 typedef enum keel_data_role {

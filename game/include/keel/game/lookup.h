@@ -11,10 +11,11 @@ typedef struct keel_lookup keel_lookup;
 KEEL_API bool keel_lookup_has(const keel_lookup *lookup, keel_entity entity);
 KEEL_API bool keel_lookup_enabled(const keel_lookup *lookup, keel_entity entity);
 
-#define keel_read(lookup, entity, T, out) \
-    keel_lookup_read(lookup, entity, KEEL_TYPE(T), KEEL_WHOLE, KEEL_M_OUT(T, out))
-#define keel_read_field(lookup, entity, T, field, out)                   \
-    keel_lookup_read(lookup, entity, KEEL_TYPE(T), KEEL_FIELD(T, field), \
+#define keel_read(lookup, entity, T, out)                                                        \
+    keel_lookup_read(KEEL_M_CONST_HANDLE(keel_lookup, lookup), entity, KEEL_TYPE(T), KEEL_WHOLE, \
+                     KEEL_M_OUT(T, out))
+#define keel_read_field(lookup, entity, T, field, out)                                                     \
+    keel_lookup_read(KEEL_M_CONST_HANDLE(keel_lookup, lookup), entity, KEEL_TYPE(T), KEEL_FIELD(T, field), \
                      KEEL_M_OUT(KEEL_M_FIELD_TYPE(T, field), out))
 KEEL_API bool keel_lookup_read(const keel_lookup *lookup, keel_entity entity, const keel_type *component,
                                uint32_t field, void *out);

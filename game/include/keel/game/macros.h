@@ -26,7 +26,8 @@
 #define KEEL_M_ARGUMENT_DECLARATION(F, star, type, name, ...) , __typeof__(star(type)0) name KEEL_M_UNUSED
 #define KEEL_M_ARGUMENT_VALUE(F, star, type, name, ...) \
     , star(type)keel_arguments[offsetof(struct keel_arguments_of_##F, name)]
-#define KEEL_M_ARGUMENT_DESCRIPTOR(F, star, type, name, kind, ...) {kind, #name, __VA_ARGS__},
+#define KEEL_M_ARGUMENT_DESCRIPTOR(F, star, c_type, name, kind, type, query, text) \
+    {kind, #name, KEEL_M_CONST_HANDLE(keel_type, type), KEEL_M_CONST_HANDLE(keel_query_type, query), text},
 
 /* The body's first parameter is hidden, and spares the others a case for the first comma. */
 #define KEEL_M_BODY(result, F, ...)                                  \

@@ -66,8 +66,8 @@ KEEL_API size_t keel_call_batch(const keel_call *call);
 KEEL_API keel_entity keel_call_reserve(keel_call *call);
 
 /* For `end`. Whether the lane gave out placeholders in this run, and the handle for one of them; any other
- * entity comes back as it is. `call` is a keel_call, untyped so that keel_value_remap can take this function.
- */
+ * entity comes back as it is. `call` is a keel_call, untyped so that keel_value_remap can take this
+ * function. */
 KEEL_API bool keel_call_has_placeholders(const keel_call *call);
 KEEL_API keel_entity keel_call_resolve(keel_entity entity, void *call);
 

@@ -31,12 +31,13 @@ KEEL_API uint64_t keel_game_hash(const keel_game *game);
 /* Switches a system, or every member of a set. For the host between ticks. */
 KEEL_API bool keel_game_enable(keel_game *game, const char *name, bool enabled);
 
-/* The host may change the world between ticks. */
+/* It belongs to the game. The host may change it between ticks. */
 KEEL_API keel_world *keel_game_world(const keel_game *game);
 
-/* For its plan, ambiguities, timings and trace (keel/scheduler/inspect.h). Use it between ticks,
- * and leave running and switching systems to the game. */
-KEEL_API keel_scheduler *keel_game_scheduler(const keel_game *game);
+/* For its plan, ambiguities, timings and trace (keel/scheduler/inspect.h), between ticks. */
+KEEL_API const keel_scheduler *keel_game_scheduler(const keel_game *game);
+/* Starts timing the systems afresh; NULL stops. For the host between ticks. */
+KEEL_API bool keel_game_profile(keel_game *game, const keel_profile_desc *desc);
 
 KEEL_API const keel_allocator *keel_game_allocator(const keel_game *game);
 /* Reports to the game's handler, in order with its systems' errors. Any thread may use it. */
@@ -64,8 +65,8 @@ KEEL_API bool keel_game_check_exclusive(const keel_game *game, const char *doing
 KEEL_API bool keel_game_run_exclusive(keel_game *game, const char *doing, bool (*run)(void *context),
                                       void *context);
 
-/* True if a tick could run now: the game is running and it is the host's turn. Otherwise it reports likewise.
- */
+/* True if a tick could run now: the game is running and it is the host's turn. Otherwise it reports
+ * likewise. */
 KEEL_API bool keel_game_check_idle(const keel_game *game, const char *doing);
 
 #endif

@@ -23,8 +23,8 @@
 /* T may be a typedef of an incomplete struct. */
 #define KEEL_SERVICE(T) KEEL_M_DESCRIPTOR(T, #T, KEEL_KIND_STRUCT, 0, 0, 1, NULL, 0, NULL, 0, NULL, NULL)
 
-/* Takes its own name, the service's type, a name for the instance, and parameters. Returns whether it worked.
- */
+/* Takes its own name, the service's type, a name for the instance, and parameters. Returns whether it
+ * worked. */
 #define KEEL_SERVICE_INIT(F, T, ...) KEEL_M_SERVICE_INIT(F, T, __VA_ARGS__, (keel_m_none, ~))
 #define KEEL_M_SERVICE_INIT(F, T, name, ...)                                                        \
     KEEL_M_FUNCTION(KEEL_M_STATIC, KEEL_FUNCTION_INIT, bool, KEEL_M_ITS_RESULT, F, (self, T, name), \
@@ -59,11 +59,11 @@ typedef struct keel_service_desc {
 
     /* After STARTUP, as the host would be. */
     void (*after_start)(void *service);
-    /* Just before each tick, when the host has made its changes and set its inputs. It may capture the game.
-     */
+    /* Just before each tick, when the host has made its changes and set its inputs. It may capture the
+     * game. */
     void (*before_update)(void *service);
-    /* First thing in each tick, after the count has risen and inputs are latched. It has the game to itself.
-     */
+    /* First thing in each tick, after the count has risen and inputs are latched. It has the game to
+     * itself. */
     void (*before_tick)(void *service);
     /* After each tick, as the host would be: it may capture, restore and run ticks. */
     void (*after_tick)(void *service);
@@ -76,14 +76,14 @@ typedef struct keel_service_desc {
     bool replace;
 } keel_service_desc;
 
-#define keel_add_service(builder, T, ...) \
-    KEEL_M_QUIET(                         \
-        keel_builder_add_service(builder, KEEL_TYPE(T), KEEL_M_LITERAL(keel_service_desc, __VA_ARGS__)))
+#define keel_add_service(builder, T, ...)                                                     \
+    KEEL_M_QUIET(keel_builder_add_service(KEEL_M_HANDLE(keel_builder, builder), KEEL_TYPE(T), \
+                                          KEEL_M_LITERAL(keel_service_desc, __VA_ARGS__)))
 KEEL_API bool keel_builder_add_service(keel_builder *builder, const keel_type *type,
                                        const keel_service_desc *desc);
 
 /* For the host, and for code that has the game to itself. NULL if there is none. */
-#define keel_service(game, T) ((T *)keel_game_service(game, KEEL_TYPE(T)))
+#define keel_service(game, T) ((T *)keel_game_service(KEEL_M_CONST_HANDLE(keel_game, game), KEEL_TYPE(T)))
 KEEL_API void *keel_game_service(const keel_game *game, const keel_type *type);
 
 #endif

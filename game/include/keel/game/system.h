@@ -100,7 +100,7 @@ typedef struct keel_system_desc {
 
 /* keel_add_system(builder, KEEL_UPDATE, move, .after = "steer") */
 #define keel_add_system(builder, stage, ...)                                                         \
-    KEEL_M_QUIET(keel_builder_add_system(builder, stage,                                             \
+    KEEL_M_QUIET(keel_builder_add_system(KEEL_M_HANDLE(keel_builder, builder), stage,                \
                                          &KEEL_M_JOIN(keel_function_of_, KEEL_M_FIRST(__VA_ARGS__)), \
                                          KEEL_M_OPTIONS(keel_system_desc, __VA_ARGS__)))
 KEEL_API bool keel_builder_add_system(keel_builder *builder, const char *stage, const keel_function *function,
@@ -112,8 +112,9 @@ typedef struct keel_set_desc {
     const char *before;
 } keel_set_desc;
 
-#define keel_add_set(builder, name, ...) \
-    KEEL_M_QUIET(keel_builder_add_set(builder, name, KEEL_M_LITERAL(keel_set_desc, __VA_ARGS__)))
+#define keel_add_set(builder, name, ...)                                          \
+    KEEL_M_QUIET(keel_builder_add_set(KEEL_M_HANDLE(keel_builder, builder), name, \
+                                      KEEL_M_LITERAL(keel_set_desc, __VA_ARGS__)))
 KEEL_API bool keel_builder_add_set(keel_builder *builder, const char *name, const keel_set_desc *desc);
 
 /* Reports an error under the system's name. It reaches the handler on the thread that runs the game, by the

@@ -31,29 +31,33 @@ KEEL_API keel_commands *keel_game_commands(keel_game *game);
 
 /* Returns the real handle, which is alive from the flush. In a batch system it returns a placeholder instead,
  * which becomes the real handle within that batch's commands and events, and is otherwise never alive. */
-#define keel_cmd_spawn(...) \
-    KEEL_M_QUIET(keel_commands_spawn(KEEL_M_FIRST(__VA_ARGS__), KEEL_M_ITEMS(keel_value, __VA_ARGS__)))
+#define keel_cmd_spawn(...)                                                                   \
+    KEEL_M_QUIET(keel_commands_spawn(KEEL_M_HANDLE(keel_commands, KEEL_M_FIRST(__VA_ARGS__)), \
+                                     KEEL_M_ITEMS(keel_value, __VA_ARGS__)))
 KEEL_API keel_entity keel_commands_spawn(keel_commands *commands, const keel_value *values, size_t count);
 
-#define keel_cmd_despawn(commands, entity) keel_commands_despawn(commands, entity)
+#define keel_cmd_despawn(commands, entity) \
+    keel_commands_despawn(KEEL_M_HANDLE(keel_commands, commands), entity)
 KEEL_API bool keel_commands_despawn(keel_commands *commands, keel_entity entity);
 
 /* These mean what keel_set and its kin do. */
-#define keel_cmd_set(commands, entity, T, ...)                                        \
-    KEEL_M_QUIET(keel_commands_edit(commands, entity, KEEL_EDIT_SET, KEEL_TYPE(T), 0, \
-                                    KEEL_M_LITERAL(T, __VA_ARGS__)))
-#define keel_cmd_set_from(commands, entity, T, pointer) \
-    keel_commands_edit(commands, entity, KEEL_EDIT_SET, KEEL_TYPE(T), 0, KEEL_M_IN(T, pointer))
-#define keel_cmd_set_field(commands, entity, T, field, ...)                                       \
-    keel_commands_edit(commands, entity, KEEL_EDIT_SET_FIELD, KEEL_TYPE(T), KEEL_FIELD(T, field), \
-                       KEEL_M_MEMBER(T, field, __VA_ARGS__))
+#define keel_cmd_set(commands, entity, T, ...)                                                     \
+    KEEL_M_QUIET(keel_commands_edit(KEEL_M_HANDLE(keel_commands, commands), entity, KEEL_EDIT_SET, \
+                                    KEEL_TYPE(T), 0, KEEL_M_LITERAL(T, __VA_ARGS__)))
+#define keel_cmd_set_from(commands, entity, T, pointer)                                                \
+    keel_commands_edit(KEEL_M_HANDLE(keel_commands, commands), entity, KEEL_EDIT_SET, KEEL_TYPE(T), 0, \
+                       KEEL_M_IN(T, pointer))
+#define keel_cmd_set_field(commands, entity, T, field, ...)                                               \
+    keel_commands_edit(KEEL_M_HANDLE(keel_commands, commands), entity, KEEL_EDIT_SET_FIELD, KEEL_TYPE(T), \
+                       KEEL_FIELD(T, field), KEEL_M_MEMBER(T, field, __VA_ARGS__))
 #define keel_cmd_add(commands, entity, T) \
-    keel_commands_edit(commands, entity, KEEL_EDIT_ADD, KEEL_TYPE(T), 0, NULL)
-#define keel_cmd_remove(commands, entity, T) \
-    keel_commands_edit(commands, entity, KEEL_EDIT_REMOVE, KEEL_TYPE(T), 0, NULL)
-#define keel_cmd_enable(commands, entity, T, enabled)                                                       \
-    keel_commands_edit(commands, entity, (enabled) ? KEEL_EDIT_ENABLE : KEEL_EDIT_DISABLE, KEEL_TYPE(T), 0, \
+    keel_commands_edit(KEEL_M_HANDLE(keel_commands, commands), entity, KEEL_EDIT_ADD, KEEL_TYPE(T), 0, NULL)
+#define keel_cmd_remove(commands, entity, T)                                                              \
+    keel_commands_edit(KEEL_M_HANDLE(keel_commands, commands), entity, KEEL_EDIT_REMOVE, KEEL_TYPE(T), 0, \
                        NULL)
+#define keel_cmd_enable(commands, entity, T, enabled)                  \
+    keel_commands_edit(KEEL_M_HANDLE(keel_commands, commands), entity, \
+                       (enabled) ? KEEL_EDIT_ENABLE : KEEL_EDIT_DISABLE, KEEL_TYPE(T), 0, NULL)
 KEEL_API bool keel_commands_edit(keel_commands *commands, keel_entity entity, keel_edit_kind kind,
                                  const keel_type *component, uint32_t field, const void *value);
 
@@ -68,7 +72,7 @@ typedef enum keel_recorded {
  * entity, and plays it onto `value`, which may be NULL. Fill `value` with the entity's present one first, if
  * single fields may have been set. */
 #define keel_cmd_peek(commands, entity, T, value) \
-    keel_commands_peek(commands, entity, KEEL_TYPE(T), KEEL_M_OUT(T, value))
+    keel_commands_peek(KEEL_M_HANDLE(keel_commands, commands), entity, KEEL_TYPE(T), KEEL_M_OUT(T, value))
 KEEL_API keel_recorded keel_commands_peek(keel_commands *commands, keel_entity entity,
                                           const keel_type *component, void *value);
 
@@ -80,20 +84,22 @@ KEEL_API keel_recorded keel_commands_peek(keel_commands *commands, keel_entity e
 
 typedef void keel_command_handler(keel_game *game, const void *payload);
 
-#define keel_add_command(builder, T, handler) keel_builder_add_command(builder, KEEL_TYPE(T), handler)
+#define keel_add_command(builder, T, handler) \
+    keel_builder_add_command(KEEL_M_HANDLE(keel_builder, builder), KEEL_TYPE(T), handler)
 KEEL_API bool keel_builder_add_command(keel_builder *builder, const keel_type *type,
                                        keel_command_handler *handler);
 
-#define keel_cmd_custom(commands, T, ...) \
-    KEEL_M_QUIET(keel_commands_custom(commands, KEEL_TYPE(T), KEEL_M_LITERAL(T, __VA_ARGS__)))
+#define keel_cmd_custom(commands, T, ...)                                                   \
+    KEEL_M_QUIET(keel_commands_custom(KEEL_M_HANDLE(keel_commands, commands), KEEL_TYPE(T), \
+                                      KEEL_M_LITERAL(T, __VA_ARGS__)))
 KEEL_API bool keel_commands_custom(keel_commands *commands, const keel_type *type, const void *payload);
 
 /* The name of the module's own flush, in UPDATE_POST. Systems of that stage that run after it have their
  * commands applied in the next tick. */
 #define KEEL_FLUSH "keel.flush"
 
-/* A system for more flushes: keel_add_system(builder, KEEL_UPDATE, keel_flush, .name = "after_collisions").
- */
+/* A system for more flushes: keel_add_system(builder, KEEL_UPDATE, keel_flush, .name =
+ * "after_collisions"). */
 KEEL_API const keel_function keel_function_of_keel_flush;
 
 /* Flushes now. For the host between ticks, or an exclusive system. */

@@ -26,8 +26,9 @@ typedef struct keel_event_desc {
 } keel_event_desc;
 
 /* Optional: keel_add_event(builder, Hit, .capacity = 256). */
-#define keel_add_event(builder, ...)                                                                     \
-    KEEL_M_QUIET(keel_builder_add_event(builder, &KEEL_M_JOIN(keel_type_of_, KEEL_M_FIRST(__VA_ARGS__)), \
+#define keel_add_event(builder, ...)                                                            \
+    KEEL_M_QUIET(keel_builder_add_event(KEEL_M_HANDLE(keel_builder, builder),                   \
+                                        &KEEL_M_JOIN(keel_type_of_, KEEL_M_FIRST(__VA_ARGS__)), \
                                         KEEL_M_OPTIONS(keel_event_desc, __VA_ARGS__)))
 KEEL_API bool keel_builder_add_event(keel_builder *builder, const keel_type *type,
                                      const keel_event_desc *desc);
@@ -49,7 +50,8 @@ typedef struct keel_event_reader keel_event_reader;
     KEEL_PARAMETER(const keel_event_reader *, name, "confirmed_reader", KEEL_TYPE(T), NULL, NULL)
 
 /* keel_send(hits, Hit, .damage = 3). Readers see it once the writing system has finished. */
-#define keel_send(writer, ...) KEEL_M_ADD(keel_event_send, writer, __VA_ARGS__)
+#define keel_send(writer, ...) \
+    KEEL_M_ADD(keel_event_send, KEEL_M_HANDLE(keel_event_writer, writer), __VA_ARGS__)
 KEEL_API bool keel_event_send(keel_event_writer *writer, const keel_type *type, const void *event);
 
 /* A run of a system is shown the events that have come since its last run, whether or not it looks, and every
@@ -59,8 +61,8 @@ KEEL_API bool keel_event_send(keel_event_writer *writer, const keel_type *type, 
  *       total += hit->damage; */
 /* clang-format off */
 #define KEEL_EVENTS(T, event, reader)                                                           \
-    for (const T *event = (const T *)keel_event_first(reader, KEEL_TYPE(T)),                    \
-                 *keel_end_##event = event ? event + keel_event_count(reader) : NULL;           \
+    for (const T *event = (const T *)keel_event_first(KEEL_M_CONST_HANDLE(keel_event_reader, reader), KEEL_TYPE(T)),                    \
+                 *keel_end_##event = event ? event + keel_event_count(KEEL_M_CONST_HANDLE(keel_event_reader, reader)) : NULL;           \
          event != keel_end_##event; event++)
 /* clang-format on */
 KEEL_API size_t keel_event_count(const keel_event_reader *reader);
@@ -70,8 +72,8 @@ KEEL_API const void *keel_event_first(const keel_event_reader *reader, const kee
 /* How many this reader missed since its last run, because of the capacity. */
 KEEL_API uint64_t keel_event_dropped(const keel_event_reader *reader);
 
-/* The calls below are for the host between ticks, and for code that has the game to itself, as listeners do.
- */
+/* The calls below are for the host between ticks, and for code that has the game to itself, as listeners
+ * do. */
 
 /* The name of the system in UPDATE_POST, before the flush, in which listeners hear what writers have sent. */
 #define KEEL_DISPATCH "keel.dispatch"
@@ -81,7 +83,7 @@ KEEL_API uint64_t keel_event_dropped(const keel_event_reader *reader);
 #define KEEL_MAX_EVENT_DEPTH 64
 
 /* Listeners hear it at once, and readers at their next run. */
-#define keel_emit(game, ...) KEEL_M_ADD(keel_game_emit, game, __VA_ARGS__)
+#define keel_emit(game, ...) KEEL_M_ADD(keel_game_emit, KEEL_M_HANDLE(keel_game, game), __VA_ARGS__)
 KEEL_API bool keel_game_emit(keel_game *game, const keel_type *type, const void *event);
 
 /* Queues it as a writer would: listeners hear it in UPDATE_POST. They never miss one, so the host is refused
@@ -100,9 +102,10 @@ typedef uint64_t keel_subscription;
 typedef void keel_event_listener(keel_game *game, const void *event, void *context);
 
 /* Listeners are called in the order that they subscribed. One added during a dispatch hears later events
- * only, and one removed hears no more. Subscriptions are code, not state: a restore leaves them as they are.
- */
-#define keel_subscribe(game, T, listener, context) keel_game_subscribe(game, KEEL_TYPE(T), listener, context)
+ * only, and one removed hears no more. Subscriptions are code, not state: a restore leaves them as they
+ * are. */
+#define keel_subscribe(game, T, listener, context) \
+    keel_game_subscribe(KEEL_M_HANDLE(keel_game, game), KEEL_TYPE(T), listener, context)
 KEEL_API keel_subscription keel_game_subscribe(keel_game *game, const keel_type *type,
                                                keel_event_listener *listener, void *context);
 /* False, with no report, if it has ended already. */

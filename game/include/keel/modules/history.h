@@ -47,16 +47,16 @@ KEEL_API bool keel_history_go_to(keel_game *game, uint64_t tick);
 /* The end of that tick, to read or compare until the history changes; NULL if it is not held. */
 KEEL_API const keel_snapshot *keel_history_snapshot(const keel_game *game, uint64_t tick);
 
-/* The input that a tick latched, or that it has been given since. False, with no report, if it is not held.
- */
+/* The input that a tick latched, or that it has been given since. False, with no report, if it is not
+ * held. */
 #define keel_past_input(game, tick, T, out) \
-    keel_history_get_input(game, tick, KEEL_TYPE(T), KEEL_M_OUT(T, out))
+    keel_history_get_input(KEEL_M_CONST_HANDLE(keel_game, game), tick, KEEL_TYPE(T), KEEL_M_OUT(T, out))
 KEEL_API bool keel_history_get_input(const keel_game *game, uint64_t tick, const keel_type *input, void *out);
 
 /* Replaces the input of a tick that is not confirmed yet. Nothing happens to the game until
  * keel_history_resimulate. */
 #define keel_correct_input(game, tick, T, pointer) \
-    keel_history_set_input(game, tick, KEEL_TYPE(T), KEEL_M_IN(T, pointer))
+    keel_history_set_input(KEEL_M_HANDLE(keel_game, game), tick, KEEL_TYPE(T), KEEL_M_IN(T, pointer))
 KEEL_API bool keel_history_set_input(keel_game *game, uint64_t tick, const keel_type *input,
                                      const void *value);
 

@@ -1,7 +1,7 @@
 /* Random numbers that are the same on every platform: xoshiro256**, by Blackman and Vigna.
  *
- * Each stream follows from the game's seed and its own name, so using a new one leaves the others unchanged.
- */
+ * Each stream follows from the game's seed and its own name, so using a new one leaves the others
+ * unchanged. */
 #ifndef KEEL_MODULES_RANDOM_H
 #define KEEL_MODULES_RANDOM_H
 

@@ -18,7 +18,7 @@ typedef struct keel_recording_desc {
     /* Optional text that is kept in the file, for what playback needs to build the same game: resources are
      * not state, so a replay does not hold them. */
     const char *note;
-    uint32_t hash_interval;     /* ticks between hashes. 0: every tick */
+    uint32_t hash_interval;     /* ticks between the hashes that the file holds. 0: 1 */
     uint32_t keyframe_interval; /* 0: 600 */
 } keel_recording_desc;
 

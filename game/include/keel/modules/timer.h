@@ -15,8 +15,8 @@ KEEL_API const keel_module keel_timer_module;
 /* The stage before UPDATE_FIRST in which timers fire, and the name of the system that fires them. */
 #define KEEL_TIMERS "keel.timers"
 
-/* Never 0, and never reused unless a restore undoes its start. It can be a field of a component or a state.
- */
+/* Never 0, and never reused unless a restore undoes its start. It can be a field of a component or a
+ * state. */
 typedef uint64_t keel_timer;
 KEEL_M_PLAIN_TYPE(keel_timer, "uint64", KEEL_KIND_UINT64);
 
@@ -27,8 +27,8 @@ typedef struct keel_timers keel_timers;
     KEEL_PARAMETER(const keel_timers *, name, "timers_read", NULL, NULL, NULL)
 #define KEEL_PARAMETER_timers(name) KEEL_PARAMETER(keel_timers *, name, "timers", NULL, NULL, NULL)
 
-/* For the host between ticks, and for code that has the game to itself. NULL, with a report, anywhere else.
- */
+/* For the host between ticks, and for code that has the game to itself. NULL, with a report, anywhere
+ * else. */
 KEEL_API keel_timers *keel_game_timers(keel_game *game);
 
 typedef struct keel_timer_desc {
@@ -40,7 +40,8 @@ typedef struct keel_timer_desc {
 
 /* keel_start_timer(timers, .interval_ns = KEEL_SECOND, .event = KEEL_VALUE(Wave, 1)). 0 on failure. */
 #define keel_start_timer(timers, ...) \
-    KEEL_M_QUIET(keel_timer_start(timers, KEEL_M_LITERAL(keel_timer_desc, __VA_ARGS__)))
+    KEEL_M_QUIET(                     \
+        keel_timer_start(KEEL_M_HANDLE(keel_timers, timers), KEEL_M_LITERAL(keel_timer_desc, __VA_ARGS__)))
 KEEL_API keel_timer keel_timer_start(keel_timers *timers, const keel_timer_desc *desc);
 
 /* Where to record the commands that each firing submits. Valid until the calling system returns, or the timer

@@ -59,8 +59,8 @@ typedef struct keel_error_handler {
     void *context;
 } keel_error_handler;
 
-/* Formats a message and gives it to `handler` (NULL: stderr). Returns false, for `return keel_error_report`.
- */
+/* Formats a message and gives it to `handler` (NULL: stderr). Returns false, for `return
+ * keel_error_report`. */
 KEEL_API bool keel_error_report(const keel_error_handler *handler, keel_error_code code, const char *format,
                                 ...) __attribute__((format(printf, 3, 4), cold));
 

@@ -10,34 +10,38 @@
 
 /* keel_spawn_many(world, 100, spawned, KEEL_ARRAY(Position, positions), KEEL_VALUE(Velocity, 1, 0)).
  * `spawned` receives the handles, and may be NULL. No component may be given twice. */
-#define keel_spawn_many(world, count, ...) \
-    KEEL_M_QUIET(                          \
-        keel_entities_spawn(world, count, KEEL_M_FIRST(__VA_ARGS__), KEEL_M_ITEMS(keel_value, __VA_ARGS__)))
+#define keel_spawn_many(world, count, ...)                                                               \
+    KEEL_M_QUIET(keel_entities_spawn(KEEL_M_HANDLE(keel_world, world), count, KEEL_M_FIRST(__VA_ARGS__), \
+                                     KEEL_M_ITEMS(keel_value, __VA_ARGS__)))
 KEEL_API bool keel_entities_spawn(keel_world *world, size_t count, keel_entity *spawned,
                                   const keel_value *values, size_t value_count);
 
 /* An entity may be listed twice, or be the dependant of another in the list. */
-#define keel_despawn_many(world, entities, count) keel_entities_despawn(world, entities, count)
+#define keel_despawn_many(world, entities, count) \
+    keel_entities_despawn(KEEL_M_HANDLE(keel_world, world), entities, count)
 KEEL_API bool keel_entities_despawn(keel_world *world, const keel_entity *entities, size_t count);
 
 /* keel_set_many(world, entities, 100, KEEL_ARRAY(Health, healths)). */
 #define keel_set_many(world, entities, count, value) \
-    KEEL_M_QUIET(keel_entities_set(world, entities, count, value))
+    KEEL_M_QUIET(keel_entities_set(KEEL_M_HANDLE(keel_world, world), entities, count, value))
 KEEL_API bool keel_entities_set(keel_world *world, const keel_entity *entities, size_t count,
                                 keel_value value);
 
-#define keel_add_many(world, entities, count, T) keel_entities_add(world, entities, count, KEEL_TYPE(T))
+#define keel_add_many(world, entities, count, T) \
+    keel_entities_add(KEEL_M_HANDLE(keel_world, world), entities, count, KEEL_TYPE(T))
 KEEL_API bool keel_entities_add(keel_world *world, const keel_entity *entities, size_t count,
                                 const keel_type *component);
 
-#define keel_remove_many(world, entities, count, T) keel_entities_remove(world, entities, count, KEEL_TYPE(T))
+#define keel_remove_many(world, entities, count, T) \
+    keel_entities_remove(KEEL_M_HANDLE(keel_world, world), entities, count, KEEL_TYPE(T))
 KEEL_API bool keel_entities_remove(keel_world *world, const keel_entity *entities, size_t count,
                                    const keel_type *component);
 
 /* Fills out[i] for each entity that is alive and has the component, and found[i] for all, unless `found` is
  * NULL. Returns how many it found. */
-#define keel_get_many(world, entities, count, T, out, found) \
-    keel_entities_get(world, entities, count, KEEL_TYPE(T), KEEL_M_OUT(T, out), found)
+#define keel_get_many(world, entities, count, T, out, found)                                 \
+    keel_entities_get(KEEL_M_CONST_HANDLE(keel_world, world), entities, count, KEEL_TYPE(T), \
+                      KEEL_M_OUT(T, out), found)
 KEEL_API size_t keel_entities_get(const keel_world *world, const keel_entity *entities, size_t count,
                                   const keel_type *component, void *out, bool *found);
 
@@ -47,26 +51,26 @@ KEEL_API size_t keel_entities_get(const keel_world *world, const keel_entity *en
 KEEL_API bool keel_entities_copy(keel_world *world, const keel_world *source, const keel_entity *entities,
                                  size_t count, keel_entity *copies);
 
-#define keel_clone(world, entity) keel_entity_clone(world, entity)
+#define keel_clone(world, entity) keel_entity_clone(KEEL_M_HANDLE(keel_world, world), entity)
 KEEL_API keel_entity keel_entity_clone(keel_world *world, keel_entity entity);
 
 /* The same, for the entities that a query matches, in iteration order. A `changed` term counts as `with`. */
-#define keel_despawn_all(query) keel_query_despawn(query)
+#define keel_despawn_all(query) keel_query_despawn(KEEL_M_HANDLE(keel_query, query))
 KEEL_API bool keel_query_despawn(keel_query *query);
 
-#define keel_set_all(query, value) KEEL_M_QUIET(keel_query_set(query, value))
+#define keel_set_all(query, value) KEEL_M_QUIET(keel_query_set(KEEL_M_HANDLE(keel_query, query), value))
 KEEL_API bool keel_query_set(keel_query *query, keel_value value);
 
-#define keel_add_all(query, T) keel_query_add(query, KEEL_TYPE(T))
+#define keel_add_all(query, T) keel_query_add(KEEL_M_HANDLE(keel_query, query), KEEL_TYPE(T))
 KEEL_API bool keel_query_add(keel_query *query, const keel_type *component);
 
-#define keel_remove_all(query, T) keel_query_remove(query, KEEL_TYPE(T))
+#define keel_remove_all(query, T) keel_query_remove(KEEL_M_HANDLE(keel_query, query), KEEL_TYPE(T))
 KEEL_API bool keel_query_remove(keel_query *query, const keel_type *component);
 
 /* These write up to `capacity` items and return how many there are. `get` needs a component that the query
  * reads or writes in a term that is not optional. */
 #define keel_get_all(query, T, out, capacity) \
-    keel_query_get(query, KEEL_TYPE(T), KEEL_M_OUT(T, out), capacity)
+    keel_query_get(KEEL_M_HANDLE(keel_query, query), KEEL_TYPE(T), KEEL_M_OUT(T, out), capacity)
 KEEL_API size_t keel_query_get(keel_query *query, const keel_type *component, void *out, size_t capacity);
 KEEL_API size_t keel_query_entities(keel_query *query, keel_entity *entities, size_t capacity);
 

@@ -12,44 +12,48 @@
 
 /* keel_spawn(world, KEEL_VALUE(Position, 1, 2), KEEL_DEFAULT(Frozen)). Of a repeated component, the last
  * wins. */
-#define keel_spawn(...) \
-    KEEL_M_QUIET(keel_entity_spawn(KEEL_M_FIRST(__VA_ARGS__), KEEL_M_ITEMS(keel_value, __VA_ARGS__)))
+#define keel_spawn(...)                                                                  \
+    KEEL_M_QUIET(keel_entity_spawn(KEEL_M_HANDLE(keel_world, KEEL_M_FIRST(__VA_ARGS__)), \
+                                   KEEL_M_ITEMS(keel_value, __VA_ARGS__)))
 KEEL_API keel_entity keel_entity_spawn(keel_world *world, const keel_value *values, size_t count);
 
 /* Its dependants (see listener.h) go first. */
-#define keel_despawn(world, entity) keel_entity_despawn(world, entity)
+#define keel_despawn(world, entity) keel_entity_despawn(KEEL_M_HANDLE(keel_world, world), entity)
 KEEL_API bool keel_entity_despawn(keel_world *world, keel_entity entity);
 
-#define keel_alive(world, entity) keel_entity_alive(world, entity)
+#define keel_alive(world, entity) keel_entity_alive(KEEL_M_CONST_HANDLE(keel_world, world), entity)
 KEEL_API bool keel_entity_alive(const keel_world *world, keel_entity entity);
 
 /* True also for a component that is switched off. */
-#define keel_has(world, entity, T) keel_entity_has(world, entity, KEEL_TYPE(T))
+#define keel_has(world, entity, T) \
+    keel_entity_has(KEEL_M_CONST_HANDLE(keel_world, world), entity, KEEL_TYPE(T))
 KEEL_API bool keel_entity_has(const keel_world *world, keel_entity entity, const keel_type *component);
 
 /* Copies the value out. False, leaving `out` alone, if the entity is dead or lacks the component. */
-#define keel_get(world, entity, T, out) keel_entity_get(world, entity, KEEL_TYPE(T), KEEL_M_OUT(T, out))
+#define keel_get(world, entity, T, out) \
+    keel_entity_get(KEEL_M_CONST_HANDLE(keel_world, world), entity, KEEL_TYPE(T), KEEL_M_OUT(T, out))
 KEEL_API bool keel_entity_get(const keel_world *world, keel_entity entity, const keel_type *component,
                               void *out);
 
-#define keel_get_field(world, entity, T, field, out)                         \
-    keel_entity_get_field(world, entity, KEEL_TYPE(T), KEEL_FIELD(T, field), \
-                          KEEL_M_OUT(KEEL_M_FIELD_TYPE(T, field), out))
+#define keel_get_field(world, entity, T, field, out)                                    \
+    keel_entity_get_field(KEEL_M_CONST_HANDLE(keel_world, world), entity, KEEL_TYPE(T), \
+                          KEEL_FIELD(T, field), KEEL_M_OUT(KEEL_M_FIELD_TYPE(T, field), out))
 KEEL_API bool keel_entity_get_field(const keel_world *world, keel_entity entity, const keel_type *component,
                                     uint32_t field, void *out);
 
 /* Stores a whole value (NULL: the default), adding the component if it is missing. */
-#define keel_set(world, entity, T, ...) \
-    KEEL_M_QUIET(keel_entity_set(world, entity, KEEL_TYPE(T), KEEL_M_LITERAL(T, __VA_ARGS__)))
+#define keel_set(world, entity, T, ...)                                                  \
+    KEEL_M_QUIET(keel_entity_set(KEEL_M_HANDLE(keel_world, world), entity, KEEL_TYPE(T), \
+                                 KEEL_M_LITERAL(T, __VA_ARGS__)))
 #define keel_set_from(world, entity, T, pointer) \
-    keel_entity_set(world, entity, KEEL_TYPE(T), KEEL_M_IN(T, pointer))
+    keel_entity_set(KEEL_M_HANDLE(keel_world, world), entity, KEEL_TYPE(T), KEEL_M_IN(T, pointer))
 KEEL_API bool keel_entity_set(keel_world *world, keel_entity entity, const keel_type *component,
                               const void *value);
 
 /* Stores one field; a missing component is added with its default first. A field that holds a pointer which
  * the component owns cannot be set alone. */
-#define keel_set_field(world, entity, T, field, ...)                         \
-    keel_entity_set_field(world, entity, KEEL_TYPE(T), KEEL_FIELD(T, field), \
+#define keel_set_field(world, entity, T, field, ...)                                                    \
+    keel_entity_set_field(KEEL_M_HANDLE(keel_world, world), entity, KEEL_TYPE(T), KEEL_FIELD(T, field), \
                           KEEL_M_MEMBER(T, field, __VA_ARGS__))
 KEEL_API bool keel_entity_set_field(keel_world *world, keel_entity entity, const keel_type *component,
                                     uint32_t field, const void *value);
@@ -60,21 +64,24 @@ KEEL_API bool keel_entity_write(keel_world *world, keel_entity entity, const kee
                                 uint32_t field, const void *value);
 
 /* Adds the default. An entity that has the component keeps its value. */
-#define keel_add(world, entity, T) keel_entity_add(world, entity, KEEL_TYPE(T))
+#define keel_add(world, entity, T) keel_entity_add(KEEL_M_HANDLE(keel_world, world), entity, KEEL_TYPE(T))
 KEEL_API bool keel_entity_add(keel_world *world, keel_entity entity, const keel_type *component);
 
 /* Removing what the entity lacks succeeds and does nothing. */
-#define keel_remove(world, entity, T) keel_entity_remove(world, entity, KEEL_TYPE(T))
+#define keel_remove(world, entity, T) \
+    keel_entity_remove(KEEL_M_HANDLE(keel_world, world), entity, KEEL_TYPE(T))
 KEEL_API bool keel_entity_remove(keel_world *world, keel_entity entity, const keel_type *component);
 
 /* Switches a toggleable component. Queries take one that is off for absent; get, set and has do not. This is
  * not structural: an open loop sees it in the batches that it has yet to hand out. */
-#define keel_enable(world, entity, T, enabled) keel_entity_enable(world, entity, KEEL_TYPE(T), enabled)
+#define keel_enable(world, entity, T, enabled) \
+    keel_entity_enable(KEEL_M_HANDLE(keel_world, world), entity, KEEL_TYPE(T), enabled)
 KEEL_API bool keel_entity_enable(keel_world *world, keel_entity entity, const keel_type *component,
                                  bool enabled);
 
 /* Whether the entity has the component, switched on. */
-#define keel_enabled(world, entity, T) keel_entity_enabled(world, entity, KEEL_TYPE(T))
+#define keel_enabled(world, entity, T) \
+    keel_entity_enabled(KEEL_M_CONST_HANDLE(keel_world, world), entity, KEEL_TYPE(T))
 KEEL_API bool keel_entity_enabled(const keel_world *world, keel_entity entity, const keel_type *component);
 
 typedef enum keel_edit_kind {

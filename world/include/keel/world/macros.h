@@ -83,6 +83,17 @@ template <class A> struct keel_m_equal<A, A> { enum { value = 1 }; };
 #define KEEL_M_IN(T, pointer) _Generic((pointer), T *: (pointer), const T *: (pointer))
 #define KEEL_M_OUT(T, pointer) _Generic((pointer), T *: (pointer))
 #endif
+
+/* The same for a handle or a descriptor, which may also be NULL or a callback's context. */
+#ifdef __cplusplus
+#define KEEL_M_HANDLE(T, pointer) static_cast<T *>(pointer)
+#define KEEL_M_CONST_HANDLE(T, pointer) static_cast<const T *>(pointer)
+#else
+#define KEEL_M_HANDLE(T, pointer) _Generic((pointer), T *: (pointer), void *: (pointer))
+#define KEEL_M_CONST_HANDLE(T, pointer) \
+    _Generic((pointer), T *: (pointer), const T *: (pointer), void *: (pointer), const void *: (pointer))
+#endif
+
 #define KEEL_M_FIELD_TYPE(T, field) __typeof__(((T *)0)->field)
 
 /* ---- Fields: (type, name, modifiers...) ---- */
@@ -149,6 +160,7 @@ template <class A> struct keel_m_equal<A, A> { enum { value = 1 }; };
 #define KEEL_M_ITS_ARGUMENT(owner, argument) argument,
 #define KEEL_M_ITS_OWNER(owner, ...) owner,
 #define KEEL_M_ITS_DEFAULT(T, ...) keel_default_of_##T,
+#define KEEL_M_ONE_MORE(T, ...) +1
 #define KEEL_M_FLAG(T, flag) | flag
 #define KEEL_M_ALIGNED(T, bytes) __attribute__((aligned(bytes)))
 #define KEEL_M_DEFAULT(T, ...) static const T keel_default_of_##T[1] = KEEL_M_ONE(__VA_ARGS__);
@@ -173,6 +185,8 @@ template <class A> struct keel_m_equal<A, A> { enum { value = 1 }; };
     KEEL_M_CHOOSE(existing, KEEL_M_ITS_OWNER, KEEL_M_OLD_STRUCT, KEEL_M_NEW_STRUCT, __VA_ARGS__)(T, __VA_ARGS__) \
     KEEL_M_PICK(defaults, KEEL_M_DEFAULT, T, __VA_ARGS__)                                                \
     typedef struct { KEEL_M_PICK(field, KEEL_M_FIELD_INDEX, T, __VA_ARGS__) } keel_fields_of_##T;        \
+    KEEL_M_ASSERT(sizeof(keel_fields_of_##T) == 0 KEEL_M_PICK(field, KEEL_M_ONE_MORE, T, __VA_ARGS__),   \
+                  "a field of " #T " has more than a name: write (type, name, array(N)) or (type, name, pointer)"); \
     static const keel_field keel_field_list_of_##T[] = {                                                 \
         KEEL_M_PICK(field, KEEL_M_FIELD_DESCRIPTOR, T, __VA_ARGS__)};                                    \
     KEEL_M_DESCRIPTOR(T, KEEL_M_CHOOSE(named, KEEL_M_ITS_ARGUMENT, T, #T, __VA_ARGS__), KEEL_KIND_STRUCT, \
@@ -226,9 +240,9 @@ template <class A> struct keel_m_equal<A, A> { enum { value = 1 }; };
 
 #define KEEL_M_TERM_MEMBER(Q, kind, T, member) member;
 #define KEEL_M_TERM_DESCRIPTOR(Q, kind, T, rest) \
-    {kind, &keel_type_of_##T}, KEEL_M_IF_LIST(rest, KEEL_M_ALTERNATIVES, KEEL_M_NOTHING)(rest)
+    {kind, KEEL_M_CONST_HANDLE(keel_type, &keel_type_of_##T)}, KEEL_M_IF_LIST(rest, KEEL_M_ALTERNATIVES, KEEL_M_NOTHING)(rest)
 #define KEEL_M_ALTERNATIVES(list) KEEL_M_INNER(KEEL_M_ALTERNATIVE, ~, KEEL_M_OPEN list)
-#define KEEL_M_ALTERNATIVE(unused, T) {KEEL_TERM_OR, &keel_type_of_##T},
+#define KEEL_M_ALTERNATIVE(unused, T) {KEEL_TERM_OR, KEEL_M_CONST_HANDLE(keel_type, &keel_type_of_##T)},
 
 #define KEEL_M_QUERY_TYPE(Q, ...)                                                                        \
     KEEL_M_MISTAKES(__VA_ARGS__)                                                                         \

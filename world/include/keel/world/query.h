@@ -63,6 +63,9 @@ KEEL_API keel_query *keel_query_create(keel_world *world, const keel_query_type 
 /* Optional. Loops that are open on it run to their end. */
 KEEL_API void keel_query_destroy(keel_query *query);
 
+/* As keel_world_set_owner does for a world. */
+KEEL_API void keel_query_set_owner(keel_query *query, const char *owner);
+
 /* Sends the errors of this query's loops and reads to `on_error` instead of the world's handler. */
 KEEL_API void keel_query_set_error_handler(keel_query *query, keel_error_handler on_error);
 
@@ -104,7 +107,8 @@ KEEL_API void keel_iterator_close(keel_iterator *iterator);
  * so that the compiler knows that nothing else can change the user's own. */
 #define KEEL_BATCHES(Q, batch, query)                                                               \
     for (keel_iterator keel_loop_##batch __attribute__((cleanup(keel_iterator_close))),             \
-         *keel_once_##batch = (keel_iterator_open(&keel_loop_##batch, query, KEEL_TYPE(Q)),         \
+         *keel_once_##batch = (keel_iterator_open(&keel_loop_##batch, KEEL_M_HANDLE(keel_query, query), \
+                                                  KEEL_M_CONST_HANDLE(keel_query_type, KEEL_TYPE(Q))), \
                                &keel_loop_##batch);                                                 \
          keel_once_##batch; keel_once_##batch = NULL)                                               \
         for (Q keel_twin_##batch, batch KEEL_M_UNUSED;                                              \

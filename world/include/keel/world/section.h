@@ -27,7 +27,7 @@ KEEL_API uint64_t keel_world_hash_with(const keel_world *world, const keel_secti
 /* Appends a record. Nothing is kept of the arguments. After a failure the section ignores further records,
  * and the call that asked for it fails. */
 #define keel_put(section, label, T, values, count) \
-    keel_section_write(section, label, KEEL_TYPE(T), KEEL_M_IN(T, values), count)
+    keel_section_write(KEEL_M_HANDLE(keel_section, section), label, KEEL_TYPE(T), KEEL_M_IN(T, values), count)
 KEEL_API void keel_section_write(keel_section *section, const char *label, const keel_type *type,
                                  const void *values, size_t count);
 
@@ -52,7 +52,7 @@ KEEL_API bool keel_section_next(keel_section *section, keel_record *record);
 /* Reads the next record, which must have this label and type, and returns its values. With a NULL `count` it
  * must hold exactly one. Otherwise it fails the section and returns NULL. */
 #define keel_take(section, label, T, count) \
-    ((const T *)keel_section_read(section, label, KEEL_TYPE(T), count))
+    ((const T *)keel_section_read(KEEL_M_HANDLE(keel_section, section), label, KEEL_TYPE(T), count))
 KEEL_API const void *keel_section_read(keel_section *section, const char *label, const keel_type *type,
                                        size_t *count);
 

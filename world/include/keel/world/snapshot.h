@@ -5,8 +5,8 @@
  * restoring it, copy only what has been written since it last met that world. So keep snapshots and reuse
  * them.
  *
- * Values that own memory are copied by their hooks, which must stay callable while the snapshot holds them.
- */
+ * Values that own memory are copied by their hooks, which must stay callable while the snapshot holds
+ * them. */
 #ifndef KEEL_WORLD_SNAPSHOT_H
 #define KEEL_WORLD_SNAPSHOT_H
 
@@ -43,8 +43,8 @@ KEEL_API const keel_world *keel_snapshot_world(const keel_snapshot *snapshot);
 
 /* The names of its sections. NULL past the last. */
 KEEL_API const char *keel_snapshot_section_at(const keel_snapshot *snapshot, size_t index);
-/* Hands one section to `section->read`, and touches nothing else. False, with no report, if it has none such.
- */
+/* Hands one section to `section->read`, and touches nothing else. False, with no report, if it has none
+ * such. */
 KEEL_API bool keel_snapshot_read(const keel_snapshot *snapshot, const keel_section_desc *section);
 
 /* What keel_world_hash_with, or keel_game_hash, gave when it was captured. */

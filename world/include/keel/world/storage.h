@@ -34,6 +34,10 @@ KEEL_API keel_world *keel_world_create(const keel_world_desc *desc);
  * inside a loop or a callback. */
 KEEL_API void keel_world_destroy(keel_world *world);
 
+/* For a layer that lends the world to its users: until `owner` is NULL again, keel_world_destroy is refused
+ * with a message that names it. The text is borrowed. */
+KEEL_API void keel_world_set_owner(keel_world *world, const char *owner);
+
 /* Despawns every entity, hidden ones too, and needs no memory to do so. Listeners first hear of them all. */
 KEEL_API bool keel_world_clear(keel_world *world);
 
@@ -47,7 +51,8 @@ KEEL_API bool keel_world_trim(keel_world *world);
  * the order in which slots will be reused. It is the same on every platform. */
 KEEL_API uint64_t keel_world_hash(const keel_world *world);
 
-/* Refuses structural changes, as an open loop does, until the matching unlock. */
+/* For while the world is shared among systems. Until the matching unlock, entities change only through write
+ * terms and keel_entity_write. */
 KEEL_API void keel_world_lock(keel_world *world);
 KEEL_API void keel_world_unlock(keel_world *world);
 /* Whether a lock, a loop or a callback forbids structural changes now. */
@@ -69,8 +74,8 @@ KEEL_API const keel_type *keel_world_find_component(const keel_world *world, con
 /* In the order that the world met them. NULL past the last. */
 KEEL_API const keel_type *keel_world_component_at(const keel_world *world, size_t index);
 
-/* Writes up to `capacity` living entities, hidden ones too, in iteration order. Returns how many there are.
- */
+/* Writes up to `capacity` living entities, hidden ones too, in iteration order. Returns how many there
+ * are. */
 KEEL_API size_t keel_world_entities(const keel_world *world, keel_entity *entities, size_t capacity);
 
 typedef struct keel_table_info {

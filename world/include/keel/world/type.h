@@ -1,8 +1,8 @@
 /* Reflection: what a component, or any other value, is made of.
  *
  * The macros in declare.h write these descriptors; bindings and tools fill them in at run time. A type is
- * known by its name and shape, never by its address, so every file and shared library may have its own copy.
- */
+ * known by its name and shape, never by its address, so every file and shared library may have its own
+ * copy. */
 #ifndef KEEL_WORLD_TYPE_H
 #define KEEL_WORLD_TYPE_H
 
@@ -92,8 +92,8 @@ struct keel_type {
     uint64_t *key; /* optional: a zeroed word where the key is remembered, which makes every use faster */
 };
 
-/* A nonzero hash of the type's name and shape: equal keys mean the same type. 0 if it is malformed or NULL.
- */
+/* A nonzero hash of the type's name and shape: equal keys mean the same type. 0 if it is malformed or
+ * NULL. */
 KEEL_API uint64_t keel_type_key(const keel_type *type);
 
 /* Reports what is wrong with a malformed type. */

@@ -43,8 +43,8 @@ KEEL_API void keel_value_remap(const keel_type *type, void *value,
 KEEL_API size_t keel_value_format(const keel_type *type, const void *value, char *text, size_t capacity);
 
 /* Each of these folds something into a running hash, the same on every platform. Values are hashed without
- * padding or transient fields, and with all NaNs as one. The hash finds accidents; it does not resist attack.
- */
+ * padding or transient fields, and with all NaNs as one. The hash finds accidents; it does not resist
+ * attack. */
 KEEL_API uint64_t keel_hash_values(uint64_t hash, const keel_type *type, const void *values, size_t count);
 KEEL_API uint64_t keel_hash_number(uint64_t hash, uint64_t number);
 KEEL_API uint64_t keel_hash_text(uint64_t hash, const char *text);
