@@ -168,5 +168,7 @@ float_mode keel_si_float_mode_reset(void)
 
 void keel_si_float_mode_restore(float_mode mode)
 {
-    exchange_mode(mode);
+    /* Reading the mode is slow, and a task leaves it as it found it. */
+    if (mode != DEFAULT_MODE)
+        exchange_mode(mode);
 }

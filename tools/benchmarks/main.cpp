@@ -7,6 +7,10 @@
 #include <iostream>
 #include <set>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 namespace
 {
 
@@ -98,6 +102,10 @@ int main(int argc, char **argv)
             continue;
         std::cerr << std::right << std::setw(2) << results.size() + 1 << '/' << options.selected.size() << ' '
                   << std::left << std::setw(progress_width) << workload.name;
+#ifdef __GLIBC__
+        /* The scattered pages that a large workload leaves in the heap would slow the next one. */
+        malloc_trim(0);
+#endif
         results.push_back(measure(workload, options.samples));
         std::cerr << " checked\n";
     }

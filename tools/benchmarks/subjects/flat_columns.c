@@ -91,7 +91,7 @@ static void destroy(bench_trial *trial)
 
 static void move_axis(float *pos, const float *vel, size_t count)
 {
-#pragma omp simd
+#pragma omp simd simdlen(16)
     for (size_t i = 0; i < count; i++)
         pos[i] = moved(pos[i], vel[i]);
 }
@@ -104,7 +104,7 @@ static void move_rows(group rows)
     const float *speed_x = COLUMN(&rows, float, vel.x);
     const float *speed_y = COLUMN(&rows, float, vel.y);
     const float *speed_z = COLUMN(&rows, float, vel.z);
-#pragma omp simd
+#pragma omp simd simdlen(16)
     for (size_t i = 0; i < rows.count; i++) {
         x[i] = moved(x[i], speed_x[i]);
         y[i] = moved(y[i], speed_y[i]);
@@ -126,7 +126,7 @@ static void fly_rows(group rows)
 
     float *y = COLUMN(&rows, float, pos.y);
     float *speed_y = COLUMN(&rows, float, vel.y);
-#pragma omp simd
+#pragma omp simd simdlen(16)
     for (size_t i = 0; i < rows.count; i++) {
         float speed = fallen(speed_y[i]);
         float height = moved(y[i], speed);
@@ -139,7 +139,7 @@ static void age_rows(group rows)
 {
     float *seconds = COLUMN(&rows, float, age.seconds);
     uint32_t *ticks = COLUMN(&rows, uint32_t, age.ticks);
-#pragma omp simd
+#pragma omp simd simdlen(16)
     for (size_t i = 0; i < rows.count; i++) {
         seconds[i] += TIME_STEP;
         ticks[i]++;
@@ -155,7 +155,7 @@ static void fight_rows(group rows)
     const int32_t *defence = COLUMN(&rows, int32_t, damage.defence);
     const float *y = COLUMN(&rows, float, pos.y);
     uint32_t *glyph = COLUMN(&rows, uint32_t, sprite.glyph);
-#pragma omp simd
+#pragma omp simd simdlen(16)
     for (size_t i = 0; i < rows.count; i++) {
         int32_t left = revived(wounded(hp[i], attack[i], defence[i]), max[i]);
         glyph[i] = glyph_for(left, max[i], y[i]);

@@ -30,12 +30,14 @@ KEEL_SYSTEM(move, (batch, Moving, batch))
     }
 }
 
+/* GCC makes a conditional negation into a masked store, which is slow; a product with a sign has none. */
 KEEL_SYSTEM(bounce, (batch, Bouncing, batch))
 {
     KEEL_SIMD_ROWS(i, batch) {
         float height = batch.pos.y[i];
-        batch.vel.y[i] = bounced(batch.vel.y[i], height);
-        batch.pos.y[i] = bounced(height, height);
+        float speed = batch.vel.y[i];
+        batch.vel.y[i] = speed * bounced(1, height);
+        batch.pos.y[i] = height * bounced(1, height);
     }
 }
 

@@ -116,8 +116,9 @@ KEEL_API void keel_iterator_close(keel_iterator *iterator);
 
 #define KEEL_ROWS(row, batch) for (size_t row = 0; row < (batch).count; row++)
 
-/* Also promises that no row depends on another, which lets the loop vectorise. It cannot be left early. */
-#define KEEL_SIMD_ROWS(row, batch) _Pragma("omp simd") KEEL_ROWS(row, batch)
+/* Also promises that no row depends on another, which lets the loop vectorise. It cannot be left early.
+ * Sixteen rows a turn, a cache line of floats, is faster than one vector a turn. */
+#define KEEL_SIMD_ROWS(row, batch) _Pragma("omp simd simdlen(16)") KEEL_ROWS(row, batch)
 /* clang-format on */
 
 /* A query's batches by index, to share among threads. It keeps its memory from one opening to the next. */
