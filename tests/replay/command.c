@@ -7,17 +7,22 @@ TestSuite(command, .init = make_scratch_file, .fini = remove_scratch_file);
 
 static char output[1 << 16];
 
+static int run(const char *line)
+{
+    FILE *pipe = popen(line, "r"); /* NOLINT(cert-env33-c): the test's own paths */
+    cr_assert(pipe);
+    output[fread(output, 1, sizeof output - 1, pipe)] = '\0';
+    int status = pclose(pipe);
+    return WEXITSTATUS(status);
+}
+
 /* Runs the command on the scratch file, after `other` if there is one, and returns its exit status. */
 static int keel(const char *verb, const char *other)
 {
     char line[1024];
     snprintf(line, sizeof line, "'%s' %s %s%s%s %s 2>&1", KEEL_COMMAND_PATH, verb, other ? "'" : "",
              other ? other : "", other ? "'" : "", path);
-    FILE *pipe = popen(line, "r"); /* NOLINT(cert-env33-c): the test's own paths */
-    cr_assert(pipe);
-    output[fread(output, 1, sizeof output - 1, pipe)] = '\0';
-    int status = pclose(pipe);
-    return WEXITSTATUS(status);
+    return run(line);
 }
 
 #define assert_output(fragment) cr_assert(strstr(output, fragment), "no \"%s\" in:\n%s", fragment, output)
@@ -83,4 +88,10 @@ Test(command, diff_names_the_first_difference)
     record_variant((game_options){.seed = 5}, 9, 0);
     cr_assert_eq(keel("diff", SAMPLE_REPLAY), 1);
     assert_output("ends at tick 12 and the second at tick 9");
+}
+
+Test(command, a_replay_from_a_pipe_is_refused_by_cause)
+{
+    cr_assert_eq(run("cat '" SAMPLE_REPLAY "' | '" KEEL_COMMAND_PATH "' info /dev/stdin 2>&1"), 2);
+    assert_output("must be a file, not a pipe");
 }

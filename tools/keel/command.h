@@ -2,6 +2,7 @@
 #ifndef KEEL_TOOL_COMMAND_H
 #define KEEL_TOOL_COMMAND_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 /* As diff(1) has them. */
@@ -16,6 +17,7 @@ typedef struct input {
     const char *path;
     unsigned char *data;
     size_t size;
+    bool seekable; /* so it can be opened and read again, which a pipe cannot */
 } input;
 
 enum {

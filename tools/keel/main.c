@@ -68,6 +68,7 @@ static const file_kind *read_input(input *file)
         complain("cannot read %s: %s", file->path, strerror(errno));
     else if (!kind)
         complain("cannot read %s: it is not one of Keel's files", file->path);
+    file->seekable = stream && fseek(stream, 0, SEEK_SET) == 0;
     if (stream)
         fclose(stream);
     return ok ? kind : NULL;

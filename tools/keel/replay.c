@@ -51,10 +51,13 @@ static bool refuse(const char *cause, const char *path)
 }
 
 /* False after a complaint. Close it either way. */
-static bool open_recording(recording *file, const char *path)
+static bool open_recording(recording *file, const input *source)
 {
+    const char *path = source->path;
+    if (!source->seekable)
+        refuse("a replay must be a file, not a pipe", path);
     keel_keyframe keyframe;
-    keel_replay *replay = keel_replay_open(path, NULL);
+    keel_replay *replay = source->seekable ? keel_replay_open(path, NULL) : NULL;
     *file = (recording){.path = path, .replay = replay, .info = keel_replay_describe(replay)};
     file->start = open_keyframe(file, 0, &keyframe);
     if (!file->start)
@@ -90,7 +93,7 @@ static bool read_input(const recording *file, uint64_t tick, const keel_type *ty
 static status info(const input *source)
 {
     recording file;
-    bool ok = open_recording(&file, source->path);
+    bool ok = open_recording(&file, source);
     if (ok) {
         printf("%s: a replay in format %u, of %zu bytes\n", file.path, (unsigned)file.info.version,
                source->size);
@@ -184,7 +187,7 @@ static bool write_recording(json *out, const recording *file)
 static status dump(const input *source)
 {
     recording file;
-    bool ok = open_recording(&file, source->path) && write_recording(&(json){0}, &file);
+    bool ok = open_recording(&file, source) && write_recording(&(json){0}, &file);
     close_recording(&file);
     return ok ? STATUS_FINE : STATUS_TROUBLE;
 }
@@ -290,8 +293,8 @@ static status diff_recordings(const recording files[2])
 static status diff(const input *first, const input *second)
 {
     recording files[2];
-    bool ok = open_recording(&files[0], first->path);
-    ok &= open_recording(&files[1], second->path);
+    bool ok = open_recording(&files[0], first);
+    ok &= open_recording(&files[1], second);
     status result = ok ? diff_recordings(files) : STATUS_TROUBLE;
     close_recording(&files[0]);
     close_recording(&files[1]);
