@@ -2,7 +2,10 @@
 examples = {
   'world': ['world'],
   'scheduler': ['pipeline'],
-  'game': ['game', 'rewind'],
+  'game': [
+    'game',
+    'rewind',
+  ],
 }
 
 foreach library, names : examples

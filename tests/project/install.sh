@@ -32,8 +32,10 @@ done
 for compiler in "${all_compilers[@]}"; do
     check "libworld's macros take positional values: $compiler" \
         builds_and_runs "$programs/world_macros.c" keel-world shared "$compiler"
-    check "libgame's macros take positional values: $compiler" \
-        builds_and_runs "$programs/game_macros.c" keel-game shared "$compiler"
+    for program in "$programs"/*_macros.c; do
+        [[ $program == */world_macros.c ]] || check "${program##*/} takes positional values: $compiler" \
+            builds_and_runs "$program" keel-game shared "$compiler"
+    done
     check "macros take 32 items: $compiler" builds_and_runs "$programs/many_items.c" keel-game shared "$compiler"
 done
 for compiler in "${c_compilers[@]}"; do

@@ -79,10 +79,10 @@ every_macro_is_tried() {
         grep -viE '^keel_(m_|field_modifier_)' >macros
     [[ -s macros ]]
     while read -r macro; do
-        grep -qE "\b$macro" "$programs"/{world,game}_macros.c || echo "${macro%%\[*}"
+        grep -qE "\b$macro" "$programs"/*_macros.c || echo "${macro%%\[*}"
     done <macros >untried
-    [[ ! -s untried ]] || fail "use these in programs/world_macros.c or game_macros.c: $(xargs <untried)"
+    [[ ! -s untried ]] || fail "use these in one of programs/*_macros.c: $(xargs <untried)"
 }
 
-check 'world_macros.c and game_macros.c use every public macro and keyword' every_macro_is_tried
+check 'programs/*_macros.c use every public macro and keyword' every_macro_is_tried
 finish
