@@ -9,6 +9,7 @@ game_sources = files(
   'src/finish.c',
   'src/keep.c',
   'src/lookup.c',
+  'src/on_demand.c',
   'src/parameters.c',
   'src/routine.c',
   'src/run.c',

@@ -101,7 +101,8 @@ void kg_errors_deliver(keel_game *game)
 {
     game->logged = false;
     ARRAY_EACH(system, game->systems) {
-        deliver_routine(game, &(*system)->condition);
+        ARRAY_EACH(condition, (*system)->conditions)
+            deliver_routine(game, condition);
         deliver_routine(game, &(*system)->body);
     }
     ARRAY_EACH(service, game->created)

@@ -10,16 +10,23 @@ static bool has_module(const keel_game *game, const char *name, size_t length)
     return false;
 }
 
+const char *kg_list_next(const char *rest, size_t *length)
+{
+    static const char separators[] = ", \t\r\n";
+    rest = rest ? rest + strspn(rest, separators) : "";
+    *length = strcspn(rest, ",");
+    while (*length && strchr(separators, rest[*length - 1]))
+        --*length;
+    return *length ? rest : NULL;
+}
+
 static void check_needs(keel_game *game, const keel_module *module)
 {
-    static const char separators[] = ", ";
-    for (const char *need = module->needs; need && need[strspn(need, separators)];) {
-        need += strspn(need, separators);
-        size_t length = strcspn(need, separators);
+    size_t length = 0;
+    for (const char *need = module->needs; (need = kg_list_next(need, &length)); need += length) {
         if (!has_module(game, need, length))
             (void)FAIL(game, UNKNOWN, "the module %s needs the module %.*s; add it to the builder",
                        module->name, (int)length, need);
-        need += length;
     }
 }
 
@@ -72,6 +79,7 @@ void kg_game_release(keel_game *game)
     array_release(&allocator, &game->declarations);
     array_release(&allocator, &game->modules);
     array_release(&allocator, &game->stages);
+    array_release(&allocator, &game->gated_sets);
     array_release(&allocator, &game->kinds);
     buffer_release(&allocator, &game->strays.entries);
     kg_kept_release(game);

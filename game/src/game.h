@@ -20,6 +20,7 @@ typedef enum cadence {
     CADENCE_TICK,
     CADENCE_RENDER,
     CADENCE_SHUTDOWN,
+    CADENCE_ON_DEMAND,
 } cadence;
 
 typedef struct stage {
@@ -29,6 +30,13 @@ typedef struct stage {
     keel_stage id;
     size_t system_count;
 } stage;
+
+/* A set that has a condition. */
+typedef struct gated_set {
+    const char *name;
+    const keel_function *when;
+    void *context;
+} gated_set;
 
 typedef struct datum {
     keel_data_role role;
@@ -70,6 +78,7 @@ struct keel_game {
 
     ARRAY(keel_module) modules;
     ARRAY(stage) stages;
+    ARRAY(gated_set) gated_sets;
     ARRAY(datum) data;
     ARRAY(declarations) declarations;
     ARRAY(const keel_parameter_kind *) kinds;
@@ -117,6 +126,9 @@ void *kg_keep_value(keel_game *game, const keel_type *type, const void *value);
 
 /* The game behind a builder that is still open, or NULL with a report. */
 keel_game *kg_building(keel_builder *builder, const char *doing);
+
+/* The next name of a list such as "a, b", whose length it gives. NULL at the end. */
+const char *kg_list_next(const char *rest, size_t *length);
 
 /* Frees a game in any phase but running. */
 void kg_game_release(keel_game *game);

@@ -13,17 +13,41 @@ void *kg_allocate(keel_game *game, size_t size, size_t alignment)
     return memory;
 }
 
+void *keel_builder_allocate(keel_builder *builder, size_t size)
+{
+    keel_game *game = kg_building(builder, "allocate");
+    return game ? kg_allocate(game, size ? size : 1, CACHE_LINE) : NULL;
+}
+
+__attribute__((format(printf, 2, 0))) static char *keep_formatted(keel_game *game, const char *format,
+                                                                  va_list arguments)
+{
+    va_list measured;
+    va_copy(measured, arguments);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, measured) + 1;
+    va_end(measured);
+
+    char *text = kg_allocate(game, size, 1);
+    if (text)
+        vsnprintf(text, size, format, arguments);
+    return text;
+}
+
 char *kg_text(keel_game *game, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    char *text = keep_formatted(game, format, arguments);
     va_end(arguments);
+    return text;
+}
 
-    char *text = kg_allocate(game, size, 1);
+const char *keel_builder_text(keel_builder *builder, const char *format, ...)
+{
+    keel_game *game = kg_building(builder, "keep a text");
+    va_list arguments;
     va_start(arguments, format);
-    if (text)
-        vsnprintf(text, size, format, arguments);
+    const char *text = game ? keep_formatted(game, format, arguments) : NULL;
     va_end(arguments);
     return text;
 }

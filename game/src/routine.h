@@ -61,6 +61,8 @@ struct routine {
     void *context;
     keel_value data;
     struct service *service; /* that it initialises */
+    struct system *system;   /* whose body it is */
+    const char *set;         /* whose condition it is */
     bool renders;
     bool exclusive;
     bool in_order;

@@ -99,13 +99,15 @@ static void add_section(keel_game *game, keel_section_desc section)
         array_append(&game->sections, section);
 }
 
-static void add_locals(keel_game *game, const routine *routine, const char *whose)
+static void add_locals(keel_game *game, const routine *routine)
 {
+    const char *whose = routine->system ? "" : "the condition of ";
     ARRAY_EACH(local, routine->locals)
         if (!routine->renders)
-            add_section(game, (keel_section_desc){
-                                  kg_text(game, "local %s of %s%s", local->name, whose, routine->name),
-                                  write_local, read_local, local});
+            add_section(game, (keel_section_desc){kg_text(game, "local %s of %s%s%s%s", local->name, whose,
+                                                          routine->name, routine->set ? " in " : "",
+                                                          routine->set ? routine->set : ""),
+                                                  write_local, read_local, local});
 }
 
 void kg_sections_create(keel_game *game)
@@ -117,8 +119,9 @@ void kg_sections_create(keel_game *game)
                                                           datum->type->name),
                                                   write_datum, read_datum, datum});
     ARRAY_EACH(system, game->systems) {
-        add_locals(game, &(*system)->body, "");
-        add_locals(game, &(*system)->condition, "the condition of ");
+        add_locals(game, &(*system)->body);
+        ARRAY_EACH(condition, (*system)->conditions)
+            add_locals(game, condition);
     }
     ARRAY_EACH(service, game->created) {
         const keel_store *store = &(*service)->desc.store;

@@ -49,16 +49,25 @@ bool keel_builder_add_stage(keel_builder *builder, const char *name, const keel_
     keel_game *game = kg_building(builder, "add a stage");
     if (!game)
         return false;
-    if (!name || !name[0] || !desc || !desc->after == !desc->before)
-        return FAIL(game, ARGUMENT,
-                    "cannot add the stage %s: it needs a name, and one of `after` and `before`",
-                    name ? name : "NULL");
+    if (!name || !name[0] || !desc || !!desc->after + !!desc->before + desc->on_demand != 1)
+        return FAIL(
+            game, ARGUMENT,
+            "cannot add the stage %s: it needs a name, and one of `after` and `before`, or `on_demand`",
+            name ? name : "NULL");
     if (kg_stage_find(game, name))
         return FAIL(game, DUPLICATE, "there is already a stage named %s", name);
+    if (desc->on_demand)
+        return kg_keep_text(game, &name) &&
+               insert(game, game->stages.count, (stage){.name = name, .cadence = CADENCE_ON_DEMAND});
+
     const char *anchor_name = desc->after ? desc->after : desc->before;
     const stage *anchor = kg_stage_find(game, anchor_name);
     if (!anchor)
         return FAIL(game, UNKNOWN, "cannot place the stage %s: there is no stage %s yet", name, anchor_name);
+
+    if (anchor->cadence == CADENCE_ON_DEMAND)
+        return FAIL(game, ARGUMENT, "cannot place the stage %s by %s, which runs only on demand", name,
+                    anchor_name);
 
     size_t position = (size_t)(anchor - game->stages.items);
     while (desc->after && position < game->stages.count &&

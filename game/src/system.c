@@ -35,8 +35,7 @@ bool keel_builder_add_system(keel_builder *builder, const char *stage, const kee
     system->desc = desc;
     system->enabled = !desc.disabled;
     system->body = (routine){.game = game, .name = desc.name, .context = desc.context, .data = desc.data};
-    system->condition = system->body;
-    system->condition.function = desc.when;
+    system->body.system = system;
     system->body.function = function;
     system->body.in_order = desc.calling_thread;
     array_append(&game->systems, system);
@@ -47,8 +46,16 @@ bool keel_builder_add_set(keel_builder *builder, const char *name, const keel_se
 {
     keel_game *game = kg_building(builder, "add a set");
     desc = desc ? desc : &(const keel_set_desc){0};
-    return game && keel_scheduler_add_set(game->scheduler,
-                                          &(keel_scheduler_set_desc){name, desc->after, desc->before});
+    if (!game ||
+        (desc->when && !kg_function_check(game, desc->when, KEEL_FUNCTION_CONDITION, "a condition")) ||
+        !keel_scheduler_add_set(game->scheduler, &(keel_scheduler_set_desc){name, desc->after, desc->before}))
+        return false;
+    if (!desc->when)
+        return true;
+    if (!kg_keep_text(game, &name) || !RESERVE(game, &game->gated_sets))
+        return false;
+    array_append(&game->gated_sets, ((gated_set){name, desc->when, desc->context}));
+    return true;
 }
 
 /* Where nothing runs beside a routine, errors from the world can be put down to it. */
@@ -63,9 +70,12 @@ static inline bool run_routine(routine *routine)
     return result;
 }
 
-static bool run_condition(void *system)
+bool kg_system_is_due(void *system)
 {
-    return run_routine(&((system_entry *)system)->condition);
+    ARRAY_EACH(condition, ((system_entry *)system)->conditions)
+        if (!run_routine(condition))
+            return false;
+    return true;
 }
 
 static void run_shared(void *const *arguments, void *system)
@@ -96,7 +106,7 @@ static void run_traced(size_t begin, size_t end, void *context)
     (void)end;
     system_entry *system = context;
     keel_game *game = system->body.game;
-    if (system->condition.function && !run_condition(system))
+    if (!kg_system_is_due(system))
         return;
     (system->body.exclusive ? run_exclusive : run_shared)(NULL, system);
 
@@ -133,11 +143,15 @@ static bool list_access(keel_game *game, const system_entry *system, access_list
     list->count = 0;
     ARRAY_EACH(claim, system->body.claims)
         ok = ok && append_access(game, list, claim, claim->mode != KEEL_ACCESS_READ);
-    ARRAY_EACH(claim, system->condition.claims)
-        ok = ok && append_access(game, list, claim, false);
+    bool reads_world = system->body.reads_world;
+    ARRAY_EACH(condition, system->conditions) {
+        reads_world |= condition->reads_world;
+        ARRAY_EACH(claim, condition->claims)
+            ok = ok && append_access(game, list, claim, false);
+    }
 
     /* Reading the whole world is reading every component that some system writes. */
-    if (system->body.reads_world || system->condition.reads_world)
+    if (reads_world)
         ARRAY_EACH(other, game->systems)
             ARRAY_EACH(claim, (*other)->body.claims)
                 if (claim->component && claim->mode != KEEL_ACCESS_READ &&
@@ -146,16 +160,46 @@ static bool list_access(keel_game *game, const system_entry *system, access_list
     return ok;
 }
 
+static bool is_member(const system_entry *system, const char *set)
+{
+    size_t length = 0;
+    for (const char *name = system->desc.sets; (name = kg_list_next(name, &length)); name += length)
+        if (strlen(set) == length && memcmp(name, set, length) == 0)
+            return true;
+    return false;
+}
+
+static void add_condition(system_entry *system, routine condition)
+{
+    condition.game = system->body.game;
+    condition.name = system->body.name;
+    condition.renders = system->body.renders;
+    if (RESERVE(condition.game, &system->conditions))
+        array_append(&system->conditions, condition);
+}
+
 static void bind_system(keel_game *game, system_entry *system)
 {
     const stage *stage = kg_stage_find(game, system->stage);
     if (!stage)
         (void)FAIL(game, UNKNOWN, "system %s: there is no stage %s; add it with keel_add_stage",
                    system->desc.name, system->stage);
-    system->body.renders = system->condition.renders = stage && stage->cadence == CADENCE_RENDER;
+    system->on_demand = stage && stage->cadence == CADENCE_ON_DEMAND;
+    system->body.renders = stage && stage->cadence == CADENCE_RENDER;
+    system->body.in_order |= system->on_demand;
     kg_routine_bind(&system->body);
-    if (system->condition.function)
-        kg_routine_bind(&system->condition);
+
+    const keel_system_desc *desc = &system->desc;
+    ARRAY_EACH(set, game->gated_sets)
+        if (is_member(system, set->name))
+            add_condition(system,
+                          (routine){.function = set->when, .context = set->context, .set = set->name});
+    if (desc->when)
+        add_condition(system,
+                      (routine){.function = desc->when, .context = desc->context, .data = desc->data});
+    /* A bound routine must not move. */
+    ARRAY_EACH(condition, system->conditions)
+        kg_routine_bind(condition);
 }
 
 static void schedule(keel_game *game, system_entry *system, access_list *access)
@@ -176,7 +220,7 @@ static void schedule(keel_game *game, system_entry *system, access_list *access)
                                   .sets = desc->sets,
                                   .after = desc->after,
                                   .before = desc->before,
-                                  .condition = {desc->when ? run_condition : NULL, system},
+                                  .condition = {system->conditions.count ? kg_system_is_due : NULL, system},
                                   .disabled = desc->disabled,
                                   .exclusive = system->body.exclusive,
                                   .calling_thread = desc->calling_thread || system->body.renders,
@@ -221,7 +265,9 @@ void kg_systems_release(keel_game *game)
     ARRAY_EACH(system, game->systems) {
         keel_value data = (*system)->desc.data;
         kg_routine_release(&(*system)->body);
-        kg_routine_release(&(*system)->condition);
+        ARRAY_EACH(condition, (*system)->conditions)
+            kg_routine_release(condition);
+        array_release(&game->allocator, &(*system)->conditions);
         if (data.type)
             keel_value_destroy(data.type, (void *)data.data);
     }

@@ -6,11 +6,16 @@
 
 typedef struct system {
     routine body;
-    routine condition; /* with no function, it has none */
+    ARRAY(routine) conditions; /* its sets', then its own */
     const char *stage;
     keel_system_desc desc;
     bool enabled;
+    bool on_demand;
+    bool running; /* on demand */
 } system_entry;
+
+/* Whether all of its conditions hold. */
+bool kg_system_is_due(void *system);
 
 void kg_systems_prepare(keel_game *game);
 /* Runs a stage's systems one at a time, calling the tracer after each. */

@@ -54,11 +54,13 @@ KEEL_API bool keel_builder_add_module(keel_builder *builder, const keel_module *
 #define KEEL_RENDER "render"     /* once a frame, on the calling thread; cannot write simulation state */
 #define KEEL_SHUTDOWN "shutdown" /* once, while services still run */
 
-/* Name one stage that is already there. The new stage runs whenever that one does: each tick, each frame or
- * once. Stages placed at the same spot run in the order added. */
+/* Give one of the three. With `after` or `before`, which name a stage that is already there, the new stage
+ * runs whenever that one does: each tick, each frame or once. Stages placed at the same spot run in the order
+ * added. */
 typedef struct keel_stage_desc {
     const char *after;
     const char *before;
+    bool on_demand; /* it runs only through keel_game_run_stage */
 } keel_stage_desc;
 
 /* keel_add_stage(builder, "physics", .after = KEEL_UPDATE) */
@@ -76,6 +78,12 @@ KEEL_API bool keel_builder_add_component(keel_builder *builder, const keel_type 
  * type, which keel_game_declarations returns from `finish` on. */
 KEEL_API bool keel_builder_declare(keel_builder *builder, keel_value value);
 KEEL_API const void *keel_game_declarations(const keel_game *game, const keel_type *type, size_t *count);
+
+/* For installers: zeroed memory, and formatted text, that last as long as the game. NULL, with a report, if
+ * there is none. The memory is aligned to 64. */
+KEEL_API void *keel_builder_allocate(keel_builder *builder, size_t size);
+KEEL_API const char *keel_builder_text(keel_builder *builder, const char *format, ...)
+    __attribute__((format(printf, 2, 3), nonnull(2)));
 
 /* The game's own copy of a type, made if need be, which lives as long as the game. A module keeps this
  * instead of a descriptor that it was lent. Another shape under a known name is an error. Any thread may call

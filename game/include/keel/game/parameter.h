@@ -58,6 +58,10 @@ KEEL_API bool keel_call_renders(const keel_call *call);
 KEEL_API bool keel_call_is_batched(const keel_call *call);
 KEEL_API size_t keel_call_batch(const keel_call *call);
 
+/* Runs the call's system, which must be in an on-demand stage, as keel_game_run_stage would. Unless the
+ * system is exclusive, this may also be done from inside a notice. */
+KEEL_API bool keel_call_run(keel_call *call);
+
 /* The `what` that a parameter must APPEND to before it may call keel_call_reserve. */
 #define KEEL_ENTITY_HANDLES "entity handles"
 

@@ -15,6 +15,10 @@ KEEL_API bool keel_game_update(keel_game *game);
 /* Runs RENDER once. keel_game_advance, in the time module, does this and the ticks from real time. */
 KEEL_API bool keel_game_render(keel_game *game);
 
+/* Runs the systems of an on-demand stage now, one at a time, in their serial order. For the host between
+ * ticks, and for code that has the game to itself. */
+KEEL_API bool keel_game_run_stage(keel_game *game, const char *stage);
+
 /* Runs SHUTDOWN, then stops the services. A stopped game can be read, but not started again. */
 KEEL_API bool keel_game_stop(keel_game *game);
 

@@ -106,10 +106,12 @@ typedef struct keel_system_desc {
 KEEL_API bool keel_builder_add_system(keel_builder *builder, const char *stage, const keel_function *function,
                                       const keel_system_desc *desc);
 
-/* Orders every system that names the set in its `sets`. */
+/* Applies to every system that names the set in its `sets`. */
 typedef struct keel_set_desc {
     const char *after;
     const char *before;
+    const keel_function *when; /* asked before each member's own condition. A member needs all to be true */
+    void *context;             /* for keel_call_context, in that condition */
 } keel_set_desc;
 
 #define keel_add_set(builder, name, ...)                                          \
