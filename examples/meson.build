@@ -3,7 +3,9 @@ examples = {
   'world': ['world'],
   'scheduler': ['pipeline'],
   'game': [
+    'assets',
     'game',
+    'pools',
     'rewind',
   ],
 }

@@ -17,6 +17,7 @@ endif
 if with_game
   subdir('game')
   subdir('modules')
+  subdir('assets')
   subdir('history')
   subdir('replay')
   subdir('games')
