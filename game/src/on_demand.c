@@ -22,15 +22,30 @@ static void run_system(size_t begin, size_t end, void *context)
     game->current = caller;
 }
 
+static bool check_runnable(const system_entry *system)
+{
+    keel_game *game = system->body.game;
+    if (system->running)
+        return FAIL(game, LIFECYCLE, "cannot run the system %s from inside itself", system->desc.name);
+    if (system->enabled && system->body.exclusive && keel_world_locked(game->world))
+        return FAIL(game, LOCKED, "cannot run the exclusive system %s inside a loop or a notice",
+                    system->desc.name);
+    return true;
+}
+
 static bool run_once(void *context)
 {
     system_entry *system = context;
     keel_game *game = system->body.game;
-    if (system->running)
-        return FAIL(game, LIFECYCLE, "cannot run the system %s from inside itself", system->desc.name);
-    if (system->body.exclusive && keel_world_locked(game->world))
-        return FAIL(game, LOCKED, "cannot run the exclusive system %s inside a loop or a notice",
-                    system->desc.name);
+    if (!check_runnable(system))
+        return false;
+
+    /* Logs are delivered in the order of the schedule, where this system has no place. Nothing else is
+     * running, so the errors that wait can go now, and its own as they come. */
+    bool deferring = game->deferring;
+    game->deferring = false;
+    if (game->logged)
+        kg_errors_deliver(game);
 
     /* A loop of one item on no executor runs here, in the floating-point mode that a stage would have. */
     system->running = true;
@@ -38,6 +53,7 @@ static bool run_once(void *context)
         keel_executor_parallel_for(NULL,
                                    &(keel_parallel_desc){.count = 1, .run = run_system, .context = system});
     system->running = false;
+    game->deferring = deferring;
     return true;
 }
 
@@ -60,6 +76,11 @@ bool keel_call_run(keel_call *call)
            keel_game_run_exclusive(routine->game, "run a system", run_once, routine->system);
 }
 
+static bool is_in(const system_entry *system, const stage *stage)
+{
+    return system->on_demand && strcmp(system->stage, stage->name) == 0;
+}
+
 bool keel_game_run_stage(keel_game *game, const char *name)
 {
     if (!keel_game_check_exclusive(game, "run a stage"))
@@ -71,9 +92,19 @@ bool keel_game_run_stage(keel_game *game, const char *name)
     if (stage->cadence != CADENCE_ON_DEMAND)
         return FAIL(game, ARGUMENT, "cannot run the stage %s: it was not added with .on_demand = true", name);
 
-    bool ok = check_built(game, name);
+    if (!check_built(game, name))
+        return false;
+    if (game->turn == KEEL_TURN_HOST && game->phase != PHASE_RUNNING)
+        return FAIL(game, LIFECYCLE, "cannot run the stage %s: the game %s", name,
+                    game->phase == PHASE_STOPPED ? "has stopped"
+                                                 : "has not started; call keel_game_start first");
     ARRAY_EACH(system, game->systems)
-        if (ok && (*system)->on_demand && strcmp((*system)->stage, name) == 0)
+        if (is_in(*system, stage) && !check_runnable(*system))
+            return false;
+
+    bool ok = true;
+    ARRAY_EACH(system, game->systems)
+        if (ok && is_in(*system, stage))
             ok = keel_call_run((*system)->body.lanes[0]);
     return ok;
 }
