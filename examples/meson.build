@@ -6,6 +6,7 @@ examples = {
     'assets',
     'game',
     'pools',
+    'modes',
     'rewind',
   ],
 }

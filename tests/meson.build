@@ -18,6 +18,7 @@ if with_game
   subdir('game')
   subdir('modules')
   subdir('assets')
+  subdir('modes')
   subdir('history')
   subdir('replay')
   subdir('games')
