@@ -123,8 +123,10 @@ bool keel_builder_declare(keel_builder *builder, keel_value value)
     const keel_type *type = game ? keel_game_type(game, value.type) : NULL;
     if (!type)
         return false;
-    if (type->hooks)
-        return FAIL(game, TYPE, "cannot declare a value of %s: declarations cannot have hooks", type->name);
+    if (type->hooks || keel_type_has_lists(type))
+        return FAIL(game, TYPE,
+                    "cannot declare a value of %s: declarations cannot have hooks, lists or strings",
+                    type->name);
 
     declarations *list = find_declarations(game, type);
     if (!list) {
@@ -136,7 +138,7 @@ bool keel_builder_declare(keel_builder *builder, keel_value value)
     if (!buffer_reserve(&game->allocator, &list->values, type->size, type->alignment))
         return kg_out_of_memory(game);
     list->count++;
-    return keel_value_copy(type, buffer_append(&list->values, type->size, type->alignment), value.data);
+    return keel_value_copy(type, buffer_append(&list->values, type->size, type->alignment), value.data, NULL);
 }
 
 const void *keel_game_declarations(const keel_game *game, const keel_type *type, size_t *count)

@@ -38,13 +38,14 @@ static bool add(keel_builder *builder, keel_data_role role, const keel_type *typ
                     kg_datum_role_name(known->role));
     if (!type->size)
         return FAIL(game, TYPE, "cannot add %s as %s: it has no data", type->name, what);
-    if (role == KEEL_DATA_INPUT && type->hooks)
-        return FAIL(game, TYPE, "cannot add %s as an input: an input is plain data, with no hooks",
+    if (role == KEEL_DATA_INPUT && (type->hooks || keel_type_has_lists(type)))
+        return FAIL(game, TYPE,
+                    "cannot add %s as an input: an input is plain data, with no hooks, lists or strings",
                     type->name);
     if (borrowed && !value)
         return FAIL(game, ARGUMENT, "cannot borrow %s: the pointer is NULL", type->name);
 
-    datum fresh = {role, type, (void *)value, NULL, borrowed};
+    datum fresh = {role, type, (void *)value, NULL, &game->heap, borrowed};
     if (!RESERVE(game, &game->data))
         return false;
     if (role == KEEL_DATA_INPUT)
@@ -111,7 +112,7 @@ bool keel_game_set_input(keel_game *game, const keel_type *type, const void *val
         return FAIL(game, LOCKED,
                     "cannot set an input during a tick: inputs come from the host, between ticks");
     const datum *input = require(game, type, KEEL_DATA_INPUT, "set");
-    return input && (value == input->pending || keel_value_copy(input->type, input->pending, value));
+    return input && (value == input->pending || keel_value_copy(input->type, input->pending, value, NULL));
 }
 
 void *keel_game_edit_state(keel_game *game, const keel_type *type)

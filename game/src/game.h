@@ -43,6 +43,7 @@ typedef struct datum {
     const keel_type *type;
     void *value;
     void *pending; /* an input's next value */
+    const keel_heap *heap;
     bool borrowed;
 } datum;
 
@@ -96,9 +97,14 @@ struct keel_game {
     bool deferring;     /* errors wait in logs for the end of the stage */
     bool logged;        /* some log has one; atomic */
     error_log strays;   /* errors that no call can claim */
-    keel_error_handler router;
     keel_error_handler on_error;
-    keel_allocator allocator;
+    union {
+        keel_heap heap;
+        struct {
+            keel_allocator allocator;
+            keel_error_handler router;
+        };
+    };
 };
 
 struct keel_builder {

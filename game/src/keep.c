@@ -63,10 +63,8 @@ bool kg_keep_text(keel_game *game, const char **text)
 void *kg_keep_value(keel_game *game, const keel_type *type, const void *value)
 {
     void *kept = kg_allocate(game, type->size, type->alignment);
-    if (kept && value)
-        return memcpy(kept, value, type->size);
-    if (kept && !keel_value_copy(type, kept, NULL)) {
-        (void)FAIL(game, CALLBACK, "the copy hook of %s failed", type->name);
+    if (kept && !keel_value_store(type, kept, value, &game->heap)) {
+        keel_value_report_uncopied(type, &game->router);
         return NULL;
     }
     return kept;

@@ -16,6 +16,11 @@ bool kg_lookup_bind(keel_binding *binding, const keel_parameter *parameter, keel
     const keel_type *component = keel_world_register(game->world, parameter->type);
     game->current = NULL;
 
+    if (component && mode == KEEL_ACCESS_WRITE && (component->flags & KEEL_TYPE_MANAGED))
+        return keel_binding_fail(
+            binding, KEEL_ERROR_ACCESS,
+            "%s is kept by a module, and only that module's calls can change it; use `lookup`",
+            component->name);
     keel_lookup *lookup = component ? keel_binding_allocate(binding, sizeof *lookup, WORD_ALIGNMENT) : NULL;
     if (!lookup)
         return false;

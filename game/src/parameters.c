@@ -201,7 +201,7 @@ BINDER(bind_local)
         type && RESERVE(routine->game, &routine->locals) ? kg_keep_value(routine->game, type, NULL) : NULL;
     if (!*argument)
         return false;
-    array_append(&routine->locals, ((local){parameter->name, type, *argument}));
+    array_append(&routine->locals, ((local){parameter->name, type, *argument, &routine->game->heap}));
     return keel_binding_access(binding, KEEL_ACCESS_PRIVATE, NULL, NULL);
 }
 

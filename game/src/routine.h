@@ -37,6 +37,7 @@ typedef struct local {
     const char *name;
     const keel_type *type;
     void *value;
+    const keel_heap *heap;
 } local;
 
 /* An argument whose kind has callbacks. */

@@ -204,6 +204,11 @@ const keel_scheduler *keel_game_scheduler(const keel_game *game)
     return game ? game->scheduler : NULL;
 }
 
+const keel_heap *keel_game_heap(const keel_game *game)
+{
+    return game ? &game->heap : NULL;
+}
+
 const keel_allocator *keel_game_allocator(const keel_game *game)
 {
     return game ? &game->allocator : NULL;

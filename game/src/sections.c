@@ -50,16 +50,17 @@ static bool read_core(void *owner, keel_section *section)
 }
 
 /* A value that owns memory is copied before the old one is destroyed, in case the copy fails. */
-static bool read_value(keel_section *section, const char *label, const keel_type *type, void *value)
+static bool read_value(keel_section *section, const char *label, const keel_type *type, void *value,
+                       const keel_heap *heap)
 {
     const void *stored = keel_section_read(section, label, type, NULL);
-    if (!stored || !type->hooks)
-        return stored && keel_value_copy(type, value, stored);
+    if (!stored || !(type->hooks || keel_type_has_lists(type)))
+        return stored && keel_value_copy(type, value, stored, heap);
 
     unsigned char room[KEEL_MAX_HOOKED_SIZE + KEEL_MAX_ALIGNMENT];
     void *copy = room + (-(uintptr_t)room & (type->alignment - 1));
-    if (!keel_value_copy(type, copy, stored))
-        return keel_section_fail(section, KEEL_ERROR_CALLBACK, "the copy hook of %s failed", type->name);
+    if (!keel_value_copy(type, copy, stored, heap))
+        return keel_value_report_uncopied(type, &(keel_error_handler){keel_section_report, section});
     keel_value_destroy(type, value);
     memcpy(value, copy, type->size);
     return true;
@@ -77,8 +78,8 @@ static void write_datum(const void *owner, keel_section *section)
 static bool read_datum(void *owner, keel_section *section)
 {
     const datum *datum = owner;
-    return read_value(section, "value", datum->type, datum->value) &&
-           (!datum->pending || read_value(section, "next", datum->type, datum->pending));
+    return read_value(section, "value", datum->type, datum->value, datum->heap) &&
+           (!datum->pending || read_value(section, "next", datum->type, datum->pending, datum->heap));
 }
 
 static void write_local(const void *owner, keel_section *section)
@@ -90,7 +91,7 @@ static void write_local(const void *owner, keel_section *section)
 static bool read_local(void *owner, keel_section *section)
 {
     const local *local = owner;
-    return read_value(section, "value", local->type, local->value);
+    return read_value(section, "value", local->type, local->value, local->heap);
 }
 
 static void add_section(keel_game *game, keel_section_desc section)

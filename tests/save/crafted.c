@@ -118,7 +118,7 @@ SAVE_TEST(crafted, each_inconsistency_is_named)
         {"TYPE b0 'Blob b128 " NO_SLOTS "SECT 'a 'blobs w0 b0 q0xffffffffffffffff q0", "do not fit"},
         {TAG NO_SLOTS "SECT 'a 'tags w0 b2 q0", "unknown flags 0x02"},
 
-        {"TYPE b0 'List b17 w1", "unknown kind 17"},
+        {"TYPE b0 'List b19 w1", "unknown kind 19"},
         {"TYPE b0 'Huge b5 w0x100000 b0", "do not fit"},
         {"TYPE b0 'Huge b8 w0x20000001 q0", "larger than any"},
         {"TYPE b0 'None b5 w0", "malformed"},

@@ -34,7 +34,7 @@ static bool read_keepsake(void *owner, keel_section *section)
 {
     const Owned *stored = keel_take(section, "keepsake", Owned, NULL);
     Owned copy;
-    if (!stored || !keel_value_copy(KEEL_TYPE(Owned), &copy, stored))
+    if (!stored || !keel_value_copy(KEEL_TYPE(Owned), &copy, stored, NULL))
         return false;
     keel_value_destroy(KEEL_TYPE(Owned), owner);
     *(Owned *)owner = copy;

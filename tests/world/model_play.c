@@ -249,7 +249,9 @@ static void rename_one(game *game)
     const char *wanted = names[roll(game, LENGTH(names) - 1)];
     keel_entity lowest = KEEL_NULL_ENTITY;
     for (size_t index = model->slot_count; index-- > 0;)
-        lowest = model->slots[index].name == wanted ? model->slots[index].handle : lowest;
+        lowest = model->slots[index].name == wanted && !(model->slots[index].has & bit(HIDDEN))
+                     ? model->slots[index].handle
+                     : lowest;
     cr_assert_eq(keel_entity_find(game->world, wanted), lowest);
 }
 

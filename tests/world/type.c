@@ -77,7 +77,7 @@ WORLD_TEST(type, a_malformed_struct_is_explained)
 {
     assert_spoilt(type.name = NULL, "no name");
     assert_spoilt(type.name = "", "no name");
-    assert_spoilt(type.kind = KEEL_KIND_POINTER + 1, "17 is not a kind");
+    assert_spoilt(type.kind = KEEL_KIND_LIST + 1, "19 is not a kind");
     assert_spoilt(type.kind = KEEL_KIND_FLOAT, "only a struct can have fields");
     assert_spoilt(type.size = 2 * KEEL_MAX_TYPE_SIZE, "larger than the limit");
     assert_spoilt(type.size = 10, "not a multiple of its alignment");

@@ -52,19 +52,19 @@ WORLD_TEST(value, a_copy_is_its_own_and_null_is_the_default)
 {
     Health health;
     Position position = {1, 1};
-    cr_assert(keel_value_copy(KEEL_TYPE(Health), &health, NULL) && health.most == 100);
-    cr_assert(keel_value_copy(KEEL_TYPE(Position), &position, NULL) && position.y == 0);
+    cr_assert(keel_value_copy(KEEL_TYPE(Health), &health, NULL, NULL) && health.most == 100);
+    cr_assert(keel_value_copy(KEEL_TYPE(Position), &position, NULL, NULL) && position.y == 0);
 
     Owned first;
     Owned second;
-    cr_assert(keel_value_copy(KEEL_TYPE(Owned), &first, NULL));
+    cr_assert(keel_value_copy(KEEL_TYPE(Owned), &first, NULL, NULL));
     first.label = *first.number = 5;
-    cr_assert(keel_value_copy(KEEL_TYPE(Owned), &second, &first));
+    cr_assert(keel_value_copy(KEEL_TYPE(Owned), &second, &first, NULL));
     keel_value_destroy(KEEL_TYPE(Owned), &first);
     cr_assert(*second.number == 5 && second.label == 5);
 
     owned_ledger()->failing_copy = owned_ledger()->copies + 1;
-    cr_assert_not(keel_value_copy(KEEL_TYPE(Owned), &first, &second));
+    cr_assert_not(keel_value_copy(KEEL_TYPE(Owned), &first, &second, NULL));
     keel_value_destroy(KEEL_TYPE(Owned), &second);
 }
 

@@ -24,10 +24,16 @@ static const void *value_at(keel_value value, size_t index)
     return value.data ? (const unsigned char *)value.data + index * value.stride : NULL;
 }
 
-/* One value that owns memory, given for many entities, becomes an array of its copies in the staging area. */
+/* Values with lists, and one with hooks that is given for many entities, become an array of copies in the
+ * staging area. */
 static bool needs_copies(keel_value value)
 {
-    return value.type->hooks && (!value.data || !value.stride);
+    return value.type->hooks ? !value.data || !value.stride : type_has_lists(value.type);
+}
+
+static bool is_handed_over(keel_value value)
+{
+    return value.type->hooks && value.data;
 }
 
 static size_t staged_size(keel_value value, size_t count)
@@ -38,11 +44,11 @@ static size_t staged_size(keel_value value, size_t count)
     return align_up(size, KEEL_MAX_ALIGNMENT);
 }
 
-/* The caller's own value is the first of the array, and so is not among the copies. */
+/* A value that was handed over is the first of the array, and so is not among the copies. */
 static void discard_copies(keel_world *world, keel_value original, const unsigned char *staged, size_t count)
 {
     const component *component = kw_component_require(world, original.type);
-    for (size_t index = original.data ? 1 : 0; needs_copies(original) && index < count; index++)
+    for (size_t index = is_handed_over(original); needs_copies(original) && index < count; index++)
         kw_component_discard(world, component, staged + index * original.type->size);
 }
 
@@ -51,14 +57,14 @@ static bool make_copies(keel_world *world, keel_value *value, unsigned char *sta
     const component *component = kw_component_require(world, value->type);
     size_t size = value->type->size;
     for (size_t index = 0; index < count; index++) {
-        if (index == 0 && value->data) {
+        if (index == 0 && is_handed_over(*value)) {
             memcpy(staged, value->data, size);
-        } else if (!kw_component_copy(world, component, staged + index * size, value->data)) {
+        } else if (!kw_component_copy(world, component, staged + index * size, value_at(*value, index))) {
             discard_copies(world, *value, staged, index);
             return false;
         }
     }
-    if (count == 0 && value->data)
+    if (count == 0 && is_handed_over(*value))
         kw_component_discard(world, component, value->data);
     *value = (keel_value){value->type, staged, size};
     return true;
@@ -100,7 +106,7 @@ static table *table_of(keel_world *world, const keel_value *values, size_t count
     }
     for (size_t index = 0; index < count; index++) {
         component *component = kw_component_require(world, values[index].type);
-        if (!component)
+        if (!component || !UNMANAGED(world, component->type, "spawn entities with", NULL))
             return NULL;
         ARRAY_EACH(earlier, scratch->components) {
             if (*earlier == component) {
@@ -205,7 +211,8 @@ static bool store_many(keel_world *world, const keel_entity *entities, size_t co
                        bool replace)
 {
     action action = {replace ? "set" : "add", given.type, replace ? "on" : "to", KEEL_NULL_ENTITY};
-    if (!MAY_SET(world, action.verb, given.type) || !kw_all_alive(world, entities, count, action))
+    if (!MAY_SET(world, action.verb, given.type) || !UNMANAGED(world, given.type, action.verb, NULL) ||
+        !kw_all_alive(world, entities, count, action))
         return false;
     component *component = kw_component_require(world, given.type);
     size_t moving = 0;
@@ -244,7 +251,7 @@ bool keel_entities_remove(keel_world *world, const keel_entity *entities, size_t
 {
     component *component = NULL;
     size_t moving = 0;
-    if (!MAY_RESTRUCTURE(world, "remove", type) ||
+    if (!MAY_RESTRUCTURE(world, "remove", type) || !UNMANAGED(world, type, "remove", NULL) ||
         !kw_all_alive(world, entities, count, ACTION("remove", type, "from")) ||
         !kw_component_find(world, type, &component))
         return false;

@@ -1,3 +1,4 @@
+#include "list.h"
 #include "world.h"
 
 static component *find_by_name(const keel_world *world, const char *name)
@@ -91,15 +92,15 @@ component *kw_component_require(keel_world *world, const keel_type *type)
 bool kw_component_copy(keel_world *world, const component *component, void *to, const void *from)
 {
     world->callbacks++;
-    bool copied = keel_value_copy(component->type, to, from);
+    bool copied = keel_value_copy(component->type, to, from, &world->heap);
     world->callbacks--;
-    return copied || FAIL(world, CALLBACK, "the copy hook of %s failed", component->type->name);
+    return copied || keel_value_report_uncopied(component->type, &world->on_error);
 }
 
 void kw_component_discard(keel_world *world, const component *component, const void *value)
 {
     const keel_type *type = component->type;
-    if (!type->hooks)
+    if (!type_owns(type))
         return;
     /* The hook may write to the value, and the caller's may be constant. */
     value_room room;
@@ -143,6 +144,7 @@ bool keel_world_rebind(keel_world *world, const keel_type *type)
         memmove(default_value, type->default_value, type->size);
     else
         memset(default_value, 0, type->size);
+    kw_lists_clear(known->type, default_value);
     if (type->hooks)
         *(keel_hooks *)known->type->hooks = *type->hooks;
     return true;

@@ -24,10 +24,10 @@ bool kw_component_find(const keel_world *world, const keel_type *type, component
 /* Finds or registers. Reports failure. */
 component *kw_component_require(keel_world *world, const keel_type *type);
 
-/* Runs the copy hook on `from` (NULL: the default) with the world read-only. Reports failure. */
+/* Copies `from` (NULL: the default) with the world read-only. Reports failure. */
 bool kw_component_copy(keel_world *world, const component *component, void *to, const void *from);
 
-/* Runs the destroy hook, if there is one, on a value that was handed over and is not stored. */
+/* Destroys a value that was made or handed over, and is not stored. */
 void kw_component_discard(keel_world *world, const component *component, const void *value);
 
 void kw_components_release(keel_world *world);

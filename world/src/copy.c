@@ -41,7 +41,7 @@ static bool reserve_rows(const copier *copier)
     keel_world *world = copier->world;
     bool ok = kw_index_reserve(world, copier->count);
     for (size_t index = 0; ok && index < copier->count; index++)
-        ok = kw_table_expect(world, kw_table_counterpart(world, original_at(copier, index).table));
+        ok = kw_table_expect(world, kw_table_for_copies(world, original_at(copier, index).table));
     return kw_tables_settle(world, ok);
 }
 
@@ -77,7 +77,7 @@ static bool next_owned(const copier *copier, owned_cursor *cursor)
         cursor->at = original_at(copier, cursor->entity);
         while (cursor->at.table->owns && cursor->next_part < cursor->at.table->part_count) {
             cursor->part = &cursor->at.table->parts[cursor->next_part++];
-            if (cursor->part->owns) {
+            if (cursor->part->owns && !type_is_managed(cursor->part->component->type)) {
                 cursor->offset = align_up(cursor->end, cursor->part->component->type->alignment);
                 cursor->end = cursor->offset + cursor->part->component->type->size;
                 return true;
@@ -140,7 +140,7 @@ static void commit(copier *copier)
     for (size_t index = 0; index < copier->count; index++) {
         place from = original_at(copier, index);
         copies[index] = index_take(&world->index);
-        kw_row_copy(push_row(world, kw_table_counterpart(world, from.table), copies[index]), from);
+        kw_row_copy(push_row(world, kw_table_for_copies(world, from.table), copies[index]), from);
         if (copier->names && keel_entity_name(copier->source, copier->originals[index])) {
             name *name = copier->names;
             copier->names = name->next;

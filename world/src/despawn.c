@@ -12,8 +12,11 @@ struct keel_dependants {
 
 static inline void despawn_one(keel_world *world, keel_entity entity, place at)
 {
-    if (UNLIKELY(world->listeners.count))
+    if (UNLIKELY(world->listeners.count)) {
         kw_notify_despawn(world, entity, at.table);
+        kw_listeners_mend(world, entity, at.table);
+        at = place_of(world, entity);
+    }
     if (UNLIKELY(at.table->owns))
         kw_row_destroy_values(world, at);
     if (UNLIKELY(world->names_by_entity.count))
@@ -28,6 +31,11 @@ void keel_dependants_add(keel_dependants *list, keel_entity entity)
     list->ok = list->ok && array_reserve(&world->allocator, &world->scratch.stack, 1);
     if (list->ok && keel_entity_alive(world, entity))
         array_append(&world->scratch.stack, ((pending){entity, false}));
+}
+
+bool keel_entity_doomed(const keel_world *world, keel_entity entity)
+{
+    return world && world->mending && map_get(&world->scratch.seen, entity);
 }
 
 /* Pushes the entity's dependants so that the first named is on top. */
@@ -96,7 +104,7 @@ bool keel_entity_despawn(keel_world *world, keel_entity entity)
         return false;
     if (!locate(world, entity, &at))
         return DEAD(world, "despawn", .entity = entity);
-    if (UNLIKELY(world->dependant_listeners))
+    if (UNLIKELY(world->dependant_listeners) && kw_listeners_name_dependants(world, at.table))
         return despawn_with_dependants(world, &entity, 1);
     despawn_one(world, entity, at);
     return true;

@@ -1,5 +1,6 @@
 /* Finding the first difference between two worlds or snapshots. Values are compared by their hashes, so the
  * two can never disagree about what counts. */
+#include "list.h"
 #include "row.h"
 #include "snapshot.h"
 #include "watch.h"
@@ -40,6 +41,24 @@ static bool show_values(keel_difference *difference, const keel_type *type, cons
                  difference->field, first, second);
 }
 
+static bool explain_field(keel_difference *difference, const keel_field *field, const unsigned char *a,
+                          const unsigned char *b);
+
+static bool explain_list(keel_difference *difference, const keel_type *type, keel_list a, keel_list b)
+{
+    const keel_field item = {.type = type->element};
+    for (size_t index = 0; index < smaller(list_count(a), list_count(b)); index++) {
+        const unsigned char *first = (const unsigned char *)a.items + index * item.type->size;
+        const unsigned char *second = (const unsigned char *)b.items + index * item.type->size;
+        if (fields_differ(&item, first, second)) {
+            APPEND(difference->field, "[%zu]", index);
+            return explain_field(difference, &item, first, second);
+        }
+    }
+    return FOUND(difference, "%s%s%s has %u items in the first and %u in the second", difference->component,
+                 difference->field[0] ? "." : "", difference->field, list_count(a), list_count(b));
+}
+
 /* Follows a field that differs down to the first scalar that does. */
 static bool explain_field(keel_difference *difference, const keel_field *field, const unsigned char *a,
                           const unsigned char *b)
@@ -62,6 +81,8 @@ static bool explain_field(keel_difference *difference, const keel_field *field, 
          member++)
         if (fields_differ(member, a + member->offset, b + member->offset))
             return explain_field(difference, member, a + member->offset, b + member->offset);
+    if (element.kind == KEEL_KIND_LIST)
+        return explain_list(difference, &element, list_at(a), list_at(b));
     return show_values(difference, &element, a, b);
 }
 

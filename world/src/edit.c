@@ -3,7 +3,7 @@
 
 #include "entity.h"
 
-bool keel_edit_check(const keel_edit *edit, const keel_error_handler *on_error)
+static bool check_edit(const keel_edit *edit, const keel_error_handler *on_error)
 {
     if (!edit || (unsigned)edit->kind > KEEL_EDIT_DISABLE)
         return keel_error_report(on_error, KEEL_ERROR_ARGUMENT, "an edit is NULL, or of no known kind");
@@ -31,6 +31,16 @@ bool keel_edit_check(const keel_edit *edit, const keel_error_handler *on_error)
                                  "cannot switch %s on or off: declare it `toggleable`", type->name);
     return true;
 }
+
+bool keel_edit_check(const keel_edit *edit, const keel_error_handler *on_error)
+{
+    return check_edit(edit, on_error) &&
+           (!type_is_managed(edit->component) ||
+            keel_error_report(on_error, KEEL_ERROR_ACCESS, "cannot change %s: " MANAGED_REASON,
+                              edit->component->name));
+}
+
+typedef bool edit_checker(const keel_edit *edit, const keel_error_handler *on_error);
 
 static change *change_for(keel_world *world, const table *from, component *component)
 {
@@ -73,7 +83,8 @@ static void fold_edit(change *change, const keel_edit *edit, size_t index)
     }
 }
 
-static bool fold(keel_world *world, const table *from, const keel_edit *edits, size_t count)
+static bool fold(keel_world *world, const table *from, const keel_edit *edits, size_t count,
+                 edit_checker *check)
 {
     world->scratch.changes.count = 0;
     world->scratch.components.count = 0;
@@ -86,7 +97,7 @@ static bool fold(keel_world *world, const table *from, const keel_edit *edits, s
     for (size_t index = 0; index < count; index++) {
         const keel_edit *edit = &edits[index];
         component *component =
-            keel_edit_check(edit, &world->on_error) ? kw_component_require(world, edit->component) : NULL;
+            check(edit, &world->on_error) ? kw_component_require(world, edit->component) : NULL;
         if (!component)
             return false;
         fold_edit(change_for(world, from, component), edit, index);
@@ -109,11 +120,34 @@ static table *destination(keel_world *world, const table *from)
 
 static bool needs_staging(const change *change)
 {
-    return change->replaced && !change->value && change->component->type->hooks;
+    if (change->component->key & KEY_HAS_LISTS)
+        return change->replaced || change->has_fields;
+    return change->replaced && needs_copying(change->component, change->value);
 }
 
-/* Makes the defaults that own memory, since their hooks may fail. */
-static bool stage_defaults(keel_world *world)
+/* A value with lists is put together from views, fields and all, and then copied as a whole. */
+static bool stage_value(keel_world *world, place at, const change *change, void *staged,
+                        const keel_edit *edits, size_t count)
+{
+    const keel_type *type = change->component->type;
+    if (type->hooks)
+        return kw_component_copy(world, change->component, staged, NULL);
+
+    value_room room;
+    unsigned char *view = room_for(&room, type);
+    if (change->replaced)
+        memcpy(view, change->value ? change->value : type->default_value, type->size);
+    else
+        read_value(at, change->had, view);
+    for (const keel_edit *edit = edits + change->base; edit < edits + count; edit++)
+        if (edit->kind == KEEL_EDIT_SET_FIELD && type_key(edit->component) == change->component->key)
+            memcpy(view + type->fields[edit->field].offset, edit->value,
+                   keel_field_size(&type->fields[edit->field]));
+    return kw_component_copy(world, change->component, staged, view);
+}
+
+/* Makes the values that must be copied, since that may fail. */
+static bool stage_values(keel_world *world, place at, const keel_edit *edits, size_t count)
 {
     size_t size = 0;
     ARRAY_EACH(change, world->scratch.changes)
@@ -130,7 +164,7 @@ static bool stage_defaults(keel_world *world)
     ARRAY_EACH(change, world->scratch.changes) {
         if (ok && needs_staging(change)) {
             offset = align_up(offset, change->component->type->alignment);
-            ok = kw_component_copy(world, change->component, world->scratch.staging + offset, NULL);
+            ok = stage_value(world, at, change, world->scratch.staging + offset, edits, count);
             offset += change->component->type->size;
             failed = change;
         }
@@ -142,6 +176,8 @@ static bool stage_defaults(keel_world *world)
             continue;
         offset = align_up(offset, change->component->type->alignment);
         change->value = world->scratch.staging + offset;
+        change->replaced = true;
+        change->has_fields &= change->component->type->hooks != NULL;
         offset += change->component->type->size;
         if (!ok)
             kw_component_discard(world, change->component, change->value);
@@ -197,13 +233,14 @@ static void announce(keel_world *world, keel_entity entity)
             kw_notify(world, change->had ? KEEL_NOTICE_SET : KEEL_NOTICE_ADDED, entity, change->component);
 }
 
-bool kw_edit(keel_world *world, keel_entity *entity, place at, const keel_edit *edits, size_t count)
+static inline bool apply(keel_world *world, keel_entity *entity, place at, const keel_edit *edits,
+                         size_t count, edit_checker *check)
 {
     const table *from = at.table;
-    table *to = fold(world, from, edits, count) ? destination(world, from) : NULL;
+    table *to = fold(world, from, edits, count, check) ? destination(world, from) : NULL;
     if (!to || (to != from && !table_reserve(world, to, 1)))
         return false;
-    if ((!*entity && !kw_index_reserve(world, 1)) || !stage_defaults(world))
+    if ((!*entity && !kw_index_reserve(world, 1)) || !stage_values(world, at, edits, count))
         return false;
 
     if (from) {
@@ -221,6 +258,31 @@ bool kw_edit(keel_world *world, keel_entity *entity, place at, const keel_edit *
     else if (world->listeners.count)
         kw_notify_spawn(world, *entity, to);
     return true;
+}
+
+bool kw_edit(keel_world *world, keel_entity *entity, place at, const keel_edit *edits, size_t count)
+{
+    return apply(world, entity, at, edits, count, keel_edit_check);
+}
+
+bool keel_entity_manage(keel_world *world, keel_entity entity, const keel_edit *edits, size_t count)
+{
+    place at;
+    bool mending = world && world->mending;
+    if (!mending && !MAY_SET(world, "edit", .entity = entity))
+        return false;
+    if (!locate(world, entity, &at))
+        return DEAD(world, "edit", .entity = entity);
+
+    const part *part = count == 1 && edits && edits->kind == KEEL_EDIT_SET
+                           ? table_part(at.table, type_key(edits->component))
+                           : NULL;
+    if (part && !part->owns) {
+        overwrite(world, entity, at, part, edits->value);
+        return true;
+    }
+    return (mending || MAY_RESTRUCTURE(world, "edit", .entity = entity)) &&
+           apply(world, &entity, at, edits, count, check_edit);
 }
 
 bool keel_entity_edit(keel_world *world, keel_entity entity, const keel_edit *edits, size_t count)

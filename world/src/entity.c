@@ -1,6 +1,8 @@
 /* Reading and changing one component of one entity. */
 #include "entity.h"
 
+#include "list.h"
+
 /* Absence is not an error, but asking with a malformed or clashing type is. */
 static bool type_is_usable(const keel_world *world, const keel_type *type)
 {
@@ -55,7 +57,7 @@ bool keel_entity_get(const keel_world *world, keel_entity entity, const keel_typ
         return false;
     if (UNLIKELY(!out) && part->column_count)
         return REFUSE(world, ARGUMENT, "`out` is NULL", "get", type, "from", entity);
-    read_value(at, part, out);
+    lend_value(at, part, out);
     return true;
 }
 
@@ -72,6 +74,8 @@ bool keel_entity_get_field(const keel_world *world, keel_entity entity, const ke
         return REFUSE(world, ARGUMENT, out ? "it has no such field" : "`out` is NULL", "get a field of", type,
                       "from", entity);
     copy_cell(out, field_at(at, part, field), keel_field_size(&type->fields[field]));
+    if (UNLIKELY(part->owns))
+        kw_lists_lend(type->fields[field].type, out, field_repeats(&type->fields[field]));
     return true;
 }
 
@@ -89,7 +93,7 @@ size_t keel_entities_get(const keel_world *world, const keel_entity *entities, s
         place at;
         const part *part = locate(world, entities[index], &at) ? table_part(at.table, key) : NULL;
         if (part && out)
-            read_value(at, part, (unsigned char *)out + index * type->size);
+            lend_value(at, part, (unsigned char *)out + index * type->size);
         if (found)
             found[index] = part;
         total += part != NULL;
@@ -97,14 +101,43 @@ size_t keel_entities_get(const keel_world *world, const keel_entity *entities, s
     return total;
 }
 
-/* A default that owns memory has to be made by its hook, which can fail. */
-static bool overwrite_with_default(keel_world *world, keel_entity entity, place at, const part *part)
+/* Lists, and a default that has hooks, must be copied first, which can fail. */
+static bool overwrite_with_copy(keel_world *world, keel_entity entity, place at, const part *part,
+                                const void *value)
 {
     value_room room;
-    void *value = room_for(&room, part->component->type);
-    if (!kw_component_copy(world, part->component, value, NULL))
+    void *copy = room_for(&room, part->component->type);
+    if (!kw_component_copy(world, part->component, copy, value))
         return false;
-    overwrite(world, entity, at, part, value);
+    overwrite(world, entity, at, part, copy);
+    return true;
+}
+
+/* Overwrites a field, or KEEL_WHOLE, of a component without hooks. Any thread may call it. */
+static bool write_with_lists(keel_world *world, place at, const part *part, uint32_t index, const void *value)
+{
+    const keel_type *type = part->component->type;
+    const keel_field field = index == KEEL_WHOLE ? (keel_field){.type = type} : type->fields[index];
+    value_room room;
+    void *copy = memcpy(room_for(&room, type), value, keel_field_size(&field));
+    if (!kw_lists_own(field.type, copy, field_repeats(&field), &world->heap))
+        return keel_value_report_uncopied(type, &world->on_error);
+    if (index == KEEL_WHOLE) {
+        kw_row_destroy_value(world, at, part, false);
+        write_value(at, part, copy);
+    } else {
+        kw_lists_release(field.type, field_at(at, part, index), field_repeats(&field));
+        write_field(at, part, index, copy);
+    }
+    return true;
+}
+
+static inline bool store_field(keel_world *world, place at, const part *part, uint32_t field,
+                               const void *value)
+{
+    if (UNLIKELY(part->key & KEY_HAS_LISTS))
+        return write_with_lists(world, at, part, field, value);
+    write_field(at, part, field, value);
     return true;
 }
 
@@ -116,8 +149,8 @@ static bool add_missing(keel_world *world, keel_entity entity, place at, const k
     component *component = kw_component_require(world, type);
     if (!component)
         return false;
-    if (UNLIKELY(type->hooks && !value))
-        return kw_edit(world, &entity, at, &(keel_edit){KEEL_EDIT_ADD, 0, type, NULL}, 1);
+    if (UNLIKELY(needs_copying(component, value)))
+        return kw_edit(world, &entity, at, &(keel_edit){KEEL_EDIT_SET, 0, type, value}, 1);
 
     table *to = kw_table_after(world, at.table, &component, 1, 0);
     if (!to || !table_reserve(world, to, 1))
@@ -129,7 +162,7 @@ static bool add_missing(keel_world *world, keel_entity entity, place at, const k
 bool keel_entity_set(keel_world *world, keel_entity entity, const keel_type *type, const void *value)
 {
     place at;
-    if (!MAY_SET(world, "set", type, "on", entity))
+    if (!MAY_SET(world, "set", type, "on", entity) || !UNMANAGED(world, type, "set", "on", entity))
         return false;
     if (!locate(world, entity, &at))
         return DEAD(world, "set", type, "on", entity);
@@ -137,8 +170,8 @@ bool keel_entity_set(keel_world *world, keel_entity entity, const keel_type *typ
     const part *part = table_part(at.table, type_key(type));
     if (!part)
         return add_missing(world, entity, at, type, value);
-    if (UNLIKELY(part->owns && !value))
-        return overwrite_with_default(world, entity, at, part);
+    if (UNLIKELY(part->owns) && needs_copying(part->component, value))
+        return overwrite_with_copy(world, entity, at, part, value);
     overwrite(world, entity, at, part, value);
     return true;
 }
@@ -146,7 +179,7 @@ bool keel_entity_set(keel_world *world, keel_entity entity, const keel_type *typ
 bool keel_entity_add(keel_world *world, keel_entity entity, const keel_type *type)
 {
     place at;
-    if (!MAY_SET(world, "add", type, "to", entity))
+    if (!MAY_SET(world, "add", type, "to", entity) || !UNMANAGED(world, type, "add", "to", entity))
         return false;
     if (!locate(world, entity, &at))
         return DEAD(world, "add", type, "to", entity);
@@ -168,7 +201,8 @@ bool keel_entity_set_field(keel_world *world, keel_entity entity, const keel_typ
     const part *part = table_part(at.table, type_key(type));
     if (!part)
         return MAY_RESTRUCTURE(world, "add", type, "to", entity) && kw_edit(world, &entity, at, &edit, 1);
-    write_field(at, part, field, value);
+    if (!store_field(world, at, part, field, value))
+        return false;
     stamp(world, at, part);
     notify(world, KEEL_NOTICE_SET, entity, part->component);
     return true;
@@ -179,17 +213,22 @@ bool keel_entity_write(keel_world *world, keel_entity entity, const keel_type *t
 {
     place at;
     const part *part =
-        MAY_WRITE(world, "write", type, "to", entity) ? find_part(world, entity, type, &at) : NULL;
+        MAY_WRITE(world, "write", type, "to", entity) && UNMANAGED(world, type, "write", "to", entity)
+            ? find_part(world, entity, type, &at)
+            : NULL;
     if (!part)
         return false;
 
     if (field != KEEL_WHOLE) {
-        if (!keel_edit_check(&(keel_edit){KEEL_EDIT_SET_FIELD, field, type, value}, &world->on_error))
+        if (!keel_edit_check(&(keel_edit){KEEL_EDIT_SET_FIELD, field, type, value}, &world->on_error) ||
+            !store_field(world, at, part, field, value))
             return false;
-        write_field(at, part, field, value);
+    } else if (!value) {
+        return REFUSE(world, ARGUMENT, "the value is NULL", "write", type, "to", entity);
+    } else if (UNLIKELY(part->key & KEY_HAS_LISTS)) {
+        if (!write_with_lists(world, at, part, field, value))
+            return false;
     } else {
-        if (!value)
-            return REFUSE(world, ARGUMENT, "the value is NULL", "write", type, "to", entity);
         if (part->owns)
             kw_row_destroy_value(world, at, part, false);
         write_value(at, part, value);
@@ -201,7 +240,8 @@ bool keel_entity_write(keel_world *world, keel_entity entity, const keel_type *t
 bool keel_entity_remove(keel_world *world, keel_entity entity, const keel_type *type)
 {
     place at;
-    if (!MAY_RESTRUCTURE(world, "remove", type, "from", entity))
+    if (!MAY_RESTRUCTURE(world, "remove", type, "from", entity) ||
+        !UNMANAGED(world, type, "remove", "from", entity))
         return false;
     if (!locate(world, entity, &at))
         return DEAD(world, "remove", type, "from", entity);
@@ -219,7 +259,7 @@ bool keel_entity_remove(keel_world *world, keel_entity entity, const keel_type *
 bool keel_entity_enable(keel_world *world, keel_entity entity, const keel_type *type, bool enabled)
 {
     place at;
-    if (!MAY_SET(world, "switch", type, "on", entity))
+    if (!MAY_SET(world, "switch", type, "on", entity) || !UNMANAGED(world, type, "switch", "on", entity))
         return false;
     if (!locate(world, entity, &at))
         return DEAD(world, "switch", type, "on", entity);

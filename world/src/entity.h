@@ -5,7 +5,13 @@
 #include "listener.h"
 #include "row.h"
 
-/* For these two, `value` is the world's to keep; NULL is the default of a component without hooks. */
+/* Whether storing `value` (NULL: the default) begins with a copy. */
+static inline bool needs_copying(const component *component, const void *value)
+{
+    return (component->key & KEY_HAS_LISTS) || (component->type->hooks && !value);
+}
+
+/* For these two, `value` is the world's to keep; NULL is the default of a component that owns nothing. */
 static inline void overwrite(keel_world *world, keel_entity entity, place at, const part *part,
                              const void *value)
 {

@@ -1,4 +1,5 @@
 /* Values and entities as text, for people. */
+#include "list.h"
 #include "row.h"
 
 #include <inttypes.h>
@@ -130,6 +131,17 @@ static void put_struct(writer *writer, const keel_type *type, const unsigned cha
     put(writer, "}");
 }
 
+static void put_list(writer *writer, const keel_type *type, keel_list list)
+{
+    const keel_field item = item_field(type);
+    put(writer, "[");
+    for (size_t index = 0; index < list_count(list); index++) {
+        put(writer, "%s", index ? ", " : "");
+        put_field(writer, &item, (const unsigned char *)list.items + index * item.type->size);
+    }
+    put(writer, "]");
+}
+
 static void put_field(writer *writer, const keel_field *field, const unsigned char *bytes)
 {
     const keel_type *type = field->type;
@@ -148,6 +160,10 @@ static void put_field(writer *writer, const keel_field *field, const unsigned ch
         put(writer, "%s", index ? ", " : length > 1 ? "[" : "");
         if (type->kind == KEEL_KIND_STRUCT)
             put_struct(writer, type, bytes, (place){0}, NULL);
+        else if (type->kind == KEEL_KIND_LIST)
+            put_list(writer, type, list_at(bytes));
+        else if (type->kind == KEEL_KIND_STRING)
+            put_text(writer, (const unsigned char *)string_at(bytes), SIZE_MAX);
         else
             put_scalar(writer, type, bytes);
     }

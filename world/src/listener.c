@@ -10,8 +10,9 @@ keel_listener *keel_listener_create(keel_world *world, const keel_listener_desc 
 {
     if (!MAY_WRITE(world, "create a listener"))
         return NULL;
-    if (!desc || (!desc->notice && !desc->dependants)) {
-        (void)FAIL(world, ARGUMENT, "cannot create a listener: it has no notice or dependants callback");
+    if (!desc || (!desc->notice && !desc->dependants && !desc->mend)) {
+        (void)FAIL(world, ARGUMENT,
+                   "cannot create a listener: it has no notice or dependants callback, nor a mend");
         return NULL;
     }
     const component *component = desc->component ? kw_component_require(world, desc->component) : NULL;
@@ -54,15 +55,22 @@ void kw_listeners_release(keel_world *world)
     ARRAY_EACH(listener, world->listeners)
         release(&world->allocator, *listener, sizeof **listener);
     array_release(&world->allocator, &world->listeners);
+    array_release(&world->allocator, &world->held);
 }
 
 static void tell(const keel_listener *listener, const keel_notice *notice)
 {
     if (!(listener->desc.kinds & notice->kind))
         return;
-    listener->world->callbacks++;
+    keel_world *world = listener->world;
+    bool mending = world->mending;
+    world->callbacks++;
+    world->notifying = true;
+    world->mending = false;
     listener->desc.notice(notice, listener->desc.context);
-    listener->world->callbacks--;
+    world->mending = mending;
+    world->notifying = false;
+    world->callbacks--;
 }
 
 static bool concerns(const keel_listener *listener, const table *table)
@@ -70,11 +78,48 @@ static bool concerns(const keel_listener *listener, const table *table)
     return !listener->component || table_part(table, listener->component->key);
 }
 
-void kw_notify(keel_world *world, keel_notice_kind kind, keel_entity entity, const component *component)
+static void tell_all(const keel_world *world, const keel_notice *notice)
 {
     ARRAY_EACH(listener, world->listeners)
-        if (!(*listener)->component || (*listener)->component == component)
-            tell(*listener, &(keel_notice){kind, world, entity, component->type});
+        if (!(*listener)->component || (*listener)->component->type == notice->component)
+            tell(*listener, notice);
+}
+
+static void tell_held(keel_world *world)
+{
+    ARRAY_EACH(notice, world->held)
+        tell_all(world, notice);
+    world->held.count = 0;
+}
+
+void keel_world_hold_notices(keel_world *world)
+{
+    if (world && (world->mending || MAY_WRITE(world, "hold notices")))
+        world->holds++;
+}
+
+void keel_world_release_notices(keel_world *world)
+{
+    if (!(world && world->mending) && !MAY_WRITE(world, "release notices"))
+        return;
+    if (!world->holds)
+        (void)FAIL(world, LIFECYCLE, "cannot release notices: they are not held by keel_world_hold_notices");
+    else if (--world->holds == 0)
+        tell_held(world);
+}
+
+void kw_notify(keel_world *world, keel_notice_kind kind, keel_entity entity, const component *component)
+{
+    const keel_notice notice = {kind, world, entity, component->type};
+    if (world->holds && kind != KEEL_NOTICE_REMOVING) {
+        if (array_reserve(&world->allocator, &world->held, 1)) {
+            array_append(&world->held, notice);
+            return;
+        }
+        (void)OUT_OF_MEMORY(world, "holding a notice, which is given at once instead");
+    }
+    tell_held(world);
+    tell_all(world, &notice);
 }
 
 void kw_notify_spawn(keel_world *world, keel_entity entity, const table *table)
@@ -85,11 +130,31 @@ void kw_notify_spawn(keel_world *world, keel_entity entity, const table *table)
 
 void kw_notify_despawn(keel_world *world, keel_entity entity, const table *table)
 {
+    tell_held(world);
     ARRAY_EACH(listener, world->listeners)
         if (concerns(*listener, table))
             tell(*listener, &(keel_notice){KEEL_NOTICE_DESPAWNING, world, entity, NULL});
     for (uint32_t index = 0; index < table->part_count; index++)
         kw_notify(world, KEEL_NOTICE_REMOVING, entity, table->parts[index].component);
+}
+
+void kw_listeners_mend(keel_world *world, keel_entity entity, const table *table)
+{
+    world->callbacks++;
+    world->mending = true;
+    ARRAY_EACH(listener, world->listeners)
+        if ((*listener)->desc.mend && concerns(*listener, table))
+            (*listener)->desc.mend(world, entity, (*listener)->desc.context);
+    world->mending = false;
+    world->callbacks--;
+}
+
+bool kw_listeners_name_dependants(const keel_world *world, const table *table)
+{
+    ARRAY_EACH(listener, world->listeners)
+        if ((*listener)->desc.dependants && concerns(*listener, table))
+            return true;
+    return false;
 }
 
 void kw_listeners_ask_dependants(keel_world *world, keel_entity entity, const table *table,

@@ -18,6 +18,11 @@ void kw_notify_spawn(keel_world *world, keel_entity entity, const table *table);
 /* `despawning`, then `removing` for each component. */
 void kw_notify_despawn(keel_world *world, keel_entity entity, const table *table);
 
+/* Rows may have moved afterwards. */
+void kw_listeners_mend(keel_world *world, keel_entity entity, const table *table);
+
+/* Whether an entity of that table may have any. */
+bool kw_listeners_name_dependants(const keel_world *world, const table *table);
 void kw_listeners_ask_dependants(keel_world *world, keel_entity entity, const table *table,
                                  keel_dependants *list);
 void kw_listeners_release(keel_world *world);

@@ -20,7 +20,7 @@ typedef struct route {
     bool reported;  /* a value of this enum has been lost already */
     const keel_migration *migration;
     const struct route *outer;
-    struct route *members;           /* for each field of `from` */
+    struct route *members;           /* for each field of `from`, or for its items */
     const keel_enumerator **renamed; /* for each of its enumerators; NULL where the program lacks it */
     bool keeps_numbers;              /* no enumerator has another number than it had */
 } route;
@@ -134,16 +134,20 @@ void kw_route_grids(const route *route, grid *from, grid *to);
 void kw_load_convert(loader *loader, route *route, const void *from, void *to);
 bool kw_load_migrate(loader *loader, const route *route, const void *from, void *to);
 
-/* ---- load_values.c ---- */
+/* ---- load_values.c and load_lists.c ---- */
 
 /* Values in the file, which have been checked. */
 typedef struct value_run {
     const keel_type *type;
-    const unsigned char *bytes; /* of blobs, those still to be read */
+    const unsigned char *bytes; /* of blobs, those still to be read; with lists, the values themselves */
     size_t count;
 } value_run;
 
 value_run kw_take_values(loader *loader, const keel_type *type, uint64_t count);
+/* `owner` names the type, for messages. */
+const unsigned char *kw_take_column(loader *loader, const keel_field *column, uint64_t count,
+                                    const char *owner);
+const unsigned char *kw_take_values_with_lists(loader *loader, const keel_type *type, uint64_t count);
 
 /* Writes one value in the file's own type, which must not be a blob. */
 void kw_run_unpack(const value_run *run, size_t index, void *value);

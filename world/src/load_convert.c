@@ -1,4 +1,5 @@
 /* Carrying a value in one of the file's types over to the program's, along a route. */
+#include "list.h"
 #include "load.h"
 
 typedef struct number_kind {
@@ -98,6 +99,16 @@ static void convert_enum(loader *loader, route *route, int32_t value, void *to)
                  kw_route_name(route).text, lost ? lost : number, route->to.type->name);
 }
 
+/* Both lists are views. */
+static void convert_list(loader *loader, route *items, keel_list from, void *to)
+{
+    unsigned char *converted = from.count ? kw_load_allocate(loader, from.count, items->to.type->size) : NULL;
+    for (size_t index = 0; converted && index < from.count; index++)
+        kw_load_convert(loader, items, (unsigned char *)from.items + index * items->from.type->size,
+                        converted + index * items->to.type->size);
+    set_list_at(to, (keel_list){.items = converted, .count = from.count});
+}
+
 static void convert_element(loader *loader, route *route, const unsigned char *from, unsigned char *to)
 {
     const keel_type *old = route->from.type;
@@ -109,6 +120,8 @@ static void convert_element(loader *loader, route *route, const unsigned char *f
         /* The migration of a whole value waits until its hooks have made it. */
         if (route->outer)
             kw_load_migrate(loader, route, from, to);
+    } else if (old->kind == KEEL_KIND_LIST) {
+        convert_list(loader, route->members, list_at(from), to);
     } else if (old->kind == KEEL_KIND_ENUM && !route->identical) {
         convert_enum(loader, route, *(const int32_t *)from, to);
     } else if (old->kind == route->to.type->kind) {
@@ -145,6 +158,12 @@ void kw_load_convert(loader *loader, route *route, const void *from, void *to)
 {
     if (!route->carries)
         return;
+    if (route->from.type->kind == KEEL_KIND_TEXT && route->to.type->kind == KEEL_KIND_STRING) {
+        size_t size = keel_field_size(&route->from);
+        char *text = kw_load_allocate(loader, size + 1, 1);
+        *(keel_string *)to = KEEL_STRING(text ? memcpy(text, from, size) : NULL);
+        return;
+    }
     grid old, present;
     kw_route_grids(route, &old, &present);
     if (route->to.type->kind == KEEL_KIND_TEXT && old.width != present.width) {

@@ -1,4 +1,5 @@
 /* Matching the file's types to the program's by name, and reporting what would not fit. */
+#include "list.h"
 #include "load.h"
 #include "snapshot.h"
 
@@ -117,6 +118,18 @@ static void match_members(loader *loader, route *outer)
     }
 }
 
+static void match_items(loader *loader, route *list)
+{
+    list->members = kw_load_allocate(loader, 1, sizeof(route));
+    if (!list->members)
+        return;
+    *list->members = (route){.from = item_field(list->from.type),
+                             .to = item_field(list->to.type),
+                             .migrated = list->migrated,
+                             .outer = list};
+    match_field(loader, list->members);
+}
+
 static const keel_migration *find_migration(const loader *loader, const keel_type *type)
 {
     for (size_t index = 0; index < loader->desc->migration_count; index++)
@@ -136,6 +149,10 @@ static void match_field(loader *loader, route *route)
     if (type_is_tag(from) || (type_is_blob(from) && type_is_blob(to)))
         return;
 
+    route->carries = from->kind == KEEL_KIND_TEXT && to->kind == KEEL_KIND_STRING;
+    if (route->carries)
+        return;
+
     route->carries = !type_is_blob(from) && !type_is_blob(to) &&
                      (from->kind == to->kind || kw_kind_widens(from->kind, to->kind));
     if (!route->carries) {
@@ -149,6 +166,8 @@ static void match_field(loader *loader, route *route)
 
     if (structs)
         match_members(loader, route);
+    else if (from->kind == KEEL_KIND_LIST)
+        match_items(loader, route);
     else if (from->kind == KEEL_KIND_ENUM && !route->identical)
         match_enumerators(loader, route);
 }
@@ -183,6 +202,8 @@ static void consider(search *search, const keel_type *type)
         search->found = type;
     for (uint32_t index = 0; search->nested && index < type->field_count; index++)
         consider(search, type->fields[index].type);
+    if (search->nested)
+        consider(search, type->element);
 }
 
 static void consider_all(const loader *loader, search *search)

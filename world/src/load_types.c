@@ -56,6 +56,16 @@ static void take_scalars(loader *loader, keel_type *type)
         take_enumerators(loader, type);
 }
 
+static void take_list(loader *loader, keel_type *type, unsigned depth)
+{
+    type->size = kw_element_size(type);
+    type->alignment = _Alignof(keel_list);
+    keel_type *element = type->kind == KEEL_KIND_LIST ? kw_load_allocate(loader, 1, sizeof *element) : NULL;
+    if (element)
+        take_shape(loader, element, depth + 1);
+    type->element = element;
+}
+
 static void take_shape(loader *loader, keel_type *type, unsigned depth)
 {
     type->name = kw_take_text(loader);
@@ -69,6 +79,9 @@ static void take_shape(loader *loader, keel_type *type, unsigned depth)
     } else if (kind <= KEEL_KIND_BYTES) {
         type->kind = (keel_kind)kind;
         take_scalars(loader, type);
+    } else if (kind == KEEL_KIND_STRING || kind == KEEL_KIND_LIST) {
+        type->kind = (keel_kind)kind;
+        take_list(loader, type, depth);
     } else {
         TOO_NEW(loader, "the type %s, of the unknown kind %u", type->name, kind);
     }
@@ -86,6 +99,8 @@ static void take_default(loader *loader, keel_type *type)
     if (value)
         kw_run_unpack(&run, 0, value);
     type->default_value = value;
+    if (!loader->failed)
+        keel_type_check(type, &(keel_error_handler){report_malformed, loader});
 }
 
 void kw_load_type(loader *loader)

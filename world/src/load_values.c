@@ -1,9 +1,22 @@
 /* Checking a run of saved values, and making the program's values from them one at a time. */
 #include "load.h"
 
+const unsigned char *kw_take_column(loader *loader, const keel_field *column, uint64_t count,
+                                    const char *owner)
+{
+    const unsigned char *packed = kw_take_items(loader, count, kw_packed_field_size(column));
+    if (packed && !kw_packed_is_valid(packed, column, (size_t)count))
+        kw_load_corrupt(loader, "a bool in %s is neither true nor false", owner);
+    return loader->failed ? NULL : packed;
+}
+
 value_run kw_take_values(loader *loader, const keel_type *type, uint64_t count)
 {
     value_run run = {type, loader->next, (size_t)count};
+    if (kw_saves_lists(type)) {
+        run.bytes = kw_take_values_with_lists(loader, type, count);
+        return run;
+    }
     if (type_is_blob(type)) {
         for (uint64_t index = 0; index < count && !loader->failed; index++)
             kw_take_items(loader, kw_take_number(loader, U64), 1);
@@ -12,9 +25,7 @@ value_run kw_take_values(loader *loader, const keel_type *type, uint64_t count)
 
     for (uint32_t index = 0; index < type_column_count(type); index++) {
         keel_field column = type_column(type, index);
-        const unsigned char *packed = kw_take_items(loader, count, kw_packed_field_size(&column));
-        if (packed && !kw_packed_is_valid(packed, &column, run.count))
-            kw_load_corrupt(loader, "a bool in %s is neither true nor false", type->name);
+        kw_take_column(loader, &column, count, type->name);
     }
     return run;
 }
@@ -22,6 +33,10 @@ value_run kw_take_values(loader *loader, const keel_type *type, uint64_t count)
 void kw_run_unpack(const value_run *run, size_t index, void *value)
 {
     const unsigned char *packed = run->bytes;
+    if (kw_saves_lists(run->type)) {
+        memcpy(value, packed + index * run->type->size, run->type->size);
+        return;
+    }
     for (uint32_t at = 0; at < type_column_count(run->type); at++) {
         keel_field column = type_column(run->type, at);
         size_t size = kw_packed_field_size(&column);
@@ -43,7 +58,7 @@ static bool load_blob(loader *loader, value_run *run, const keel_type *type, voi
                         type->name, size);
 }
 
-/* Like a default, a value that owns memory is put together as plain bytes and then made by its copy hook. */
+/* Like a default, a value that owns memory is put together as plain bytes and then copied. */
 static bool make_value(loader *loader, route *route, const void *old, void *plain, void *value)
 {
     const keel_type *type = route->to.type;
@@ -52,11 +67,11 @@ static bool make_value(loader *loader, route *route, const void *old, void *plai
     else
         memset(plain, 0, type->size);
     kw_load_convert(loader, route, old, plain);
-    if (loader->failed)
+    if (loader->failed || (!type->hooks && !kw_load_migrate(loader, route, old, plain)))
         return false;
-    if (!keel_value_copy(type, value, plain))
-        return kw_load_fail(loader, KEEL_ERROR_CALLBACK, "the copy hook of %s failed", type->name);
-    if (kw_load_migrate(loader, route, old, value))
+    if (!keel_value_copy(type, value, plain, &loader->world->heap))
+        return load_require(loader, keel_value_report_uncopied(type, &loader->on_error));
+    if (!type->hooks || kw_load_migrate(loader, route, old, value))
         return true;
     keel_value_destroy(type, value);
     return false;

@@ -1,5 +1,7 @@
 #include "name.h"
 
+#include "row.h"
+
 static size_t name_size(const char *text)
 {
     return sizeof(name) + strlen(text) + 1;
@@ -105,7 +107,20 @@ keel_entity keel_entity_find(const keel_world *world, const char *text)
         return KEEL_NULL_ENTITY;
     keel_entity lowest = KEEL_NULL_ENTITY;
     for (const name *name = map_get(&world->names_by_text, keel_hash_text(0, text)); name; name = name->next)
-        if ((!lowest || keel_index(name->entity) < keel_index(lowest)) && strcmp(name->text, text) == 0)
+        if ((!lowest || keel_index(name->entity) < keel_index(lowest)) && strcmp(name->text, text) == 0 &&
+            !place_of(world, name->entity).table->hidden)
             lowest = name->entity;
     return lowest;
+}
+
+keel_entity keel_entity_next_named(const keel_world *world, const char *text, keel_entity after)
+{
+    if (!world || !text)
+        return KEEL_NULL_ENTITY;
+    const name *next = after ? map_get(&world->names_by_entity, after)
+                             : map_get(&world->names_by_text, keel_hash_text(0, text));
+    next = next && after ? next->next : next;
+    while (next && strcmp(next->text, text) != 0)
+        next = next->next;
+    return next ? next->entity : KEEL_NULL_ENTITY;
 }

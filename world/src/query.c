@@ -248,6 +248,8 @@ static const char *term_problem(const keel_query_type *type, uint32_t index)
         return "has a term of no known kind";
     if (term->kind == KEEL_TERM_OR && (index == 0 || term[-1].kind < KEEL_TERM_ANY_OF))
         return "is an alternative with no `any_of` before it";
+    if (term_writes(term->kind) && type_is_managed(term->component))
+        return "is kept by a module, and only that module's calls can change it; use `read`";
     if (term_writes(term->kind) && type_is_tag(term->component))
         return "is a tag, which has nothing to write; use `with`";
 

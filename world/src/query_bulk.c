@@ -48,7 +48,7 @@ size_t keel_query_get(keel_query *query, const keel_type *type, void *out, size_
     for (run run; kw_iterator_step(&walk, &run); total += run.end - run.begin) {
         place at = first_place(&run);
         for (size_t index = total; out && index < capacity && at.row < run.end; index++, at.row++)
-            read_value(at, run.match->parts[term - query->terms], (char *)out + index * type->size);
+            lend_value(at, run.match->parts[term - query->terms], (char *)out + index * type->size);
     }
     return total;
 }

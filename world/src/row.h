@@ -66,6 +66,14 @@ static inline void read_value(place at, const part *part, void *value)
         copy_cell((unsigned char *)value + column->source, cell_at(at, column), column->size);
 }
 
+/* For the user, who must not be able to change a stored list through the copy. */
+static inline void lend_value(place at, const part *part, void *value)
+{
+    read_value(at, part, value);
+    if (UNLIKELY(part->owns))
+        keel_value_lend(part->component->type, value);
+}
+
 static inline void write_value(place at, const part *part, const void *value)
 {
     value = value ? value : part->component->type->default_value;
@@ -133,7 +141,7 @@ void kw_row_copy(place to, place from);
 /* Moves an entity with the components that both tables have. */
 place kw_row_move(keel_world *world, place from, table *to);
 
-/* Runs the destroy hook on a stored value. `guarded` makes the world read-only meanwhile, which only a thread
+/* Destroys a stored value. `guarded` makes the world read-only meanwhile, which only a thread
  * that has the world to itself may ask for. */
 void kw_row_destroy_value(keel_world *world, place at, const part *part, bool guarded);
 

@@ -2,6 +2,7 @@
  * used, tables go in iteration order, and watches and sections by name.
  *
  * Everything is written twice: first with no memory, which only measures. */
+#include "list.h"
 #include "name.h"
 #include "row.h"
 #include "save_format.h"
@@ -97,9 +98,34 @@ static void put_blob(encoder *encoder, const keel_type *type, const void *value)
         encoder->unsteady = type;
 }
 
+/* Values one after another, as are all that hold lists or strings. NULL `values` are all zero. */
+static void put_array(encoder *encoder, const keel_field *field, const unsigned char *values, size_t count)
+{
+    const keel_type *type = field->type;
+    if (field_is_transient(field) || !kw_saves_lists(type) || !values) {
+        put_column(encoder, field, values, keel_field_size(field), count);
+        return;
+    }
+    for (size_t left = count * field_repeats(field); left > 0; left--, values += type->size) {
+        if (type->kind == KEEL_KIND_STRING) {
+            put_text(encoder, string_at(values));
+        } else if (type->kind == KEEL_KIND_LIST) {
+            keel_list list = list_at(values);
+            put_number(encoder, list_count(list), U32);
+            put_array(encoder, &(keel_field){.type = type->element}, list.items, list_count(list));
+        }
+        for (uint32_t index = 0; index < type->field_count; index++)
+            put_array(encoder, &type->fields[index], values + type->fields[index].offset, 1);
+    }
+}
+
 /* NULL `values` are all zero. */
 static void put_values(encoder *encoder, const keel_type *type, const unsigned char *values, size_t count)
 {
+    if (kw_saves_lists(type)) {
+        put_array(encoder, &(keel_field){.type = type}, values, count);
+        return;
+    }
     for (size_t index = 0; type_is_blob(type) && index < count; index++)
         put_blob(encoder, type, values + index * type->size);
     for (uint32_t index = 0; !type_is_blob(type) && index < type_column_count(type); index++) {
@@ -113,6 +139,12 @@ static void put_values(encoder *encoder, const keel_type *type, const unsigned c
 static void put_shape(encoder *encoder, const keel_type *type)
 {
     put_text(encoder, type->name);
+    if (type->kind >= KEEL_KIND_STRING) {
+        put_number(encoder, type->kind, U8);
+        if (type->element)
+            put_shape(encoder, type->element);
+        return;
+    }
     if (type->kind != KEEL_KIND_STRUCT && type->kind != KEEL_KIND_POINTER) {
         put_number(encoder, type->kind, U8);
         put_number(encoder, type_width(type), U32);
@@ -200,12 +232,12 @@ static void put_part(encoder *encoder, table *table, const part *part)
     for (uint32_t row = 0; off && row < table->count; row++)
         off[row / 8] |= (unsigned char)(is_off(place_at(table, row), part) << (row % 8));
 
-    if (type_is_blob(type)) {
+    if (type_is_blob(type) || kw_saves_lists(type)) {
         value_room room;
         void *value = room_for(&room, type);
         for (uint32_t row = 0; row < table->count; row++) {
             read_value(place_at(table, row), part, value);
-            put_blob(encoder, type, value);
+            put_values(encoder, type, value, 1);
         }
         return;
     }

@@ -35,11 +35,11 @@ enum {
     SAVED_UNHASHED = 1,
 };
 
-/* A file's kinds are those of keel_kind up to KEEL_KIND_BYTES, and this one, for what a save hook wrote. */
+/* A file's kinds are those of keel_kind but for pointers, and this one, for what a save hook wrote. */
 enum {
     SAVED_KIND_BLOB = 128
 };
-_Static_assert(KEEL_KIND_FLOAT == 9 && KEEL_KIND_BYTES == 15, "files hold these numbers: add new kinds last");
+_Static_assert(KEEL_KIND_FLOAT == 9 && KEEL_KIND_LIST == 18, "files hold these numbers: add new kinds last");
 
 /* Copies scalars between this machine's byte order and a file's. */
 static inline void copy_little_endian(void *to, const void *from, size_t size, size_t scalar_size)
@@ -89,12 +89,7 @@ static inline keel_field whole_field(const keel_type *type)
     return (keel_field){.name = type->name, .type = type};
 }
 
-/* A field is `repeats` of its type, which is `width` scalars: vec3 path[2] has 2 and 3. */
-static inline uint32_t field_repeats(const keel_field *field)
-{
-    return field->count ? field->count : 1;
-}
-
+/* In scalars: vec3 has 3. */
 static inline uint32_t type_width(const keel_type *type)
 {
     return type->kind == KEEL_KIND_STRUCT ? 1 : type->size / kw_element_size(type);
@@ -113,7 +108,11 @@ static inline keel_field type_column(const keel_type *type, uint32_t index)
 
 /* ---- save_pack.c ---- */
 
-/* Bytes in a file, hooks aside. 0 for what is left out: anything transient, and a struct of nothing else. */
+/* Whether a file holds lists or strings of it. Such values are saved one by one, and not in columns. */
+bool kw_saves_lists(const keel_type *type);
+
+/* Bytes in a file, with empty lists and hooks aside. 0 for what is left out: anything transient, and a struct
+ * of nothing else. */
 size_t kw_packed_field_size(const keel_field *field);
 size_t kw_packed_size(const keel_type *type);
 

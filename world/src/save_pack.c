@@ -1,8 +1,18 @@
 /* Values as a file holds them: little-endian, with no padding and nothing transient. */
 #include "save_format.h"
 
+bool kw_saves_lists(const keel_type *type)
+{
+    for (uint32_t index = 0; index < type->field_count; index++)
+        if (!field_is_transient(&type->fields[index]) && kw_saves_lists(type->fields[index].type))
+            return true;
+    return type->kind >= KEEL_KIND_STRING;
+}
+
 size_t kw_packed_size(const keel_type *type)
 {
+    if (type->kind >= KEEL_KIND_STRING)
+        return type->kind == KEEL_KIND_LIST ? U32 : 1;
     if (type->kind != KEEL_KIND_STRUCT)
         return type->kind == KEEL_KIND_POINTER ? 0 : type->size;
     size_t size = 0;
@@ -128,6 +138,8 @@ static bool same_contents(const keel_field *a, const keel_field *b)
         return true;
     if (a->type->kind != b->type->kind || !same_enumerators(a->type, b->type))
         return false;
+    if (a->type->kind == KEEL_KIND_LIST)
+        return kw_same_saved_shape(a->type->element, b->type->element);
 
     for (uint32_t in_a = 0, in_b = 0;;) {
         const keel_field *first = next_saved_field(a->type, &in_a);

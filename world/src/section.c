@@ -148,7 +148,7 @@ static void store_values(keel_section *section, const unsigned char *values, siz
         out_of_memory(section);
         return;
     }
-    if (!type->hooks) {
+    if (!type_owns(type)) {
         if (size)
             memcpy(archive->bytes + archive->size, values, size);
         archive->size += size;
@@ -156,8 +156,8 @@ static void store_values(keel_section *section, const unsigned char *values, siz
         return;
     }
     for (size_t offset = 0; offset < size; offset += type->size) {
-        if (!keel_value_copy(type, archive->bytes + archive->size, values + offset)) {
-            keel_section_fail(section, KEEL_ERROR_CALLBACK, "the copy hook of %s failed", type->name);
+        if (!keel_value_copy(type, archive->bytes + archive->size, values + offset, &archive->heap)) {
+            keel_value_report_uncopied(type, &(keel_error_handler){keel_section_report, section});
             return;
         }
         archive->size += type->size;
@@ -297,7 +297,7 @@ uint64_t kw_archive_hash(const archive *archive, uint64_t world_hash)
 void kw_archive_clear(archive *archive)
 {
     ARRAY_EACH(record, archive->records)
-        for (size_t index = 0; record->type->hooks && index < record->count; index++)
+        for (size_t index = 0; type_owns(record->type) && index < record->count; index++)
             keel_value_destroy(record->type, archive->bytes + record->values + index * record->type->size);
     archive->sections.count = archive->records.count = archive->size = 0;
 }
@@ -311,4 +311,9 @@ void kw_archive_release(archive *archive)
     array_release(archive->allocator, &archive->sections);
     array_release(archive->allocator, &archive->records);
     keel_allocator_release(archive->allocator, archive->bytes, archive->capacity, archive->alignment);
+}
+
+void keel_section_report(const keel_error *error, void *section)
+{
+    keel_section_fail(section, error->code, "%s", error->message);
 }

@@ -28,6 +28,7 @@ typedef struct archive {
     size_t alignment;
     map types; /* its own copies, by key */
     const keel_allocator *allocator;
+    keel_heap heap;
 } archive;
 
 struct keel_section {

@@ -32,6 +32,7 @@ keel_snapshot *keel_snapshot_create(const keel_snapshot_desc *desc)
     snapshot->sections = &snapshot->archives[0];
     snapshot->spare = &snapshot->archives[1];
     snapshot->sections->allocator = snapshot->spare->allocator = &snapshot->counted;
+    snapshot->sections->heap = snapshot->spare->heap = (keel_heap){snapshot->counted, desc->on_error};
     return snapshot;
 }
 
@@ -107,6 +108,8 @@ static bool check_call(keel_world *world, const keel_snapshot *snapshot, const k
                                  verb);
     if (!MAY_RESTRUCTURE(world, verb))
         return false;
+    if (world->holds)
+        return REFUSE(world, LOCKED, "notices are held; call keel_world_release_notices first", verb);
     if (world->ticking)
         return REFUSE(world, LOCKED, "a tick is in progress; do it between ticks", verb);
     if (!snapshot || (count && !sections))

@@ -36,8 +36,8 @@ keel_entity keel_entity_spawn(keel_world *world, const keel_value *values, size_
         signature += keys[index];
     }
     table *table = map_get(&world->tables_by_signature, signature);
-    if (UNLIKELY(!table || table->part_count != count || table->owns || table->count == table->room ||
-                 !index_room(&world->index)))
+    if (UNLIKELY(!table || table->part_count != count || table->owns || table->managed ||
+                 table->count == table->room || !index_room(&world->index)))
         return spawn_by_edits(world, values, count);
 
     keel_entity entity = index_take(&world->index);
@@ -51,7 +51,8 @@ keel_entity keel_entity_spawn(keel_world *world, const keel_value *values, size_
 
 keel_entity keel_entity_reserve(keel_world *world)
 {
-    if (!MAY_WRITE(world, "reserve an entity") || !kw_index_reserve(world, 1))
+    bool may_reserve = (world && world->notifying) || MAY_WRITE(world, "reserve an entity");
+    if (!may_reserve || !kw_index_reserve(world, 1))
         return KEEL_NULL_ENTITY;
     keel_entity entity = index_take(&world->index);
     index_place(&world->index, keel_index(entity), VACANT | RESERVED, world_version(world));

@@ -68,7 +68,7 @@ static void describe(table *table)
         component *component = table->parts[index].component;
         const keel_type *type = component->type;
         table->parts[index] =
-            (part){component->key, next, component->column_count, index, 0, type->hooks, component};
+            (part){component->key, next, component->column_count, index, 0, type_owns(type), component};
         describe_columns(component, next);
         next += component->column_count;
 
@@ -80,7 +80,8 @@ static void describe(table *table)
         table->types[index] = type;
         table->signature += component->key;
         table->hidden |= component->key == type_key(KEEL_TYPE(keel_hidden));
-        table->owns |= type->hooks != NULL;
+        table->owns |= type_owns(type);
+        table->managed |= type_is_managed(type);
         table->toggles |= (type->flags & KEEL_TYPE_TOGGLEABLE) != 0;
         table->alignment = larger(table->alignment, type->alignment);
         row_size += component->portable_size;
@@ -146,9 +147,10 @@ table *kw_table_after(keel_world *world, const table *from, component *const *co
     return LIKELY(found) ? found : create(world, from, components, gained, lost);
 }
 
-table *kw_table_counterpart(keel_world *world, const table *from)
+static table *counterpart(keel_world *world, const table *from, bool keep_managed)
 {
-    table *known = map_get(&world->tables_by_signature, from->signature);
+    table *known =
+        keep_managed || !from->managed ? map_get(&world->tables_by_signature, from->signature) : NULL;
     if (known)
         return known;
 
@@ -159,12 +161,24 @@ table *kw_table_counterpart(keel_world *world, const table *from)
         return NULL;
     }
     for (uint32_t index = 0; index < from->part_count; index++) {
+        if (!keep_managed && type_is_managed(from->types[index]))
+            continue;
         component *component = kw_component_require(world, from->types[index]);
         if (!component)
             return NULL;
         array_append(&scratch->components, component);
     }
-    return kw_table_after(world, NULL, scratch->components.items, from->part_count, 0);
+    return kw_table_after(world, NULL, scratch->components.items, scratch->components.count, 0);
+}
+
+table *kw_table_counterpart(keel_world *world, const table *from)
+{
+    return counterpart(world, from, true);
+}
+
+table *kw_table_for_copies(keel_world *world, const table *from)
+{
+    return counterpart(world, from, false);
 }
 
 bool kw_table_expect(keel_world *world, table *table)

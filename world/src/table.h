@@ -31,7 +31,7 @@ typedef struct part {
     uint32_t column_count;
     uint32_t index;
     uint32_t toggles; /* the offset in the chunk of a bit per row, set when off; 0 if it is not toggleable */
-    bool owns;        /* it has hooks */
+    bool owns;        /* it has hooks, lists or strings */
     component *component;
 } part;
 
@@ -51,6 +51,7 @@ typedef struct table {
     bool hidden;
     bool owns;
     bool toggles;
+    bool managed;
 
     uint64_t signature; /* the sum of its components' keys, which identifies the set as a key does a type */
     struct match *matches;
@@ -100,6 +101,9 @@ table *kw_table_after(keel_world *world, const table *from, component *const *co
 
 /* The same, for the components of a table of any world. */
 table *kw_table_counterpart(keel_world *world, const table *from);
+
+/* The same, without the managed ones. */
+table *kw_table_for_copies(keel_world *world, const table *from);
 
 /* Makes room for `extra` more rows, which may move the table's only chunk. Reports failure. */
 bool kw_table_grow(keel_world *world, table *table, size_t extra);

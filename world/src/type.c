@@ -1,25 +1,31 @@
 /* Checking type descriptors, and deriving their keys and sizes. */
-#include "type.h"
+#include "list.h"
 
 enum {
-    PORTABLE_POINTER_SIZE = 8
+    PORTABLE_POINTER_SIZE = 8,
+    PORTABLE_LIST_SIZE = 24
 };
 
 static const uint8_t scalar_sizes[] = {
-    [KEEL_KIND_INT8] = 1,   [KEEL_KIND_INT16] = 2,
-    [KEEL_KIND_INT32] = 4,  [KEEL_KIND_INT64] = 8,
-    [KEEL_KIND_UINT8] = 1,  [KEEL_KIND_UINT16] = 2,
-    [KEEL_KIND_UINT32] = 4, [KEEL_KIND_UINT64] = 8,
-    [KEEL_KIND_FLOAT] = 4,  [KEEL_KIND_DOUBLE] = 8,
-    [KEEL_KIND_BOOL] = 1,   [KEEL_KIND_ENTITY] = 8,
-    [KEEL_KIND_ENUM] = 4,   [KEEL_KIND_TEXT] = 1,
-    [KEEL_KIND_BYTES] = 1,  [KEEL_KIND_POINTER] = sizeof(void *),
+    [KEEL_KIND_INT8] = 1,
+    [KEEL_KIND_INT16] = 2,
+    [KEEL_KIND_INT32] = 4,
+    [KEEL_KIND_INT64] = 8,
+    [KEEL_KIND_UINT8] = 1,
+    [KEEL_KIND_UINT16] = 2,
+    [KEEL_KIND_UINT32] = 4,
+    [KEEL_KIND_UINT64] = 8,
+    [KEEL_KIND_FLOAT] = 4,
+    [KEEL_KIND_DOUBLE] = 8,
+    [KEEL_KIND_BOOL] = 1,
+    [KEEL_KIND_ENTITY] = 8,
+    [KEEL_KIND_ENUM] = 4,
+    [KEEL_KIND_TEXT] = 1,
+    [KEEL_KIND_BYTES] = 1,
+    [KEEL_KIND_POINTER] = sizeof(void *),
+    [KEEL_KIND_STRING] = sizeof(keel_string),
+    [KEEL_KIND_LIST] = sizeof(keel_list),
 };
-
-static uint32_t field_count_of(const keel_field *field)
-{
-    return field->count ? field->count : 1;
-}
 
 uint32_t kw_element_size(const keel_type *type)
 {
@@ -28,7 +34,7 @@ uint32_t kw_element_size(const keel_type *type)
 
 uint32_t keel_field_size(const keel_field *field)
 {
-    return field->type->size * field_count_of(field);
+    return field->type->size * field_repeats(field);
 }
 
 uint32_t keel_field_length(const keel_field *field)
@@ -50,7 +56,7 @@ const keel_type *keel_type_builtin(const char *name)
         KEEL_TYPE(int8_t),  KEEL_TYPE(int16_t),   KEEL_TYPE(int32_t),      KEEL_TYPE(int64_t),
         KEEL_TYPE(uint8_t), KEEL_TYPE(uint16_t),  KEEL_TYPE(uint32_t),     KEEL_TYPE(uint64_t),
         KEEL_TYPE(float),   KEEL_TYPE(double),    KEEL_TYPE(bool),         KEEL_TYPE(keel_entity),
-        KEEL_TYPE(char),    KEEL_TYPE(keel_byte), KEEL_TYPE(keel_pointer),
+        KEEL_TYPE(char),    KEEL_TYPE(keel_byte), KEEL_TYPE(keel_pointer), KEEL_TYPE(keel_string),
     };
     for (size_t index = 0; name && index < sizeof builtins / sizeof builtins[0]; index++)
         if (strcmp(builtins[index]->name, name) == 0)
@@ -70,7 +76,7 @@ void keel_type_lay_out(keel_type *type, keel_field *fields, uint32_t field_count
         if (!member || !member->alignment)
             continue;
         fields[index].offset = (uint32_t)align_up((size_t)size, member->alignment);
-        size = fields[index].offset + (uint64_t)member->size * field_count_of(&fields[index]);
+        size = fields[index].offset + (uint64_t)member->size * field_repeats(&fields[index]);
         size = size > KEEL_MAX_TYPE_SIZE ? (uint64_t)2 * KEEL_MAX_TYPE_SIZE : size;
         alignment = (uint32_t)larger(alignment, member->alignment);
     }
@@ -85,7 +91,20 @@ bool kw_type_holds(const keel_type *type, keel_kind kind)
     for (uint32_t index = 0; index < type->field_count; index++)
         if (kw_type_holds(type->fields[index].type, kind))
             return true;
-    return type->kind == kind;
+    return type->kind == kind || (type->element && kw_type_holds(type->element, kind));
+}
+
+bool kw_shape_has_lists(const keel_type *type)
+{
+    for (uint32_t index = 0; index < type->field_count; index++)
+        if (kw_shape_has_lists(type->fields[index].type))
+            return true;
+    return type->kind >= KEEL_KIND_STRING;
+}
+
+bool keel_type_has_lists(const keel_type *type)
+{
+    return type_has_lists(type);
 }
 
 uint32_t kw_portable_size(const keel_type *type)
@@ -93,14 +112,14 @@ uint32_t kw_portable_size(const keel_type *type)
     if (type->kind == KEEL_KIND_POINTER)
         return type->size / (uint32_t)sizeof(void *) * PORTABLE_POINTER_SIZE;
     if (type->kind != KEEL_KIND_STRUCT)
-        return type->size;
+        return type->kind >= KEEL_KIND_STRING ? PORTABLE_LIST_SIZE : type->size;
 
     uint32_t size = 0;
     for (const keel_field *field = type->fields; field && field < type->fields + type->field_count; field++) {
         /* A transient opaque type is usually a platform's own, so its size says nothing. */
         bool foreign =
             field->type->kind == KEEL_KIND_BYTES && field->type->size > 1 && field_is_transient(field);
-        size += field_count_of(field) * (foreign ? PORTABLE_POINTER_SIZE : kw_portable_size(field->type));
+        size += field_repeats(field) * (foreign ? PORTABLE_POINTER_SIZE : kw_portable_size(field->type));
     }
     return size;
 }
@@ -137,15 +156,51 @@ static bool check_fields(const keel_type *type, unsigned depth, const keel_error
             return MALFORMED("its field %s overlaps the one before; list fields in order", field->name);
         if (field->offset % field->type->alignment || type->alignment < field->type->alignment)
             return MALFORMED("its field %s is not aligned", field->name);
-        end = field->offset + (uint64_t)field->type->size * field_count_of(field);
+        end = field->offset + (uint64_t)field->type->size * field_repeats(field);
         if (end > type->size)
             return MALFORMED("its field %s runs past its size, %u", field->name, type->size);
     }
     return true;
 }
 
+static bool is_all_transient(const keel_type *type)
+{
+    for (uint32_t index = 0; index < type->field_count; index++)
+        if (!field_is_transient(&type->fields[index]) && !is_all_transient(type->fields[index].type))
+            return false;
+    return type->kind == KEEL_KIND_STRUCT || type->kind == KEEL_KIND_POINTER;
+}
+
+static bool check_items(const keel_type *type, unsigned depth, const keel_error_handler *on_error)
+{
+    if (!type->element)
+        return MALFORMED("%s", "a list needs an `element` type");
+    if (!check_nested(type->element, depth + 1, on_error))
+        return false;
+    if (type->element->hooks)
+        return MALFORMED("its items, %s, have hooks, which only the outermost type may have",
+                         type->element->name);
+    return !is_all_transient(type->element) ||
+           MALFORMED("its items, %s, have nothing that can be hashed or saved", type->element->name);
+}
+
+/* For the outermost type. */
+static bool check_lists(const keel_type *type, const keel_error_handler *on_error)
+{
+    if (type->hooks)
+        return MALFORMED("%s", "it cannot have both hooks and lists or strings");
+    if (type->size > KEEL_MAX_HOOKED_SIZE)
+        return MALFORMED("with lists or strings it can have %d bytes, not %u", KEEL_MAX_HOOKED_SIZE,
+                         type->size);
+    return !type->default_value || kw_lists_are_empty(type, type->default_value, 1) ||
+           MALFORMED("%s", "the lists and strings of its default must be empty; a prefab can fill them");
+}
+
 static bool check_scalars(const keel_type *type, const keel_error_handler *on_error)
 {
+    if (type->kind >= KEEL_KIND_STRING &&
+        (type->size != kw_element_size(type) || type->alignment < _Alignof(keel_list)))
+        return MALFORMED("%s", "a list or a string has the size and alignment of keel_list or keel_string");
     if (type->field_count)
         return MALFORMED("%s", "only a struct can have fields");
     if (!type->size || type->size % kw_element_size(type))
@@ -175,7 +230,7 @@ static bool check_nested(const keel_type *type, unsigned depth, const keel_error
         return keel_error_report(on_error, KEEL_ERROR_TYPE, "a type has no name");
     if (depth > KEEL_MAX_NESTING)
         return MALFORMED("it contains itself, or is nested more than %d deep", KEEL_MAX_NESTING);
-    if ((unsigned)type->kind > KEEL_KIND_POINTER)
+    if ((unsigned)type->kind > KEEL_KIND_LIST)
         return MALFORMED("%u is not a kind", (unsigned)type->kind);
     if (type->size > KEEL_MAX_TYPE_SIZE)
         return MALFORMED("it is larger than the limit, %u bytes", KEEL_MAX_TYPE_SIZE);
@@ -186,7 +241,10 @@ static bool check_nested(const keel_type *type, unsigned depth, const keel_error
         return MALFORMED("its size, %u, is not a multiple of its alignment", type->size);
     if (type->enumerator_count && type->kind != KEEL_KIND_ENUM)
         return MALFORMED("%s", "only an enum can have enumerators");
-    if (type->hooks && !check_hooks(type, on_error))
+    if (type->element && type->kind != KEEL_KIND_LIST)
+        return MALFORMED("%s", "only a list can have an `element` type");
+    if ((type->hooks && !check_hooks(type, on_error)) ||
+        (type->kind == KEEL_KIND_LIST && !check_items(type, depth, on_error)))
         return false;
     return type->kind == KEEL_KIND_STRUCT ? check_fields(type, depth, on_error)
                                           : check_scalars(type, on_error);
@@ -196,7 +254,7 @@ bool keel_type_check(const keel_type *type, const keel_error_handler *on_error)
 {
     if (!type)
         return keel_error_report(on_error, KEEL_ERROR_ARGUMENT, "the type is NULL");
-    return check_nested(type, 0, on_error);
+    return check_nested(type, 0, on_error) && (!kw_shape_has_lists(type) || check_lists(type, on_error));
 }
 
 /* Names of nested types are left out: a field is its name and its contents. */
@@ -207,9 +265,12 @@ static uint64_t hash_shape(uint64_t hash, const keel_type *type)
         const keel_field *field = &type->fields[index];
         hash = mix(mix(keel_hash_text(hash, field->name), field->offset), field->flags);
         hash = mix(mix(hash, keel_field_size(field)), field->type->kind);
-        if (field->type->kind == KEEL_KIND_STRUCT || field->type->kind == KEEL_KIND_ENUM)
+        if (field->type->kind == KEEL_KIND_STRUCT || field->type->kind == KEEL_KIND_ENUM ||
+            field->type->element)
             hash = hash_shape(hash, field->type);
     }
+    if (type->element)
+        hash = mix(hash_shape(hash, type->element), type->element->alignment);
     for (uint32_t index = 0; index < type->enumerator_count; index++)
         hash = mix(keel_hash_text(hash, type->enumerators[index].name),
                    (uint32_t)type->enumerators[index].value);
@@ -231,7 +292,8 @@ uint64_t keel_type_key(const keel_type *type)
     uint64_t name = keel_hash_text(0, type->name);
     uint64_t hooks = type->hooks ? 1 + !!type->hooks->hash : 0;
     uint64_t shape = mix(mix(mix(hash_shape(name, type), type->alignment), type->flags), hooks);
-    key = (name & ~(uint64_t)UINT32_MAX) | (uint32_t)shape;
+    key = (name & ~(uint64_t)UINT32_MAX) | (shape & (KEY_HAS_LISTS - 1));
+    key |= kw_shape_has_lists(type) ? KEY_HAS_LISTS : 0;
     key += !key;
     if (type->key)
         __atomic_store_n(type->key, key, __ATOMIC_RELAXED);

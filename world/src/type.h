@@ -11,6 +11,34 @@ static inline uint64_t type_key(const keel_type *type)
     return LIKELY(key) ? key : keel_type_key(type);
 }
 
+/* A bit of the key, so that asking costs nothing. */
+#define KEY_HAS_LISTS ((uint64_t)1 << 31)
+
+/* The same for a type that is nested, whose key may not be remembered. */
+bool kw_shape_has_lists(const keel_type *type);
+
+static inline bool type_has_lists(const keel_type *type)
+{
+    return type_key(type) & KEY_HAS_LISTS;
+}
+
+/* Whether its values have to be copied and destroyed by more than their bytes. */
+static inline bool type_owns(const keel_type *type)
+{
+    return type->hooks || type_has_lists(type);
+}
+
+static inline bool type_is_managed(const keel_type *type)
+{
+    return type && (type->flags & KEEL_TYPE_MANAGED);
+}
+
+/* A field is `repeats` of its type: vec3 path[2] has 2. */
+static inline uint32_t field_repeats(const keel_field *field)
+{
+    return field->count ? field->count : 1;
+}
+
 static inline bool type_is_tag(const keel_type *type)
 {
     return type->size == 0;

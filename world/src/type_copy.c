@@ -1,5 +1,5 @@
 /* Copying a type descriptor, with all that it points to, into one block. */
-#include "type.h"
+#include "list.h"
 
 typedef struct type_block {
     keel_type type;
@@ -47,6 +47,10 @@ static keel_type pack_shape(packer *packer, const keel_type *type)
             fields[index] = field;
     }
     copy.fields = fields;
+    if (type->element) {
+        keel_type element = pack_shape(packer, type->element);
+        copy.element = pack(packer, &element, sizeof element, WORD_ALIGNMENT);
+    }
 
     keel_enumerator *names =
         pack(packer, type->enumerators, type->enumerator_count * sizeof *names, WORD_ALIGNMENT);
@@ -89,6 +93,7 @@ keel_type *keel_type_copy(const keel_type *type, const keel_allocator *allocator
 
     memset(block, 0, measure.used);
     block->type = pack_type(&(packer){(unsigned char *)block, sizeof(type_block)}, type);
+    kw_lists_clear(&block->type, (void *)block->type.default_value);
     block->type.key = &block->key;
     block->key = type_key(type);
     block->allocator = allocator ? *allocator : (keel_allocator){0};

@@ -1,5 +1,5 @@
 /* Copying, destroying, remapping and hashing values through their reflection. */
-#include "type.h"
+#include "list.h"
 
 #define CANONICAL_FLOAT_NAN 0x7fc00000u
 #define FLOAT_INFINITY 0x7f800000u
@@ -12,37 +12,67 @@ static bool copy_zero(const keel_type *type, void *to)
     return type->hooks->copy(to, memset(room_for(&room, type), 0, type->size), type->hooks->context);
 }
 
-bool keel_value_copy(const keel_type *type, void *to, const void *from)
+bool keel_value_copy(const keel_type *type, void *to, const void *from, const keel_heap *heap)
 {
     if (type_is_tag(type))
         return true;
     from = from ? from : type->default_value;
-    if (!from) {
+    if (from)
+        memmove(to, from, type->size);
+    else
         memset(to, 0, type->size);
-        return !type->hooks || copy_zero(type, to);
-    }
+    if (type->hooks)
+        return from ? type->hooks->copy(to, from, type->hooks->context) : copy_zero(type, to);
+    return !type_has_lists(type) || kw_lists_own(type, to, 1, heap);
+}
+
+bool keel_value_store(const keel_type *type, void *to, const void *from, const keel_heap *heap)
+{
+    if (!type->hooks || !from)
+        return keel_value_copy(type, to, from, heap);
     memcpy(to, from, type->size);
-    return !type->hooks || type->hooks->copy(to, from, type->hooks->context);
+    return true;
+}
+
+bool keel_value_report_uncopied(const keel_type *type, const keel_error_handler *on_error)
+{
+    if (type->hooks)
+        return keel_error_report(on_error, KEEL_ERROR_CALLBACK, "the copy hook of %s failed", type->name);
+    return keel_error_report(on_error, KEEL_ERROR_MEMORY, "out of memory copying the lists and strings of %s",
+                             type->name);
+}
+
+void keel_value_lend(const keel_type *type, void *value)
+{
+    if (type_has_lists(type))
+        kw_lists_lend(type, value, 1);
 }
 
 void keel_value_destroy(const keel_type *type, void *value)
 {
     if (type->hooks)
         type->hooks->destroy(value, type->hooks->context);
+    else if (type_has_lists(type))
+        kw_lists_release(type, value, 1);
 }
 
 void kw_remap_field(const keel_field *field, void *first, keel_entity (*map)(keel_entity, void *),
                     void *context)
 {
     const keel_type *type = field->type;
-    if (type->kind != KEEL_KIND_ENTITY && type->kind != KEEL_KIND_STRUCT)
+    if (!kw_type_holds(type, KEEL_KIND_ENTITY))
         return;
 
     unsigned char *element = first;
     for (uint32_t left = keel_field_length(field); left > 0; left--, element += kw_element_size(type)) {
         for (uint32_t index = 0; index < type->field_count; index++)
             kw_remap_field(&type->fields[index], element + type->fields[index].offset, map, context);
-        if (type->kind == KEEL_KIND_ENTITY) {
+        if (type->kind == KEEL_KIND_LIST) {
+            keel_list list = list_at(element);
+            for (size_t index = 0; index < list_count(list); index++)
+                keel_value_remap(type->element, (char *)list.items + index * type->element->size, map,
+                                 context);
+        } else if (type->kind == KEEL_KIND_ENTITY) {
             keel_entity entity = 0;
             memcpy(&entity, element, sizeof entity);
             entity = entity ? map(entity, context) : KEEL_NULL_ENTITY;
@@ -113,6 +143,25 @@ static uint64_t hash_byte_fields(uint64_t hash, const keel_field *field, const u
     return hash;
 }
 
+static uint64_t hash_list_fields(uint64_t hash, const keel_field *field, const unsigned char *first,
+                                 size_t stride, size_t count)
+{
+    const keel_type *type = field->type;
+    for (size_t index = 0; index < count; index++) {
+        for (uint32_t repeat = 0; repeat < field_repeats(field); repeat++) {
+            const unsigned char *cell = first + index * stride + (size_t)repeat * type->size;
+            if (type->kind == KEEL_KIND_STRING) {
+                hash = keel_hash_text(hash, string_at(cell));
+            } else {
+                keel_list list = list_at(cell);
+                hash = keel_hash_values(mix(hash, list_count(list)), type->element, list.items,
+                                        list_count(list));
+            }
+        }
+    }
+    return hash;
+}
+
 uint64_t kw_hash_field(uint64_t hash, const keel_field *field, const void *first, size_t stride, size_t count)
 {
     const keel_type *type = field->type;
@@ -120,6 +169,8 @@ uint64_t kw_hash_field(uint64_t hash, const keel_field *field, const void *first
         return hash;
     if (type->kind == KEEL_KIND_TEXT || type->kind == KEEL_KIND_BYTES)
         return hash_byte_fields(hash, field, first, stride, count);
+    if (type->kind >= KEEL_KIND_STRING)
+        return hash_list_fields(hash, field, first, stride, count);
 
     size_t size = kw_element_size(type);
     size_t field_size = keel_field_size(field);

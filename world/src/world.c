@@ -184,6 +184,11 @@ bool keel_world_locked(const keel_world *world)
     return world && (world->callbacks || world_loops(world));
 }
 
+const keel_heap *keel_world_heap(const keel_world *world)
+{
+    return world ? &world->heap : NULL;
+}
+
 const keel_allocator *keel_world_allocator(const keel_world *world)
 {
     return world ? &world->allocator : NULL;

@@ -48,6 +48,10 @@ struct keel_world {
 
     ARRAY(keel_listener *) listeners;
     size_t dependant_listeners;
+    uint32_t holds;
+    ARRAY(keel_notice) held;
+    bool notifying; /* the innermost callback is a notice */
+    bool mending;   /* or a `mend` */
 
     map names_by_entity;
     map names_by_text; /* by hash; chained */
@@ -61,8 +65,13 @@ struct keel_world {
 
     scratch scratch;
     keel_pool *pool;
-    keel_allocator allocator;
-    keel_error_handler on_error;
+    union {
+        keel_heap heap;
+        struct {
+            keel_allocator allocator;
+            keel_error_handler on_error;
+        };
+    };
 };
 
 #define FAIL(world, code, ...) \
@@ -112,6 +121,10 @@ __attribute__((cold)) void kw_report_refused(const keel_world *world, keel_error
 #define DEAD(world, ...) (kw_report_dead(world, ACTION(__VA_ARGS__)), false)
 #define REFUSE(world, code, reason, ...) \
     (kw_report_refused(world, KEEL_ERROR_##code, ACTION(__VA_ARGS__), reason), false)
+
+#define MANAGED_REASON "it is kept by a module, and only that module's calls can change it"
+#define UNMANAGED(world, type, verb, ...) \
+    (LIKELY(!type_is_managed(type)) || REFUSE(world, ACCESS, MANAGED_REASON, verb, type, __VA_ARGS__))
 
 /* Whether it has no owner. Otherwise reports that `what` cannot be destroyed. */
 bool kw_check_unowned(const keel_world *world, const char *owner, const char *what);

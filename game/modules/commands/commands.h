@@ -14,7 +14,8 @@
 enum {
     COMMAND_SPAWN = 32,
     COMMAND_DESPAWN,
-    COMMAND_CUSTOM
+    COMMAND_CUSTOM,
+    COMMAND_CUSTOM_SPAWN
 };
 
 #define NONE UINT32_MAX
@@ -31,7 +32,8 @@ typedef struct command {
     uint32_t link;      /* another command on its entity: the one before for peek, the next in a flush */
     uint8_t kind;
     uint8_t field;
-    bool leads; /* in a flush, it is its entity's first */
+    bool has_lists; /* its payload has, and they are its own */
+    bool leads;     /* in a flush, it is its entity's first */
 } command;
 
 typedef struct command_list {
@@ -76,7 +78,7 @@ struct keel_commands {
 
 typedef struct custom_command {
     const keel_type *type;
-    keel_command_handler *handler;
+    keel_command_desc desc;
 } custom_command;
 
 struct keel_command_queue {
@@ -96,6 +98,9 @@ struct keel_command_queue {
     command_list applying;
     entity_table table;
     ARRAY(keel_edit) edits;
+    const command *current; /* the custom one being applied */
+    bool postponing;        /* a command that comes before despawns lies ahead */
+    ARRAY(const command *) postponed;
 };
 
 static inline void *payload_of(const command_list *list, const command *command)
@@ -109,10 +114,34 @@ static inline bool carries_value(const command *command)
     return command->payload != NONE && command->kind != KEEL_EDIT_SET_FIELD;
 }
 
+static inline bool is_spawn(const command *command)
+{
+    return command->kind == COMMAND_SPAWN || command->kind == COMMAND_CUSTOM_SPAWN;
+}
+
+/* What its payload is an array of. */
+static inline const keel_type *payload_type(const command *command, size_t *count)
+{
+    const keel_field *field =
+        command->kind == KEEL_EDIT_SET_FIELD ? &command->type->fields[command->field] : NULL;
+    *count = field && field->count ? field->count : 1;
+    return field ? field->type : command->type;
+}
+
+/* The world copies lists, so these are still the command's once it has been applied. */
+static inline void discard_lists(const command_list *list, const command *command)
+{
+    size_t count = 0;
+    const keel_type *type = UNLIKELY(command->has_lists) ? payload_type(command, &count) : NULL;
+    for (size_t index = 0; index < count; index++)
+        keel_value_destroy(type, (unsigned char *)payload_of(list, command) + index * type->size);
+}
+
 static inline void discard_payload(const command_list *list, const command *command)
 {
     if (carries_value(command) && command->type->hooks)
         keel_value_destroy(command->type, payload_of(list, command));
+    discard_lists(list, command);
 }
 
 static inline uint32_t *table_cell(const entity_table *table, const command_list *list, keel_entity entity)
@@ -126,10 +155,6 @@ static inline uint32_t *table_cell(const entity_table *table, const command_list
 /* Empties the table, with room for `count` entities. Does not report. */
 bool kg_entity_table_reset(const keel_allocator *allocator, entity_table *table, size_t count);
 
-/* Reports under the recording system's name. Returns false. */
-bool kg_commands_fail(const keel_commands *commands, keel_error_code code, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
-
 /* Every call on a keel_commands begins with the first. Both report failure. */
 bool kg_commands_open(keel_commands *commands);
 bool kg_commands_check_type(const keel_commands *commands, const keel_type *type);
@@ -137,7 +162,7 @@ bool kg_commands_check_type(const keel_commands *commands, const keel_type *type
 /* Makes room for more commands, with payloads of `size` bytes in all. Reports failure. */
 bool kg_commands_reserve(keel_commands *commands, size_t count, size_t size, size_t alignment);
 
-/* Appends a command, with the bytes of `payload` unless that is NULL. Reports failure. */
+/* Appends a command, storing `payload` unless that is NULL. Reports failure. */
 bool kg_commands_append(keel_commands *commands, command command, const void *payload);
 
 /* A handle for a spawn, or the null entity with a report. */

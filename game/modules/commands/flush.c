@@ -7,6 +7,7 @@ static const char *const verbs[] = {
     [KEEL_EDIT_ADD] = "add",       [KEEL_EDIT_REMOVE] = "remove",
     [KEEL_EDIT_ENABLE] = "enable", [KEEL_EDIT_DISABLE] = "disable",
     [COMMAND_SPAWN] = "spawn",     [COMMAND_DESPAWN] = "despawn",
+    [COMMAND_CUSTOM] = "apply",    [COMMAND_CUSTOM_SPAWN] = "spawn by",
 };
 
 static command *command_at(const keel_command_queue *queue, uint32_t index)
@@ -20,32 +21,71 @@ static command *command_at(const keel_command_queue *queue, uint32_t index)
 static void report_dropped(const keel_command_queue *queue, const command *command, keel_error_code code,
                            const char *reason)
 {
-    kg_commands_fail(&queue->host, code,
-                     "dropped the command of %s%s to %s%s%s (entity " KEEL_ENTITY_FORMAT "): %s",
-                     command->origin ? "system " : "the host", command->origin ? command->origin : "",
-                     verbs[command->kind], command->type ? " " : "", command->type ? command->type->name : "",
-                     KEEL_ENTITY_PARTS(command->entity), reason);
+    keel_commands_fail(&queue->host, code,
+                       "dropped the command of %s%s to %s%s%s (entity " KEEL_ENTITY_FORMAT "): %s",
+                       command->origin ? "system " : "the host", command->origin ? command->origin : "",
+                       verbs[command->kind], command->type ? " " : "",
+                       command->type ? command->type->name : "", KEEL_ENTITY_PARTS(command->entity), reason);
+}
+
+static void drop(keel_command_queue *queue, const command *command, keel_error_code code, const char *reason)
+{
+    queue->skipped += code == KEEL_ERROR_DEAD;
+    if (code != KEEL_ERROR_DEAD || queue->strict)
+        report_dropped(queue, command, code, reason);
+}
+
+void keel_game_drop_command(keel_game *game, keel_entity entity, keel_error_code code, const char *reason)
+{
+    keel_command_queue *queue = kg_command_queue(game);
+    if (queue && queue->current) {
+        command about = *queue->current;
+        about.entity = entity;
+        drop(queue, &about, code, reason ? reason : "its handler refused it");
+    } else if (queue) {
+        keel_commands_fail(&queue->host, KEEL_ERROR_LIFECYCLE, "cannot drop a command outside its handler");
+    }
 }
 
 static void skip_all(keel_command_queue *queue, command *first)
 {
-    CHAIN_EACH(command, queue, first)
-    {
-        queue->skipped++;
-        if (queue->strict)
-            report_dropped(queue, command, KEEL_ERROR_DEAD, "the entity is not alive");
+    CHAIN_EACH(command, queue, first) {
+        drop(queue, command, KEEL_ERROR_DEAD, "the entity is not alive");
         discard_payload(&queue->applying, command);
     }
+}
+
+static bool despawn_now(keel_command_queue *queue, keel_entity entity, bool spawning)
+{
+    bool ok =
+        spawning ? keel_entity_release(queue->world, entity) : keel_entity_despawn(queue->world, entity);
+    if (!ok)
+        keel_game_invalidate(queue->game);
+    return ok;
+}
+
+static bool apply_postponed(keel_command_queue *queue)
+{
+    bool ok = true;
+    ARRAY_EACH(despawn, queue->postponed) {
+        if (keel_entity_alive(queue->world, (*despawn)->entity))
+            ok &= despawn_now(queue, (*despawn)->entity, false);
+        else
+            drop(queue, *despawn, KEEL_ERROR_DEAD, "the entity is not alive");
+    }
+    queue->postponed.count = 0;
+    queue->postponing = false;
+    return ok;
 }
 
 static bool apply_despawn(keel_command_queue *queue, command *first, command *despawn, bool spawning)
 {
     for (const command *command = first; command != despawn; command = command_at(queue, command->link))
         discard_payload(&queue->applying, command);
-    bool ok = spawning ? keel_entity_release(queue->world, first->entity)
-                       : keel_entity_despawn(queue->world, first->entity);
-    if (!ok)
-        keel_game_invalidate(queue->game);
+    bool waits = queue->postponing && !spawning;
+    if (waits)
+        array_append(&queue->postponed, despawn);
+    bool ok = waits || despawn_now(queue, first->entity, spawning);
     skip_all(queue, command_at(queue, despawn->link));
     return ok;
 }
@@ -55,9 +95,8 @@ static bool gather_edits(keel_command_queue *queue, command *first)
 {
     bool ok = true;
     queue->edits.count = 0;
-    CHAIN_EACH(command, queue, first)
-    {
-        if (command->kind == COMMAND_SPAWN)
+    CHAIN_EACH(command, queue, first) {
+        if (is_spawn(command))
             continue;
         if (LIKELY(keel_world_register(queue->world, command->type))) {
             array_append(&queue->edits, ((keel_edit){command->kind, command->field, command->type,
@@ -66,6 +105,7 @@ static bool gather_edits(keel_command_queue *queue, command *first)
             report_dropped(queue, command, KEEL_ERROR_TYPE, "the world refused the component");
             discard_payload(&queue->applying, command);
             command->payload = NONE;
+            command->has_lists = false;
             /* With no namesake to blame, a sound command has been lost. */
             if (!keel_world_find_component(queue->world, command->type->name))
                 keel_game_invalidate(queue->game);
@@ -73,6 +113,22 @@ static bool gather_edits(keel_command_queue *queue, command *first)
         }
     }
     return ok;
+}
+
+/* The callback has said why, if it refuses. */
+static bool apply_custom_spawn(keel_command_queue *queue, command *first)
+{
+    bool gathered = gather_edits(queue, first);
+    queue->current = first;
+    bool spawned = kg_custom_command_find(queue, first->type)
+                       ->desc.spawn(queue->game, payload_of(&queue->applying, first), first->entity,
+                                    queue->edits.items, queue->edits.count);
+    queue->current = NULL;
+    CHAIN_EACH(command, queue, first)
+        (spawned && command != first ? discard_lists : discard_payload)(&queue->applying, command);
+    if (keel_entity_reserved(queue->world, first->entity))
+        keel_entity_release(queue->world, first->entity);
+    return gathered;
 }
 
 static bool apply_edits(keel_command_queue *queue, command *first, bool spawning)
@@ -93,9 +149,9 @@ static bool apply_edits(keel_command_queue *queue, command *first, bool spawning
     else
         ok = keel_entity_edit(world, entity, edits, count);
 
+    CHAIN_EACH(command, queue, first)
+        (LIKELY(ok) ? discard_lists : discard_payload)(&queue->applying, command);
     if (UNLIKELY(!ok)) {
-        CHAIN_EACH(command, queue, first)
-        discard_payload(&queue->applying, command);
         if (spawning)
             keel_entity_release(world, entity);
         keel_game_invalidate(queue->game);
@@ -105,15 +161,15 @@ static bool apply_edits(keel_command_queue *queue, command *first, bool spawning
 
 static bool apply_chain(keel_command_queue *queue, command *first)
 {
-    bool spawning = first->kind == COMMAND_SPAWN && keel_entity_reserved(queue->world, first->entity);
+    bool spawning = is_spawn(first) && keel_entity_reserved(queue->world, first->entity);
     if (!spawning && !keel_entity_alive(queue->world, first->entity)) {
         skip_all(queue, first);
         return true;
     }
     CHAIN_EACH(command, queue, first)
-    if (command->kind == COMMAND_DESPAWN)
-        return apply_despawn(queue, first, command, spawning);
-    return apply_edits(queue, first, spawning);
+        if (command->kind == COMMAND_DESPAWN)
+            return apply_despawn(queue, first, command, spawning);
+    return spawning && first->type ? apply_custom_spawn(queue, first) : apply_edits(queue, first, spawning);
 }
 
 /* Links each command of [begin, end) to the next on its entity. A spawn always starts a chain: whatever came
@@ -125,19 +181,41 @@ static void chain(keel_command_queue *queue, uint32_t begin, uint32_t end)
     for (uint32_t index = begin; index < end; index++) {
         uint32_t *latest = table_cell(&queue->table, &queue->applying, commands[index].entity);
         commands[index].link = NONE;
-        commands[index].leads = *latest == NONE || commands[index].kind == COMMAND_SPAWN;
+        commands[index].leads = *latest == NONE || is_spawn(&commands[index]);
         if (!commands[index].leads)
             commands[*latest].link = index;
         *latest = index;
     }
 }
 
-static bool apply_group(keel_command_queue *queue)
+/* The last that comes before despawns, or NULL. */
+static const command *last_before_despawns(const keel_command_queue *queue, const command_list *list)
+{
+    for (size_t index = list->commands.count; queue->custom_count && index-- > 0;) {
+        const command *command = &list->commands.items[index];
+        if (command->kind == COMMAND_CUSTOM &&
+            kg_custom_command_find(queue, command->type)->desc.before_despawns)
+            return command;
+    }
+    return NULL;
+}
+
+static void apply_custom(keel_command_queue *queue, const command *command)
+{
+    queue->current = command;
+    kg_custom_command_find(queue, command->type)
+        ->desc.handler(queue->game, payload_of(&queue->applying, command));
+    queue->current = NULL;
+    discard_payload(&queue->applying, command);
+}
+
+static bool apply_group(keel_command_queue *queue, const command *awaited)
 {
     command_list *list = &queue->applying;
     command *commands = list->commands.items;
     uint32_t count = (uint32_t)list->commands.count;
     bool ok = true;
+    queue->postponing = awaited;
     for (uint32_t begin = 0, end = 0; begin < count; begin = end + 1) {
         for (end = begin; end < count && commands[end].kind != COMMAND_CUSTOM;)
             end++;
@@ -145,24 +223,24 @@ static bool apply_group(keel_command_queue *queue)
         for (uint32_t index = begin; index < end; index++)
             if (commands[index].leads)
                 ok &= apply_chain(queue, &commands[index]);
-        if (end < count) {
-            kg_custom_command_find(queue, commands[end].type)
-                ->handler(queue->game, payload_of(list, &commands[end]));
-            discard_payload(list, &commands[end]);
-        }
+        if (end < count)
+            apply_custom(queue, &commands[end]);
+        if (&commands[end] == awaited)
+            ok &= apply_postponed(queue);
     }
     list->commands.count = 0;
     list->payloads.size = 0;
     return ok;
 }
 
-static bool reserve_for_group(keel_command_queue *queue)
+static bool reserve_for_group(keel_command_queue *queue, bool postpones)
 {
     size_t count = queue->pending.commands.count;
     queue->edits.count = 0;
     return (array_reserve(queue->allocator, &queue->edits, count) &&
+            (!postpones || array_reserve(queue->allocator, &queue->postponed, count)) &&
             kg_entity_table_reset(queue->allocator, &queue->table, count)) ||
-           kg_commands_fail(&queue->host, KEEL_ERROR_MEMORY, "out of memory applying commands");
+           keel_commands_fail(&queue->host, KEEL_ERROR_MEMORY, "out of memory applying commands");
 }
 
 static void swap_lists(keel_command_queue *queue)
@@ -176,31 +254,32 @@ static void swap_lists(keel_command_queue *queue)
 bool kg_command_queue_flush(keel_command_queue *queue)
 {
     if (queue->flushing)
-        return kg_commands_fail(
+        return keel_commands_fail(
             &queue->host, KEEL_ERROR_LIFECYCLE,
             "cannot flush commands from inside a flush; what is recorded now is applied by this one");
     if (!queue->pending.commands.count)
         return true;
     if (keel_world_locked(queue->world))
-        return kg_commands_fail(&queue->host, KEEL_ERROR_LOCKED,
-                                "cannot flush commands while a loop is open, or inside a notice");
+        return keel_commands_fail(&queue->host, KEEL_ERROR_LOCKED,
+                                  "cannot flush commands while a loop is open, or inside a notice");
 
     bool ok = true;
     queue->flushing = true;
     for (unsigned group = 0; queue->pending.commands.count; group++) {
         if (group == KEEL_MAX_COMMAND_GROUPS) {
-            ok = kg_commands_fail(
+            ok = keel_commands_fail(
                 &queue->host, KEEL_ERROR_LIMIT,
                 "commands were still recording commands after %d groups; the rest wait for the next flush",
                 KEEL_MAX_COMMAND_GROUPS);
             break;
         }
-        if (!reserve_for_group(queue)) {
+        const command *awaited = last_before_despawns(queue, &queue->pending);
+        if (!reserve_for_group(queue, awaited)) {
             ok = false;
             break;
         }
         swap_lists(queue);
-        ok &= apply_group(queue);
+        ok &= apply_group(queue, awaited);
         /* The list that has grown to a tick's worth goes back to being the one that systems record on. */
         if (!queue->pending.commands.count)
             swap_lists(queue);

@@ -49,17 +49,18 @@ keel_commands *keel_commands_create(keel_game *game)
     if (list)
         *list = (keel_commands){.list = &list->own, .queue = queue, .role = RECORDER_DETACHED};
     else if (queue)
-        kg_commands_fail(&queue->host, KEEL_ERROR_MEMORY, "out of memory creating a list of commands");
+        keel_commands_fail(&queue->host, KEEL_ERROR_MEMORY, "out of memory creating a list of commands");
     return list;
 }
 
 static bool is_detached(const keel_commands *list, const char *verb)
 {
     if (!list)
-        return kg_commands_fail(NULL, KEEL_ERROR_ARGUMENT, "cannot %s a list of commands: it is NULL", verb);
+        return keel_commands_fail(NULL, KEEL_ERROR_ARGUMENT, "cannot %s a list of commands: it is NULL",
+                                  verb);
     return list->role == RECORDER_DETACHED ||
-           kg_commands_fail(list, KEEL_ERROR_ARGUMENT,
-                            "cannot %s these commands: only a list from keel_commands_create can be", verb);
+           keel_commands_fail(list, KEEL_ERROR_ARGUMENT,
+                              "cannot %s these commands: only a list from keel_commands_create can be", verb);
 }
 
 void keel_commands_destroy(keel_commands *list)
@@ -100,7 +101,7 @@ static keel_entity map_foreign(keel_entity entity, void *context)
 void keel_commands_remap(keel_commands *list, keel_entity (*map)(keel_entity, void *), void *context)
 {
     if (!is_detached(list, "remap") ||
-        !(map || kg_commands_fail(list, KEEL_ERROR_ARGUMENT, "cannot remap commands: `map` is NULL")))
+        !(map || keel_commands_fail(list, KEEL_ERROR_ARGUMENT, "cannot remap commands: `map` is NULL")))
         return;
     kg_command_list_remap(list->list, 0, map_foreign, &(mapping){map, context, list->spawn_count});
     list->tabled = 0;
@@ -114,10 +115,11 @@ static bool append_copy(keel_commands *commands, command command, const void *pa
     command_list *list = commands->list;
     const struct command *copy = &list->commands.items[list->commands.count - 1];
     if (!carries_value(copy) || !copy->type->hooks ||
-        keel_value_copy(copy->type, payload_of(list, copy), payload))
+        keel_value_copy(copy->type, payload_of(list, copy), payload, NULL))
         return true;
     list->commands.count--;
-    return kg_commands_fail(commands, KEEL_ERROR_CALLBACK, "the copy hook of %s failed", command.type->name);
+    return keel_commands_fail(commands, KEEL_ERROR_CALLBACK, "the copy hook of %s failed",
+                              command.type->name);
 }
 
 static keel_entity to_submitted(keel_entity entity, void *context)
@@ -143,8 +145,8 @@ bool keel_commands_submit(keel_commands *commands, const keel_commands *list)
     if (!kg_commands_open(commands))
         return false;
     if (!list || list == commands)
-        return kg_commands_fail(commands, KEEL_ERROR_ARGUMENT, "cannot submit a list of commands %s",
-                                list ? "to itself" : "that is NULL");
+        return keel_commands_fail(commands, KEEL_ERROR_ARGUMENT, "cannot submit a list of commands %s",
+                                  list ? "to itself" : "that is NULL");
     if (!is_detached(list, "submit"))
         return false;
 
@@ -152,7 +154,7 @@ bool keel_commands_submit(keel_commands *commands, const keel_commands *list)
     handle_list *handles = &commands->handles;
     handles->count = 0;
     bool ok = array_reserve(commands->queue->allocator, handles, list->spawn_count) ||
-              kg_commands_fail(commands, KEEL_ERROR_MEMORY, "out of memory submitting commands");
+              keel_commands_fail(commands, KEEL_ERROR_MEMORY, "out of memory submitting commands");
     ARRAY_EACH(command, list->own.commands)
         ok = ok && append_copy(commands, *command, payload_of(&list->own, command));
     while (ok && handles->count < list->spawn_count) {
@@ -218,7 +220,8 @@ static bool read_command(keel_commands *commands, keel_section *section)
     if (!head)
         return false;
     command command = {.entity = head->entity, .kind = head->kind};
-    commands->spawn_count += head->kind == COMMAND_SPAWN;
+    bool is_custom = head->kind == COMMAND_CUSTOM || head->kind == COMMAND_CUSTOM_SPAWN;
+    commands->spawn_count += is_spawn(&command);
     if (head->kind == COMMAND_SPAWN || head->kind == COMMAND_DESPAWN)
         return kg_commands_append(commands, command, NULL);
 
@@ -227,17 +230,19 @@ static bool read_command(keel_commands *commands, keel_section *section)
         return keel_section_fail(
             section, KEEL_ERROR_UNKNOWN,
             "a waiting command has lost its type, which cannot be dropped; keep the type, or rename it");
-    if ((head->kind > KEEL_EDIT_DISABLE && head->kind != COMMAND_CUSTOM) ||
-        value.type->kind != KEEL_KIND_STRUCT)
+    if ((head->kind > KEEL_EDIT_DISABLE && !is_custom) || value.type->kind != KEEL_KIND_STRUCT)
         return keel_section_fail(section, KEEL_ERROR_TYPE, "a pending command is malformed");
+    if (!is_custom && (value.type->flags & KEEL_TYPE_MANAGED))
+        return keel_section_fail(section, KEEL_ERROR_ACCESS,
+                                 "a pending command changes %s, which a module keeps", value.type->name);
     command.type = keel_game_type(commands->queue->game, value.type);
     if (!command.type)
         return false;
 
-    const void *payload =
-        value.count && (head->kind == KEEL_EDIT_SET || head->kind == COMMAND_CUSTOM) ? value.values : NULL;
-    if (head->kind == COMMAND_CUSTOM &&
-        (!kg_custom_command_find(commands->queue, command.type) || (!payload && command.type->size)))
+    const void *payload = value.count && (head->kind == KEEL_EDIT_SET || is_custom) ? value.values : NULL;
+    const custom_command *custom = is_custom ? kg_custom_command_find(commands->queue, command.type) : NULL;
+    if (is_custom &&
+        (!custom || !custom->desc.spawn == is_spawn(&command) || (!payload && command.type->size)))
         return keel_section_fail(section, KEEL_ERROR_UNKNOWN,
                                  "the pending command %s has no handler or no payload", command.type->name);
     return (head->kind != KEEL_EDIT_SET_FIELD || read_field(section, &command, &payload)) &&

@@ -36,13 +36,14 @@ uint64_t keel_game_skipped_commands(const keel_game *game)
     return queue ? queue->skipped : 0;
 }
 
-bool keel_builder_add_command(keel_builder *builder, const keel_type *type, keel_command_handler *handler)
+bool keel_builder_add_command(keel_builder *builder, const keel_type *type, const keel_command_desc *desc)
 {
     type = keel_builder_type(builder, type);
-    if (type && !handler)
-        return keel_builder_fail(builder, KEEL_ERROR_ARGUMENT, "the command %s needs a handler", type->name);
+    if (type && (!desc || !desc->handler == !desc->spawn))
+        return keel_builder_fail(builder, KEEL_ERROR_ARGUMENT,
+                                 "the command %s needs a handler, or else a `spawn`", type->name);
     return type && keel_add_module(builder, keel_commands_module) &&
-           keel_builder_declare(builder, KEEL_VALUE(custom_command, type, handler));
+           keel_builder_declare(builder, KEEL_VALUE(custom_command, type, *desc));
 }
 
 static bool bind(keel_binding *binding, const keel_parameter *parameter, void *service, void **argument)
@@ -141,6 +142,7 @@ static void dispose(void *service)
     kg_command_list_release(queue->allocator, &queue->applying);
     array_release(queue->allocator, &queue->table.cells);
     array_release(queue->allocator, &queue->edits);
+    array_release(queue->allocator, &queue->postponed);
 }
 
 static void write_pending(const void *service, keel_section *section)

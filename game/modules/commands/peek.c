@@ -23,7 +23,7 @@ static bool table_recent_commands(keel_commands *commands)
         list->peeker = commands;
         commands->tabled = commands->scope;
         if (!kg_entity_table_reset(commands->queue->allocator, &commands->table, 2 * count))
-            return kg_commands_fail(commands, KEEL_ERROR_MEMORY, "out of memory reading commands back");
+            return keel_commands_fail(commands, KEEL_ERROR_MEMORY, "out of memory reading commands back");
     }
     for (; commands->tabled < list->commands.count; commands->tabled++) {
         command *command = &list->commands.items[commands->tabled];
@@ -94,9 +94,11 @@ keel_recorded keel_commands_peek(keel_commands *commands, keel_entity entity, co
             recorded = KEEL_RECORDED_DESPAWNED;
         else if (command->kind == COMMAND_SPAWN)
             absent = true;
-        else if (keel_type_key(command->type) == keel_type_key(component))
+        else if (!is_spawn(command) && keel_type_key(command->type) == keel_type_key(component))
             recorded = play(list, command, recorded, &absent, value);
     }
     reverse_chain(list, first);
+    if (value && recorded == KEEL_RECORDED_PRESENT)
+        keel_value_lend(component, value);
     return recorded;
 }

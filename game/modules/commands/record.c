@@ -17,7 +17,7 @@ static void report(const keel_error *error, void *context)
                           error->message);
 }
 
-bool kg_commands_fail(const keel_commands *commands, keel_error_code code, const char *format, ...)
+bool keel_commands_fail(const keel_commands *commands, keel_error_code code, const char *format, ...)
 {
     char message[MESSAGE_CAPACITY];
     va_list arguments;
@@ -43,7 +43,7 @@ static inline void update_scope(keel_commands *commands)
 bool kg_commands_open(keel_commands *commands)
 {
     if (UNLIKELY(!commands))
-        return kg_commands_fail(NULL, KEEL_ERROR_ARGUMENT, "cannot record a command: `commands` is NULL");
+        return keel_commands_fail(NULL, KEEL_ERROR_ARGUMENT, "cannot record a command: `commands` is NULL");
     if (UNLIKELY(commands == &commands->queue->host) &&
         !keel_game_check_exclusive(commands->queue->game, "record on the host's commands"))
         return false;
@@ -57,12 +57,12 @@ bool kg_commands_reserve(keel_commands *commands, size_t count, size_t size, siz
     const keel_allocator *allocator = commands->queue->allocator;
     if (UNLIKELY(count >= NONE / 4 - list->commands.count ||
                  (uint64_t)size + list->payloads.size >= NONE - KEEL_MAX_ALIGNMENT))
-        return kg_commands_fail(commands, KEEL_ERROR_LIMIT,
-                                "too many commands are waiting for a flush: the limits are a thousand "
-                                "million, and 4 GiB of values");
+        return keel_commands_fail(commands, KEEL_ERROR_LIMIT,
+                                  "too many commands are waiting for a flush: the limits are a thousand "
+                                  "million, and 4 GiB of values");
     return LIKELY(array_reserve(allocator, &list->commands, count) &&
                   buffer_reserve(allocator, &list->payloads, size, alignment)) ||
-           kg_commands_fail(commands, KEEL_ERROR_MEMORY, "out of memory recording a command");
+           keel_commands_fail(commands, KEEL_ERROR_MEMORY, "out of memory recording a command");
 }
 
 static inline void append_reserved(keel_commands *commands, command command, const void *payload, size_t size,
@@ -71,6 +71,7 @@ static inline void append_reserved(keel_commands *commands, command command, con
     command_list *list = commands->list;
     command.origin = commands->origin;
     command.payload = NONE;
+    command.has_lists = false;
     if (payload && size) {
         unsigned char *stored = memcpy(buffer_append(&list->payloads, size, alignment), payload, size);
         command.payload = (uint32_t)(stored - list->payloads.bytes);
@@ -78,20 +79,47 @@ static inline void append_reserved(keel_commands *commands, command command, con
     array_append(&list->commands, command);
 }
 
+/* Takes back the commands from `first` on. What their hooks own is still the caller's. */
+static void retract(command_list *list, size_t first)
+{
+    while (list->commands.count > first)
+        discard_lists(list, &list->commands.items[--list->commands.count]);
+}
+
+/* Gives the latest command copies of the lists that it was shown, or takes it back. */
+static bool own_lists(keel_commands *commands)
+{
+    command_list *list = commands->list;
+    command *latest = &list->commands.items[list->commands.count - 1];
+    unsigned char *payload = payload_of(list, latest);
+    if (LIKELY(!payload || !keel_type_has_lists(latest->type)))
+        return true;
+
+    size_t count = 0;
+    const keel_type *type = payload_type(latest, &count);
+    for (size_t index = 0; index < count; index++) {
+        void *value = payload + index * type->size;
+        if (keel_value_copy(type, value, value, keel_game_heap(commands->queue->game)))
+            continue;
+        while (index-- > 0)
+            keel_value_destroy(type, payload + index * type->size);
+        list->commands.count--;
+        return keel_value_report_uncopied(latest->type, &(keel_error_handler){report, commands});
+    }
+    latest->has_lists = true;
+    return true;
+}
+
 bool kg_commands_append(keel_commands *commands, command command, const void *payload)
 {
-    size_t size = 0;
-    size_t alignment = 1;
-    if (payload) {
-        const keel_field *field =
-            command.kind == KEEL_EDIT_SET_FIELD ? &command.type->fields[command.field] : NULL;
-        size = field ? keel_field_size(field) : command.type->size;
-        alignment = (field ? field->type : command.type)->alignment;
-    }
+    size_t count = 0;
+    const keel_type *type = payload ? payload_type(&command, &count) : NULL;
+    size_t size = type ? count * type->size : 0;
+    size_t alignment = type ? type->alignment : 1;
     if (!kg_commands_reserve(commands, 1, size, alignment))
         return false;
     append_reserved(commands, command, payload, size, alignment);
-    return true;
+    return own_lists(commands);
 }
 
 keel_entity kg_commands_new_handle(keel_commands *commands)
@@ -106,8 +134,26 @@ bool kg_commands_check_type(const keel_commands *commands, const keel_type *type
     if (UNLIKELY(!keel_type_key(type)))
         return keel_type_check(type, &(keel_error_handler){report, (void *)commands});
     return LIKELY(type->kind == KEEL_KIND_STRUCT) ||
-           kg_commands_fail(commands, KEEL_ERROR_TYPE,
-                            "%s cannot be a component: it is not a struct or a tag", type->name);
+           keel_commands_fail(commands, KEEL_ERROR_TYPE,
+                              "%s cannot be a component: it is not a struct or a tag", type->name);
+}
+
+static bool check_unmanaged(keel_commands *commands, const keel_type *type)
+{
+    return LIKELY(!(type->flags & KEEL_TYPE_MANAGED)) ||
+           keel_edit_check(&(keel_edit){.component = type}, &(keel_error_handler){report, commands});
+}
+
+/* Gives the commands from `first` on a new entity. The handle comes last, as it cannot be given back. */
+static keel_entity finish_spawn(keel_commands *commands, size_t first, bool ok)
+{
+    command_list *list = commands->list;
+    keel_entity entity = ok ? kg_commands_new_handle(commands) : KEEL_NULL_ENTITY;
+    if (!entity)
+        retract(list, first);
+    for (size_t index = first; index < list->commands.count; index++)
+        list->commands.items[index].entity = entity;
+    return entity;
 }
 
 keel_entity keel_commands_spawn(keel_commands *commands, const keel_value *values, size_t count)
@@ -115,28 +161,29 @@ keel_entity keel_commands_spawn(keel_commands *commands, const keel_value *value
     if (!kg_commands_open(commands))
         return KEEL_NULL_ENTITY;
     if (count && !values)
-        return kg_commands_fail(commands, KEEL_ERROR_ARGUMENT, "cannot record a spawn: `values` is NULL");
+        return keel_commands_fail(commands, KEEL_ERROR_ARGUMENT, "cannot record a spawn: `values` is NULL");
 
     size_t size = 0;
     size_t alignment = 1;
     for (size_t index = 0; index < count; index++) {
         const keel_type *type = values[index].type;
-        if (!kg_commands_check_type(commands, type))
+        if (!kg_commands_check_type(commands, type) || !check_unmanaged(commands, type))
             return KEEL_NULL_ENTITY;
         size += type->size + type->alignment - 1;
         alignment = type->alignment > alignment ? type->alignment : alignment;
     }
-    keel_entity entity = kg_commands_reserve(commands, 1 + count, size, alignment)
-                             ? kg_commands_new_handle(commands)
-                             : KEEL_NULL_ENTITY;
-    if (!entity)
+    if (!kg_commands_reserve(commands, 1 + count, size, alignment))
         return KEEL_NULL_ENTITY;
 
-    append_reserved(commands, (command){.entity = entity, .kind = COMMAND_SPAWN}, NULL, 0, 1);
-    for (const keel_value *value = values; value && value < values + count; value++)
-        append_reserved(commands, (command){.entity = entity, .type = value->type, .kind = KEEL_EDIT_SET},
-                        value->data, value->type->size, value->type->alignment);
-    return entity;
+    size_t first = commands->list->commands.count;
+    bool ok = true;
+    append_reserved(commands, (command){.kind = COMMAND_SPAWN}, NULL, 0, 1);
+    for (const keel_value *value = values; ok && value && value < values + count; value++) {
+        append_reserved(commands, (command){.type = value->type, .kind = KEEL_EDIT_SET}, value->data,
+                        value->type->size, value->type->alignment);
+        ok = own_lists(commands);
+    }
+    return finish_spawn(commands, first, ok);
 }
 
 bool keel_commands_despawn(keel_commands *commands, keel_entity entity)
@@ -148,7 +195,8 @@ bool keel_commands_despawn(keel_commands *commands, keel_entity entity)
 bool keel_commands_edit(keel_commands *commands, keel_entity entity, keel_edit_kind kind,
                         const keel_type *component, uint32_t field, const void *value)
 {
-    if (!kg_commands_open(commands) || !kg_commands_check_type(commands, component))
+    if (!kg_commands_open(commands) || !kg_commands_check_type(commands, component) ||
+        !check_unmanaged(commands, component))
         return false;
     bool plain = kind == KEEL_EDIT_SET || kind == KEEL_EDIT_ADD || kind == KEEL_EDIT_REMOVE;
     if (!plain && !keel_edit_check(&(keel_edit){kind, field, component, value},
@@ -169,16 +217,37 @@ const custom_command *kg_custom_command_find(const keel_command_queue *queue, co
     return NULL;
 }
 
-bool keel_commands_custom(keel_commands *commands, const keel_type *type, const void *payload)
+static bool append_custom(keel_commands *commands, uint8_t kind, const keel_type *type, const void *payload)
 {
     if (!kg_commands_open(commands) || !kg_commands_check_type(commands, type))
         return false;
     const custom_command *custom = kg_custom_command_find(commands->queue, type);
     if (!custom)
-        return kg_commands_fail(commands, KEEL_ERROR_UNKNOWN,
-                                "the command %s has no handler; add one with keel_add_command", type->name);
+        return keel_commands_fail(commands, KEEL_ERROR_UNKNOWN,
+                                  "the command %s has no handler; add one with keel_add_command", type->name);
+    if ((kind == COMMAND_CUSTOM) != (custom->desc.handler != NULL))
+        return keel_commands_fail(commands, KEEL_ERROR_TYPE, "cannot record the command %s this way: use %s",
+                                  type->name,
+                                  custom->desc.handler ? "keel_cmd_custom" : "keel_commands_custom_spawn");
     if (!payload && type->size)
-        return kg_commands_fail(commands, KEEL_ERROR_ARGUMENT,
-                                "cannot record the command %s: its payload is NULL", type->name);
-    return kg_commands_append(commands, (command){.type = custom->type, .kind = COMMAND_CUSTOM}, payload);
+        return keel_commands_fail(commands, KEEL_ERROR_ARGUMENT,
+                                  "cannot record the command %s: its payload is NULL", type->name);
+    return kg_commands_append(commands, (command){.type = custom->type, .kind = kind}, payload);
+}
+
+bool keel_commands_custom(keel_commands *commands, const keel_type *type, const void *payload)
+{
+    return append_custom(commands, COMMAND_CUSTOM, type, payload);
+}
+
+keel_entity keel_commands_custom_spawn(keel_commands *commands, const keel_type *type, const void *payload)
+{
+    if (!append_custom(commands, COMMAND_CUSTOM_SPAWN, type, payload))
+        return KEEL_NULL_ENTITY;
+    return finish_spawn(commands, commands->list->commands.count - 1, true);
+}
+
+const keel_game *keel_commands_game(const keel_commands *commands)
+{
+    return commands ? commands->queue->game : NULL;
 }

@@ -111,7 +111,8 @@ bool kg_event_fail(const keel_event_hub *hub, keel_call *call, keel_error_code c
 bool kg_event_place(const keel_event_hub *hub, keel_call *call, const keel_type *type, void *room,
                     const void *event);
 /* All or none. Not for tags. */
-bool kg_events_copy(const keel_type *type, unsigned char *to, const unsigned char *from, size_t count);
+bool kg_events_copy(const keel_event_hub *hub, const keel_type *type, unsigned char *to,
+                    const unsigned char *from, size_t count);
 void kg_events_destroy(const keel_type *type, void *events, size_t count);
 
 /* NULL for tags. */

@@ -81,7 +81,7 @@ static bool accept(const keel_event_hub *hub, event_channel *channel, void *room
         return false;
     if (kg_event_publish(hub, NULL, channel, room, 1))
         return true;
-    if (!event)
+    if (!event || !channel->type->hooks)
         keel_value_destroy(channel->type, room);
     return false;
 }

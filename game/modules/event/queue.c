@@ -3,6 +3,7 @@
 
 bool kg_event_fail(const keel_event_hub *hub, keel_call *call, keel_error_code code, const keel_type *type)
 {
+    code = type->hooks ? code : KEEL_ERROR_MEMORY;
     const char *problem = code == KEEL_ERROR_MEMORY ? "out of memory" : "the copy hook failed";
     return call ? keel_call_fail(call, code, "%s for the event %s", problem, type->name)
                 : keel_error_report(keel_game_error_handler(hub->game), code, "%s for the event %s", problem,
@@ -12,15 +13,18 @@ bool kg_event_fail(const keel_event_hub *hub, keel_call *call, keel_error_code c
 bool kg_event_place(const keel_event_hub *hub, keel_call *call, const keel_type *type, void *room,
                     const void *event)
 {
-    if (!event)
-        return keel_value_copy(type, room, NULL) || kg_event_fail(hub, call, KEEL_ERROR_CALLBACK, type);
-    memcpy(room, event, type->size);
-    return true;
+    return keel_value_store(type, room, event, keel_game_heap(hub->game)) ||
+           kg_event_fail(hub, call, KEEL_ERROR_CALLBACK, type);
+}
+
+static bool owns_memory(const keel_type *type)
+{
+    return type->hooks || keel_type_has_lists(type);
 }
 
 void kg_events_destroy(const keel_type *type, void *events, size_t count)
 {
-    for (size_t index = 0; type->hooks && index < count; index++)
+    for (size_t index = 0; index < count && owns_memory(type); index++)
         keel_value_destroy(type, (unsigned char *)events + (index * type->size));
 }
 
@@ -36,14 +40,16 @@ static bool make_room(const keel_allocator *allocator, event_queue *queue, size_
     return buffer_reserve(allocator, &queue->values, count * size, queue->type->alignment);
 }
 
-bool kg_events_copy(const keel_type *type, unsigned char *to, const unsigned char *from, size_t count)
+bool kg_events_copy(const keel_event_hub *hub, const keel_type *type, unsigned char *to,
+                    const unsigned char *from, size_t count)
 {
-    if (!type->hooks) {
+    if (!owns_memory(type)) {
         memcpy(to, from, count * type->size);
         return true;
     }
     for (size_t index = 0; index < count; index++) {
-        if (!keel_value_copy(type, to + (index * type->size), from + (index * type->size))) {
+        if (!keel_value_copy(type, to + (index * type->size), from + (index * type->size),
+                             keel_game_heap(hub->game))) {
             kg_events_destroy(type, to, index);
             return false;
         }
@@ -57,7 +63,7 @@ bool kg_event_queue_append(const keel_event_hub *hub, keel_call *call, event_que
     if (queue->type->size && count) {
         if (!make_room(hub->allocator, queue, count))
             return kg_event_fail(hub, call, KEEL_ERROR_MEMORY, queue->type);
-        if (!kg_events_copy(queue->type, queue_at(queue, queue->count), events, count))
+        if (!kg_events_copy(hub, queue->type, queue_at(queue, queue->count), events, count))
             return kg_event_fail(hub, call, KEEL_ERROR_CALLBACK, queue->type);
     }
     queue->count += count;

@@ -81,7 +81,7 @@ static bool read_next_input(void *room, keel_section *section)
 {
     for (keel_record record; keel_section_next(section, &record);)
         if (strcmp(record.label, "next") == 0)
-            return keel_value_copy(record.type, room, record.values);
+            return keel_value_copy(record.type, room, record.values, NULL);
     return false;
 }
 

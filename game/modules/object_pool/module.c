@@ -31,7 +31,7 @@ bool keel_builder_add_object_pool(keel_builder *builder, const keel_type *type,
         return keel_builder_fail(builder, KEEL_ERROR_TYPE,
                                  "cannot pool %s: it has no size; declare a whole struct with KEEL_OPAQUE",
                                  type->name);
-    if (type->hooks)
+    if (type->hooks || keel_type_has_lists(type))
         return keel_builder_fail(builder, KEEL_ERROR_TYPE,
                                  "cannot pool %s: it owns memory through its type; declare it with "
                                  "KEEL_OPAQUE, and give the pool `create`, `reset` and `destroy`",

@@ -88,7 +88,7 @@ static void decode_scalar(keel_kind kind, size_t offset, size_t size, void *cont
 
 void kg_decode_input(const unsigned char *bytes, const keel_type *type, void *value)
 {
-    keel_value_copy(type, value, NULL);
+    keel_value_copy(type, value, NULL, NULL);
     visit_scalars(&(keel_field){.type = type}, 0, decode_scalar, &(decoding){bytes, value});
 }
 

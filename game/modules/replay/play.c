@@ -73,7 +73,7 @@ bool keel_replay_input(const keel_replay *replay, uint64_t tick, const keel_type
     const recorded_tick *recorded = tick_at(replay, tick);
     if (!recorded || !recorded->inputs || !keel_type_check(type, &replay->on_error))
         return false;
-    if (!out || type->hooks || !type->size)
+    if (!out || type->hooks || keel_type_has_lists(type) || !type->size)
         return keel_error_report(&replay->on_error, KEEL_ERROR_ARGUMENT,
                                  "cannot read the input %s: it must be plain data, and `out` not NULL",
                                  type->name);

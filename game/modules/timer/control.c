@@ -78,13 +78,12 @@ static bool place_event(const keel_timers *timers, timer_slot *slot, keel_value 
     if (!kg_timer_event_reserve(timers->table, slot, type))
         return fail(timers, KEEL_ERROR_MEMORY, "out of memory for a timer's event %s", type->name);
     slot->event_type = type;
-    if (event.data) {
-        memcpy(event_of(slot), event.data, type->size);
-    } else if (!keel_value_copy(type, event_of(slot), NULL)) {
-        slot->event_type = NULL;
-        return fail(timers, KEEL_ERROR_CALLBACK, "the copy hook failed for a timer's event %s", type->name);
-    }
-    return true;
+    if (keel_value_store(type, event_of(slot), event.data, keel_game_heap(timers->table->game)))
+        return true;
+    slot->event_type = NULL;
+    return type->hooks
+               ? fail(timers, KEEL_ERROR_CALLBACK, "the copy hook failed for a timer's event %s", type->name)
+               : fail(timers, KEEL_ERROR_MEMORY, "out of memory for a timer's event %s", type->name);
 }
 
 keel_timer keel_timer_start(keel_timers *timers, const keel_timer_desc *desc)

@@ -66,11 +66,10 @@ static bool read_event(const keel_timer_table *table, timer_slot *slot, const ke
         return keel_section_fail(section, KEEL_ERROR_MEMORY, "out of memory for a timer's event %s",
                                  type->name);
     slot->event_type = type;
-    if (keel_value_copy(type, event_of(slot), event))
+    if (keel_value_copy(type, event_of(slot), event, keel_game_heap(table->game)))
         return true;
     slot->event_type = NULL;
-    return keel_section_fail(section, KEEL_ERROR_CALLBACK, "the copy hook failed for a timer's event %s",
-                             type->name);
+    return keel_value_report_uncopied(type, &(keel_error_handler){keel_section_report, section});
 }
 
 static bool read_events(keel_timer_table *table, keel_section *section)

@@ -13,6 +13,7 @@
 #include <keel/world/bulk.h>
 #include <keel/world/declare.h>
 #include <keel/world/entity.h>
+#include <keel/world/list.h>
 #include <keel/world/listener.h>
 #include <keel/world/query.h>
 #include <keel/world/save.h>

@@ -43,6 +43,8 @@ KEEL_API const keel_scheduler *keel_game_scheduler(const keel_game *game);
 /* Starts timing the systems afresh; NULL stops. For the host between ticks. */
 KEEL_API bool keel_game_profile(keel_game *game, const keel_profile_desc *desc);
 
+/* For the lists and strings of values that a module keeps. */
+KEEL_API const keel_heap *keel_game_heap(const keel_game *game);
 KEEL_API const keel_allocator *keel_game_allocator(const keel_game *game);
 /* Reports to the game's handler, in order with its systems' errors. Any thread may use it. */
 KEEL_API const keel_error_handler *keel_game_error_handler(const keel_game *game);

@@ -21,7 +21,8 @@
 #include <keel/game/system.h>
 
 /* T may be a typedef of an incomplete struct. */
-#define KEEL_SERVICE(T) KEEL_M_DESCRIPTOR(T, #T, KEEL_KIND_STRUCT, 0, 0, 1, NULL, 0, NULL, 0, NULL, NULL)
+#define KEEL_SERVICE(T) \
+    KEEL_M_DESCRIPTOR(T, #T, KEEL_KIND_STRUCT, 0, 0, 1, NULL, 0, NULL, 0, NULL, NULL, NULL)
 
 /* Takes its own name, the service's type, a name for the instance, and parameters. Returns whether it
  * worked. */

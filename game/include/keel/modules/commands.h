@@ -5,7 +5,7 @@
  * remove leaves nothing, remove then add starts from the default, and a despawn is final. A command on an
  * entity that is dead by then is skipped and counted.
  *
- * Recording a value hands it over, unless the call fails. Its type's descriptor must last until the flush. */
+ * Recording a value stores it, as keel_set does. Its type's descriptor must last until the flush. */
 #ifndef KEEL_MODULES_COMMANDS_H
 #define KEEL_MODULES_COMMANDS_H
 
@@ -84,15 +84,43 @@ KEEL_API keel_recorded keel_commands_peek(keel_commands *commands, keel_entity e
 
 typedef void keel_command_handler(keel_game *game, const void *payload);
 
-#define keel_add_command(builder, T, handler) \
-    keel_builder_add_command(KEEL_M_HANDLE(keel_builder, builder), KEEL_TYPE(T), handler)
+/* Give `handler` or `spawn`. */
+typedef struct keel_command_desc {
+    keel_command_handler *handler;
+    /* Despawns that were recorded before it, in its group, wait until it has been applied. */
+    bool before_despawns;
+    /* For keel_commands_custom_spawn. It brings the reserved `entity` to life, ending with the edits, which
+     * are all that has merged for it. If it returns false it has kept none of them, and the handle never
+     * lives. */
+    bool (*spawn)(keel_game *game, const void *payload, keel_entity entity, const keel_edit *edits,
+                  size_t count);
+} keel_command_desc;
+
+/* keel_add_command(builder, Explode, explode) */
+#define keel_add_command(builder, T, ...)                                                     \
+    KEEL_M_QUIET(keel_builder_add_command(KEEL_M_HANDLE(keel_builder, builder), KEEL_TYPE(T), \
+                                          KEEL_M_LITERAL(keel_command_desc, __VA_ARGS__)))
 KEEL_API bool keel_builder_add_command(keel_builder *builder, const keel_type *type,
-                                       keel_command_handler *handler);
+                                       const keel_command_desc *desc);
 
 #define keel_cmd_custom(commands, T, ...)                                                   \
     KEEL_M_QUIET(keel_commands_custom(KEEL_M_HANDLE(keel_commands, commands), KEEL_TYPE(T), \
                                       KEEL_M_LITERAL(T, __VA_ARGS__)))
 KEEL_API bool keel_commands_custom(keel_commands *commands, const keel_type *type, const void *payload);
+/* A spawn that a command's `spawn` callback makes. It merges, and gives a handle, as keel_cmd_spawn does. */
+KEEL_API keel_entity keel_commands_custom_spawn(keel_commands *commands, const keel_type *type,
+                                                const void *payload);
+
+/* For a module's own recording calls: the game, to read, and a report under the recording system's name,
+ * which returns false. */
+KEEL_API const keel_game *keel_commands_game(const keel_commands *commands);
+KEEL_API bool keel_commands_fail(const keel_commands *commands, keel_error_code code, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+/* For a handler that cannot apply its command: reports why, with the system that recorded it. KEEL_ERROR_DEAD
+ * counts it as skipped instead, and is reported only in strict mode. */
+KEEL_API void keel_game_drop_command(keel_game *game, keel_entity entity, keel_error_code code,
+                                     const char *reason);
 
 /* The name of the module's own flush, in UPDATE_POST. Systems of that stage that run after it have their
  * commands applied in the next tick. */

@@ -80,4 +80,10 @@ KEEL_API void *keel_allocator_allocate(const keel_allocator *allocator, size_t s
 KEEL_API void keel_allocator_release(const keel_allocator *allocator, void *block, size_t size,
                                      size_t alignment);
 
+/* Where stored lists and strings get their memory, and report to. It must outlive them, and not move. */
+typedef struct keel_heap {
+    keel_allocator allocator;
+    keel_error_handler on_error;
+} keel_heap;
+
 #endif

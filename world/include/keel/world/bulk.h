@@ -47,7 +47,7 @@ KEEL_API size_t keel_entities_get(const keel_world *world, const keel_entity *en
 
 /* Copies distinct entities of `source` into `world`, with their values, toggles and names; `copies` receives
  * the new handles, and may be NULL. Entity fields that point among them point among the copies. Others become
- * null, unless the two worlds are one. */
+ * null, unless the two worlds are one. `managed` components are left out. */
 KEEL_API bool keel_entities_copy(keel_world *world, const keel_world *source, const keel_entity *entities,
                                  size_t count, keel_entity *copies);
 

@@ -3,7 +3,8 @@
  *   KEEL_COMPONENT(Body, (float, mass), (keel_entity, owner), (char, label, array(16)), defaults(1.0f));
  *
  * A field is (type, name, modifiers...). Its type is one word: int8_t to uint64_t, int, unsigned, float,
- * double, bool, char (text), keel_byte, keel_entity, or anything declared by a macro here. The modifiers are:
+ * double, bool, char (text), keel_byte, keel_entity, keel_string, or anything declared by a macro here or in
+ * list.h. The modifiers are:
  *
  *   array(N)    N of them
  *   pointer     a pointer to the type, which may then be any C type
@@ -17,6 +18,7 @@
  *   hooks(&hooks)           it owns memory: see keel_hooks
  *   aligned(N)              raises the struct's alignment
  *   toggleable              keel_enable can switch it off without moving the entity
+ *   managed                 a module keeps it, and everyone else only reads: see keel_entity_manage
  *   struct_layout           one column of structs: loops use batch.body[i].mass, not batch.body.mass[i]
  *   existing                the struct is already defined. Implies struct_layout. List its fields in order;
  *                           members left out count as transient and hidden */
@@ -41,7 +43,7 @@
     static const keel_enumerator keel_names_of_##T[] = {                                                  \
         KEEL_M_EACH(KEEL_M_ENUM_DESCRIPTOR, ~, __VA_ARGS__)};                                             \
     KEEL_M_DESCRIPTOR(T, #T, KEEL_KIND_ENUM, 0, sizeof(T), KEEL_M_ALIGNOF(T), NULL, 0, keel_names_of_##T, \
-                      KEEL_M_COUNT(__VA_ARGS__), NULL, NULL)
+                      KEEL_M_COUNT(__VA_ARGS__), NULL, NULL, NULL)
 
 /* Lets an existing type be a field, as opaque bytes. All of them are hashed and saved, padding too. */
 #define KEEL_OPAQUE(T) KEEL_M_PLAIN_TYPE(T, #T, KEEL_KIND_BYTES)

@@ -1,8 +1,9 @@
 /* One entity at a time: spawning, reading, changing and despawning.
  *
  * A change is structural if it spawns or despawns, or adds or removes a component. It is refused while a loop
- * is open. Storing a value that owns memory hands it over, unless the call fails, and destroys the value
- * that was there. Reading one only lends it, so never store that back: set a field, or store a copy. */
+ * is open. Storing a value that has hooks hands it over, unless the call fails, and destroys the value that
+ * was there. Reading one only lends it, so never store that back: set a field, or store a copy. Lists and
+ * strings are copied instead (see list.h). */
 #ifndef KEEL_WORLD_ENTITY_H
 #define KEEL_WORLD_ENTITY_H
 
@@ -104,11 +105,15 @@ typedef struct keel_edit {
  * edit replaces are destroyed, and listeners hear only the net effect. Always counts as structural. */
 KEEL_API bool keel_entity_edit(keel_world *world, keel_entity entity, const keel_edit *edits, size_t count);
 
+/* keel_entity_edit for the module that keeps a `managed` component, which no other call may set, add, remove
+ * or write. It may be called from a `mend` callback. Overwriting alone is not structural. */
+KEEL_API bool keel_entity_manage(keel_world *world, keel_entity entity, const keel_edit *edits, size_t count);
+
 /* Checks an edit against its own component's descriptor, with no world. */
 KEEL_API bool keel_edit_check(const keel_edit *edit, const keel_error_handler *on_error);
 
-/* A handle that is not alive yet, and that no other spawn will get. Reserving is not structural, and one
- * thread may do it while others read, though not while they hash the world. */
+/* A handle that is not alive yet, and that no other spawn will get. Reserving is not structural: a notice
+ * may do it, and one thread may while others read, though not while they hash the world. */
 KEEL_API keel_entity keel_entity_reserve(keel_world *world);
 KEEL_API bool keel_entity_reserved(const keel_world *world, keel_entity entity);
 /* Brings a reserved handle to life with the result of the edits. */
@@ -121,8 +126,11 @@ KEEL_API bool keel_entity_release(keel_world *world, keel_entity entity);
 KEEL_API bool keel_entity_set_name(keel_world *world, keel_entity entity, const char *name);
 /* NULL if it has none. Valid until the entity is renamed or despawned. */
 KEEL_API const char *keel_entity_name(const keel_world *world, keel_entity entity);
-/* Of the entities with that name, the one with the lowest index; or the null entity. */
+/* Of the visible entities with that name, the one with the lowest index; or the null entity. */
 KEEL_API keel_entity keel_entity_find(const keel_world *world, const char *name);
+/* Steps through all that have it, hidden ones too, from a null `after` to a null result. The order depends on
+ * the world's past, so a simulation must not rely on it. */
+KEEL_API keel_entity keel_entity_next_named(const keel_world *world, const char *name, keel_entity after);
 
 /* The entity's components by name, and their count. Valid until the next trim. NULL if it is dead. */
 KEEL_API const keel_type *const *keel_entity_components(const keel_world *world, keel_entity entity,

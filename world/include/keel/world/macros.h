@@ -132,13 +132,14 @@ template <class A> struct keel_m_equal<A, A> { enum { value = 1 }; };
 #define KEEL_M_TYPE_FIELD(item) (field, KEEL_M_OPEN item, none)
 #define KEEL_M_TYPE_OPTION(item)                                                                            \
     KEEL_M_PROBE(KEEL_M_OPTION_##item, (mistake, "unknown option " #item ": expected (type, name), named, " \
-                                                 "defaults, hooks, aligned, toggleable, struct_layout or existing"))
+                                                 "defaults, hooks, aligned, toggleable, managed, struct_layout or existing"))
 #define KEEL_M_OPTION_keel_m_none ~, (none, ~)
 #define KEEL_M_OPTION_named(name) ~, (named, name)
 #define KEEL_M_OPTION_defaults(...) ~, (defaults, __VA_ARGS__)
 #define KEEL_M_OPTION_hooks(pointer) ~, (hooks, pointer)
 #define KEEL_M_OPTION_aligned(bytes) ~, (aligned, bytes)
 #define KEEL_M_OPTION_toggleable ~, (toggleable, KEEL_TYPE_TOGGLEABLE)
+#define KEEL_M_OPTION_managed ~, (managed, KEEL_TYPE_MANAGED)
 #define KEEL_M_OPTION_struct_layout ~, (whole, KEEL_TYPE_STRUCT_LAYOUT)
 #define KEEL_M_OPTION_existing ~, (existing, KEEL_TYPE_STRUCT_LAYOUT)
 
@@ -153,6 +154,7 @@ template <class A> struct keel_m_equal<A, A> { enum { value = 1 }; };
 #define KEEL_M_IS_flag_whole ~, 1
 #define KEEL_M_IS_flag_existing ~, 1
 #define KEEL_M_IS_flag_toggleable ~, 1
+#define KEEL_M_IS_flag_managed ~, 1
 
 /* The first thing that `emit` makes of an item of that kind, or `fallback`. */
 #define KEEL_M_CHOOSE(kind, emit, owner, fallback, ...) \
@@ -193,7 +195,7 @@ template <class A> struct keel_m_equal<A, A> { enum { value = 1 }; };
                       0 KEEL_M_PICK(flag, KEEL_M_FLAG, T, __VA_ARGS__), sizeof(T), KEEL_M_ALIGNOF(T),    \
                       keel_field_list_of_##T, sizeof(keel_fields_of_##T), NULL, 0,                       \
                       KEEL_M_CHOOSE(defaults, KEEL_M_ITS_DEFAULT, T, NULL, __VA_ARGS__),                 \
-                      KEEL_M_CHOOSE(hooks, KEEL_M_ITS_ARGUMENT, T, NULL, __VA_ARGS__))
+                      KEEL_M_CHOOSE(hooks, KEEL_M_ITS_ARGUMENT, T, NULL, __VA_ARGS__), NULL)
 
 #define KEEL_M_COMPONENT_TYPE(T, ...)   \
     KEEL_M_STRUCT_TYPE(T, __VA_ARGS__); \
@@ -205,12 +207,12 @@ template <class A> struct keel_m_equal<A, A> { enum { value = 1 }; };
     KEEL_M_PICK(field, KEEL_M_TAG_FIELD, T, __VA_ARGS__)                                                 \
     typedef const void *keel_read_view_of_##T;                                                           \
     KEEL_M_DESCRIPTOR(T, KEEL_M_CHOOSE(named, KEEL_M_ITS_ARGUMENT, T, #T, __VA_ARGS__), KEEL_KIND_STRUCT, \
-                      0 KEEL_M_PICK(flag, KEEL_M_FLAG, T, __VA_ARGS__), 0, 1, NULL, 0, NULL, 0, NULL, NULL)
+                      0 KEEL_M_PICK(flag, KEEL_M_FLAG, T, __VA_ARGS__), 0, 1, NULL, 0, NULL, 0, NULL, NULL, NULL)
 
 #define KEEL_M_DECLARE(how, T, ...) KEEL_M_CALL(how, T KEEL_M_EACH(KEEL_M_TYPE_ITEM, ~, __VA_ARGS__))
 
 #define KEEL_M_PLAIN_TYPE(T, name, kind) \
-    KEEL_M_DESCRIPTOR(T, name, kind, 0, sizeof(T), KEEL_M_ALIGNOF(T), NULL, 0, NULL, 0, NULL, NULL)
+    KEEL_M_DESCRIPTOR(T, name, kind, 0, sizeof(T), KEEL_M_ALIGNOF(T), NULL, 0, NULL, 0, NULL, NULL, NULL)
 
 #define KEEL_M_ENUM_MEMBER(unused, item) KEEL_M_IF_LIST(item, KEEL_M_ENUM_VALUE item, item),
 #define KEEL_M_ENUM_VALUE(name, value) name = (value)

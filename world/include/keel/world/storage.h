@@ -58,6 +58,7 @@ KEEL_API void keel_world_unlock(keel_world *world);
 /* Whether a lock, a loop or a callback forbids structural changes now. */
 KEEL_API bool keel_world_locked(const keel_world *world);
 
+KEEL_API const keel_heap *keel_world_heap(const keel_world *world);
 KEEL_API const keel_allocator *keel_world_allocator(const keel_world *world);
 KEEL_API const keel_error_handler *keel_world_error_handler(const keel_world *world);
 

@@ -11,7 +11,7 @@
 #define KEEL_MAX_TYPE_SIZE (1u << 20)
 #define KEEL_MAX_FIELDS 256
 #define KEEL_MAX_NESTING 16
-/* Of a type with hooks, whose values are gathered on the stack for them. */
+/* Of a type with hooks, lists or strings, whose values are gathered on the stack to be copied. */
 #define KEEL_MAX_HOOKED_SIZE 4096
 
 typedef enum keel_kind {
@@ -32,6 +32,8 @@ typedef enum keel_kind {
     KEEL_KIND_TEXT,    /* chars, up to the first zero or the field's end */
     KEEL_KIND_BYTES,   /* opaque */
     KEEL_KIND_POINTER, /* never followed, and always transient unless hooks speak for it */
+    KEEL_KIND_STRING,  /* a keel_string */
+    KEEL_KIND_LIST,    /* a keel_list of `element` */
 } keel_kind;
 
 enum {
@@ -42,6 +44,7 @@ enum {
 enum {
     KEEL_TYPE_STRUCT_LAYOUT = 1, /* one column of whole structs, instead of a column per field */
     KEEL_TYPE_TOGGLEABLE = 2,    /* can be switched off without moving the entity */
+    KEEL_TYPE_MANAGED = 4,       /* read-only, and not copied with its entity: see keel_entity_manage */
 };
 
 typedef struct keel_type keel_type;
@@ -89,6 +92,7 @@ struct keel_type {
     uint32_t enumerator_count;
     const void *default_value; /* NULL: all zero */
     const keel_hooks *hooks;
+    const keel_type *element; /* of a list */
     uint64_t *key; /* optional: a zeroed word where the key is remembered, which makes every use faster */
 };
 
@@ -100,12 +104,15 @@ KEEL_API uint64_t keel_type_key(const keel_type *type);
 KEEL_API bool keel_type_check(const keel_type *type, const keel_error_handler *on_error);
 
 /* The built-in type of that name, or NULL: int8 to int64, uint8 to uint64, float, double, bool, entity, text,
- * bytes and pointer. */
+ * bytes, pointer and string. */
 KEEL_API const keel_type *keel_type_builtin(const char *name);
 
 /* For types made at run time: gives `type` these fields, and sets their offsets and its size and alignment as
  * a C compiler would. */
 KEEL_API void keel_type_lay_out(keel_type *type, keel_field *fields, uint32_t field_count);
+
+/* Whether a well-formed type holds a list or a string, at any depth. */
+KEEL_API bool keel_type_has_lists(const keel_type *type);
 
 /* A checked copy that shares nothing with the original but its hooks' functions and context. */
 KEEL_API keel_type *keel_type_copy(const keel_type *type, const keel_allocator *allocator,

@@ -30,11 +30,20 @@ typedef struct keel_value {
 
 /* The calls below need a well-formed type. */
 
-/* Fills `to` with a value of its own, equal to `from` (NULL: the default). False if the copy hook fails. */
-KEEL_API bool keel_value_copy(const keel_type *type, void *to, const void *from);
+/* Fills `to` with a value of its own, equal to `from` (NULL: the default), with any lists and strings in
+ * `heap` (NULL: the C library's). Without hooks, `to` may be `from`. False, with no report, if the copy hook
+ * fails or memory runs out. */
+KEEL_API bool keel_value_copy(const keel_type *type, void *to, const void *from, const keel_heap *heap);
+/* The same as storing does it: what hooks own is handed over instead of copied. */
+KEEL_API bool keel_value_store(const keel_type *type, void *to, const void *from, const keel_heap *heap);
+/* Says why one of those two failed. Returns false. */
+KEEL_API bool keel_value_report_uncopied(const keel_type *type, const keel_error_handler *on_error);
 KEEL_API void keel_value_destroy(const keel_type *type, void *value);
+/* Makes the lists and strings in the bytes of a stored value views, as keel_get does. */
+KEEL_API void keel_value_lend(const keel_type *type, void *value);
 
-/* Replaces each entity field, at any depth, with what `map` returns for it. Null ones are left alone. */
+/* Replaces each entity field, at any depth, with what `map` returns for it. Null ones are left alone. Lists
+ * are changed in place, so give it a value of its own, not a lent one. */
 KEEL_API void keel_value_remap(const keel_type *type, void *value,
                                keel_entity (*map)(keel_entity entity, void *context), void *context);
 
