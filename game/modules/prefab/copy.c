@@ -1,0 +1,341 @@
+/* Copying a tree of entities. Handles are reserved first, so that each copy is spawned whole, with its entity
+ * fields already remapped; notices are held until the links are made too. */
+#include "prefab.h"
+
+#include <stdlib.h>
+
+static bool out_of_memory(const keel_prefab_shelf *shelf)
+{
+    return keel_error_report(shelf->on_error, KEEL_ERROR_MEMORY, "out of memory copying a tree of entities");
+}
+
+bool kg_prefab_gather(keel_prefab_shelf *shelf, keel_entity root)
+{
+    shelf->tree.count = 0;
+    for (keel_entity entity = root; entity; entity = keel_links_walk(shelf->hierarchy, root, entity)) {
+        if (!array_reserve(shelf->allocator, &shelf->tree, 1))
+            return out_of_memory(shelf);
+        array_append(&shelf->tree, entity);
+    }
+    return true;
+}
+
+static int compare_twins(const void *a, const void *b)
+{
+    keel_entity first = ((const twin *)a)->original;
+    keel_entity second = ((const twin *)b)->original;
+    return (first > second) - (first < second);
+}
+
+/* Any entity outside the tree stands for itself. */
+static keel_entity copy_of(keel_entity entity, void *context)
+{
+    const keel_prefab_shelf *shelf = context;
+    const twin *found = bsearch(&(twin){.original = entity}, shelf->twins.items, shelf->twins.count,
+                                sizeof(twin), compare_twins);
+    return found ? found->copy : entity;
+}
+
+static bool reserve_handles(keel_prefab_shelf *shelf, keel_entity handle)
+{
+    shelf->twins.count = 0;
+    if (!array_reserve(shelf->allocator, &shelf->twins, shelf->tree.count))
+        return out_of_memory(shelf);
+    ARRAY_EACH(original, shelf->tree) {
+        keel_entity copy =
+            handle && original == shelf->tree.items ? handle : keel_entity_reserve(shelf->world);
+        if (!copy)
+            return false;
+        array_append(&shelf->twins, ((twin){*original, copy}));
+    }
+    qsort(shelf->twins.items, shelf->twins.count, sizeof(twin), compare_twins);
+    return true;
+}
+
+static bool is_copied(const keel_type *type, visibility visibility)
+{
+    return !(type->flags & KEEL_TYPE_MANAGED) &&
+           !(visibility == MAKE_VISIBLE && keel_type_key(type) == keel_type_key(KEEL_TYPE(keel_hidden)));
+}
+
+static bool is_whole_value(const keel_edit *edit)
+{
+    return edit->kind == KEEL_EDIT_SET && edit->value;
+}
+
+/* Room for an entity's values and the overrides, so that none moves while edits point to them. */
+static bool make_room(keel_prefab_shelf *shelf, const keel_type *const *types, size_t type_count,
+                      const keel_edit *overrides, size_t count)
+{
+    size_t size = 0;
+    size_t alignment = 1;
+    for (size_t index = 0; index < type_count + count; index++) {
+        const keel_type *type = index < type_count ? types[index] : overrides[index - type_count].component;
+        size += type->size + type->alignment;
+        alignment = type->alignment > alignment ? type->alignment : alignment;
+    }
+    shelf->bytes.size = shelf->edits.count = 0;
+    return (buffer_reserve(shelf->allocator, &shelf->bytes, size, alignment) &&
+            array_reserve(shelf->allocator, &shelf->edits, 2 * type_count + count)) ||
+           out_of_memory(shelf);
+}
+
+/* Appends an edit that sets a value of its own, made from one that is lent, and returns that value. */
+static void *append_copy(keel_prefab_shelf *shelf, const keel_type *type, const void *lent)
+{
+    void *value = buffer_append(&shelf->bytes, type->size, type->alignment);
+    if (!keel_value_copy(type, value, lent, keel_game_heap(shelf->game))) {
+        keel_value_report_uncopied(type, shelf->on_error);
+        return NULL;
+    }
+    array_append(&shelf->edits, ((keel_edit){KEEL_EDIT_SET, 0, type, value}));
+    return value;
+}
+
+static bool append_component(keel_prefab_shelf *shelf, keel_entity original, const keel_type *type)
+{
+    unsigned char room[KEEL_MAX_HOOKED_SIZE + KEEL_MAX_ALIGNMENT];
+    /* A value without hooks is copied onto itself, and may be of any size. */
+    void *lent = type->hooks ? room + (-(uintptr_t)room & (type->alignment - 1))
+                             : shelf->bytes.bytes + align_up(shelf->bytes.size, type->alignment);
+    keel_entity_get(shelf->world, original, type, lent);
+    void *value = append_copy(shelf, type, lent);
+    if (!value)
+        return false;
+    keel_value_remap(type, value, copy_of, shelf);
+    if ((type->flags & KEEL_TYPE_TOGGLEABLE) && !keel_entity_enabled(shelf->world, original, type))
+        array_append(&shelf->edits, ((keel_edit){KEEL_EDIT_DISABLE, 0, type, NULL}));
+    return true;
+}
+
+/* Fills `edits` with all that makes a copy. Every whole value in it is its own. */
+static bool list_edits(keel_prefab_shelf *shelf, keel_entity original, visibility visibility,
+                       const keel_edit *overrides, size_t count)
+{
+    size_t type_count = 0;
+    const keel_type *const *types = keel_entity_components(shelf->world, original, &type_count);
+    bool ok = make_room(shelf, types, type_count, overrides, count);
+    for (size_t index = 0; ok && index < type_count; index++)
+        ok = !is_copied(types[index], visibility) || append_component(shelf, original, types[index]);
+    for (size_t index = 0; ok && index < count; index++) {
+        if (is_whole_value(&overrides[index]))
+            ok = append_copy(shelf, overrides[index].component, overrides[index].value);
+        else
+            array_append(&shelf->edits, overrides[index]);
+    }
+    return ok;
+}
+
+/* The world takes over what hooks own, and copies lists. */
+static void discard_edits(keel_prefab_shelf *shelf, bool stored)
+{
+    ARRAY_EACH(edit, shelf->edits)
+        if (is_whole_value(edit) && !(stored && edit->component->hooks))
+            keel_value_destroy(edit->component, (void *)edit->value);
+    shelf->edits.count = 0;
+}
+
+static bool spawn_copy(keel_prefab_shelf *shelf, keel_entity original, visibility visibility,
+                       const keel_edit *overrides, size_t count)
+{
+    keel_entity copy = copy_of(original, shelf);
+    bool stored = list_edits(shelf, original, visibility, overrides, count) &&
+                  keel_entity_spawn_reserved(shelf->world, copy, shelf->edits.items, shelf->edits.count);
+    discard_edits(shelf, stored);
+    const char *name = keel_entity_name(shelf->world, original);
+    return stored && (!name || keel_entity_set_name(shelf->world, copy, name));
+}
+
+/* Links within the tree are made target by target, which keeps the order of their sources. */
+static bool copy_links(keel_prefab_shelf *shelf, const keel_relation_info *relation)
+{
+    bool ok = true;
+    ARRAY_EACH(original, shelf->tree) {
+        keel_entity copy = copy_of(*original, shelf);
+        KEEL_SOURCES(source, relation->links, *original)
+            if (ok && copy_of(source, shelf) != source)
+                ok = keel_game_link(shelf->game, copy_of(source, shelf), relation->link, copy,
+                                    KEEL_NULL_ENTITY);
+        keel_entity target = keel_links_target(relation->links, *original);
+        if (ok && target && copy_of(target, shelf) == target)
+            ok = keel_game_link(shelf->game, copy, relation->link, target, KEEL_NULL_ENTITY);
+    }
+    return ok;
+}
+
+static void undo(keel_prefab_shelf *shelf, keel_entity entity)
+{
+    if (keel_entity_reserved(shelf->world, entity))
+        keel_entity_release(shelf->world, entity);
+    else if (keel_alive(shelf->world, entity) && !keel_despawn(shelf->world, entity))
+        keel_game_invalidate(shelf->game);
+}
+
+static bool check_overrides(const keel_prefab_shelf *shelf, const keel_edit *overrides, size_t count)
+{
+    if (count && !overrides)
+        return keel_error_report(shelf->on_error, KEEL_ERROR_ARGUMENT,
+                                 "cannot make %zu overrides: the list is NULL", count);
+    for (size_t index = 0; index < count; index++)
+        if (!keel_edit_check(&overrides[index], shelf->on_error) ||
+            !keel_world_register(shelf->world, overrides[index].component))
+            return false;
+    return true;
+}
+
+keel_entity kg_prefab_copy(keel_prefab_shelf *shelf, keel_entity root, keel_entity handle,
+                           visibility visibility, const keel_edit *overrides, size_t count)
+{
+    if (!check_overrides(shelf, overrides, count) || !kg_prefab_gather(shelf, root))
+        return KEEL_NULL_ENTITY;
+
+    keel_world_hold_notices(shelf->world);
+    bool ok = reserve_handles(shelf, handle);
+    ARRAY_EACH(original, shelf->tree)
+        ok = ok && spawn_copy(shelf, *original, visibility, overrides, *original == root ? count : 0);
+    keel_relation_info relation;
+    for (size_t index = 0; ok && keel_game_relation_at(shelf->game, index, &relation); index++)
+        ok = copy_links(shelf, &relation);
+    keel_world_release_notices(shelf->world);
+
+    if (ok)
+        return copy_of(root, shelf);
+    ARRAY_EACH(twin, shelf->twins)
+        undo(shelf, twin->copy);
+    return KEEL_NULL_ENTITY;
+}
+
+void kg_prefab_consume(const keel_edit *overrides, size_t count)
+{
+    for (size_t index = 0; index < count; index++) {
+        const keel_type *type = overrides[index].component;
+        unsigned char room[KEEL_MAX_HOOKED_SIZE + KEEL_MAX_ALIGNMENT];
+        if (is_whole_value(&overrides[index]) && type->hooks)
+            keel_value_destroy(type, memcpy(room + (-(uintptr_t)room & (type->alignment - 1)),
+                                            overrides[index].value, type->size));
+    }
+}
+
+/* ---- Many at once ---- */
+
+typedef struct self_search {
+    keel_entity self;
+    bool found;
+} self_search;
+
+static keel_entity notice_self(keel_entity entity, void *context)
+{
+    self_search *search = context;
+    search->found |= entity == search->self;
+    return entity;
+}
+
+static bool has_links_or_name(const keel_prefab_shelf *shelf, keel_entity root)
+{
+    keel_relation_info relation;
+    for (size_t index = 0; keel_game_relation_at(shelf->game, index, &relation); index++)
+        if (keel_links_target(relation.links, root) || keel_links_sources(relation.links, root).count)
+            return true;
+    return keel_entity_name(shelf->world, root);
+}
+
+static bool is_given(const keel_type *type, const keel_value *values, size_t count)
+{
+    for (size_t index = 0; index < count; index++)
+        if (keel_type_key(values[index].type) == keel_type_key(type))
+            return true;
+    return false;
+}
+
+/* Fills `values` for one bulk spawn, if every instance is a lone entity with the same plain values. */
+static bool list_for_bulk(keel_prefab_shelf *shelf, keel_entity root, const keel_value *values,
+                          size_t value_count)
+{
+    size_t type_count = 0;
+    const keel_type *const *types = keel_entity_components(shelf->world, root, &type_count);
+    shelf->values.count = 0;
+    for (size_t index = 0; index < value_count; index++)
+        array_append(&shelf->values, values[index]);
+
+    self_search search = {root, has_links_or_name(shelf, root)};
+    for (const keel_type *const *type = types; !search.found && type < types + type_count; type++) {
+        if (!is_copied(*type, MAKE_VISIBLE))
+            continue;
+        if ((*type)->hooks || !keel_entity_enabled(shelf->world, root, *type))
+            return false;
+        if (is_given(*type, values, value_count))
+            continue;
+        void *value = buffer_append(&shelf->bytes, (*type)->size, (*type)->alignment);
+        keel_entity_get(shelf->world, root, *type, value);
+        keel_value_remap(*type, value, notice_self, &search);
+        array_append(&shelf->values, ((keel_value){*type, value, 0}));
+    }
+    return !search.found;
+}
+
+static void restate(keel_prefab_shelf *shelf, const keel_value *values, size_t value_count, size_t instance)
+{
+    shelf->overrides.count = 0;
+    for (const keel_value *value = values; value && value < values + value_count; value++)
+        array_append(
+            &shelf->overrides,
+            ((keel_edit){KEEL_EDIT_SET, 0, value->type,
+                         value->data ? (const char *)value->data + instance * value->stride : NULL}));
+}
+
+static bool copy_each(keel_prefab_shelf *shelf, keel_entity root, size_t count, const keel_value *values,
+                      size_t value_count)
+{
+    shelf->roots.count = 0;
+    if (!array_reserve(shelf->allocator, &shelf->roots, count))
+        return out_of_memory(shelf);
+    keel_world_hold_notices(shelf->world);
+    for (keel_entity copy = root; copy && shelf->roots.count < count;) {
+        restate(shelf, values, value_count, shelf->roots.count);
+        copy =
+            kg_prefab_copy(shelf, root, KEEL_NULL_ENTITY, MAKE_VISIBLE, shelf->overrides.items, value_count);
+        if (copy)
+            array_append(&shelf->roots, copy);
+    }
+    keel_world_release_notices(shelf->world);
+    if (shelf->roots.count < count) {
+        ARRAY_EACH(copy, shelf->roots)
+            undo(shelf, *copy);
+        return false;
+    }
+
+    /* One value for all is handed over once. */
+    for (size_t instance = 0; instance < count || instance == 0; instance++) {
+        restate(shelf, values, value_count, instance);
+        for (size_t index = 0; index < value_count; index++)
+            if (values[index].stride ? instance < count : instance == 0)
+                kg_prefab_consume(&shelf->overrides.items[index], 1);
+    }
+    return true;
+}
+
+bool kg_prefab_copy_many(keel_prefab_shelf *shelf, keel_entity root, size_t count, keel_entity *roots,
+                         const keel_value *values, size_t value_count)
+{
+    if (value_count && !values)
+        return keel_error_report(shelf->on_error, KEEL_ERROR_ARGUMENT,
+                                 "cannot instantiate a prefab: `values` is NULL");
+    size_t type_count = 0;
+    const keel_type *const *types = keel_entity_components(shelf->world, root, &type_count);
+    shelf->values.count = shelf->overrides.count = 0;
+    if (!array_reserve(shelf->allocator, &shelf->values, type_count + value_count) ||
+        !array_reserve(shelf->allocator, &shelf->overrides, value_count))
+        return out_of_memory(shelf);
+    restate(shelf, values, value_count, 0);
+    if (!check_overrides(shelf, shelf->overrides.items, value_count) ||
+        !make_room(shelf, types, type_count, NULL, 0))
+        return false;
+
+    if (list_for_bulk(shelf, root, values, value_count))
+        return keel_entities_spawn(shelf->world, count, roots, shelf->values.items, shelf->values.count);
+    if (!copy_each(shelf, root, count, values, value_count))
+        return false;
+    if (roots && count)
+        memcpy(roots, shelf->roots.items, count * sizeof *roots);
+    return true;
+}

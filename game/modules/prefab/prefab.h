@@ -1,0 +1,59 @@
+/* What the files of the prefab module share. Templates are entities, so the service holds nothing but an
+ * index of their names and memory to work in. */
+#ifndef KG_PREFAB_H
+#define KG_PREFAB_H
+
+#include "support/array.h"
+
+#include <keel/game.h>
+#include <keel/modules/prefab.h>
+
+typedef struct prefab_entry {
+    uint64_t name_hash;
+    keel_entity root; /* may have died */
+} prefab_entry;
+
+typedef struct twin {
+    keel_entity original;
+    keel_entity copy;
+} twin;
+
+typedef ARRAY(keel_entity) entity_list;
+
+typedef struct keel_prefab_shelf {
+    keel_game *game;
+    keel_world *world;
+    const keel_allocator *allocator;
+    const keel_error_handler *on_error;
+    const keel_links *hierarchy;
+    keel_query *templates;
+    ARRAY(prefab_entry) index;
+
+    entity_list tree;  /* the entities being copied, parents first */
+    ARRAY(twin) twins; /* the same, by handle */
+    entity_list roots;
+    ARRAY(keel_edit) edits;
+    ARRAY(keel_edit) overrides;
+    ARRAY(keel_value) values;
+    buffer bytes;
+} keel_prefab_shelf;
+
+typedef enum visibility {
+    KEEP_VISIBILITY,
+    MAKE_VISIBLE,
+} visibility;
+
+/* Lists `root` and its descendants in `tree`. Each of these reports failure. */
+bool kg_prefab_gather(keel_prefab_shelf *shelf, keel_entity root);
+
+/* Copies the tree under `root`, into the reserved `handle` unless that is null. The overrides are only lent.
+ */
+keel_entity kg_prefab_copy(keel_prefab_shelf *shelf, keel_entity root, keel_entity handle,
+                           visibility visibility, const keel_edit *overrides, size_t count);
+bool kg_prefab_copy_many(keel_prefab_shelf *shelf, keel_entity root, size_t count, keel_entity *roots,
+                         const keel_value *values, size_t value_count);
+
+/* Destroys what the hooks of overrides own, once they have been used and so count as handed over. */
+void kg_prefab_consume(const keel_edit *overrides, size_t count);
+
+#endif
