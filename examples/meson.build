@@ -4,6 +4,7 @@ examples = {
   'scheduler': ['pipeline'],
   'game': [
     'assets',
+    'collisions',
     'game',
     'pools',
     'modes',

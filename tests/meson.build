@@ -21,5 +21,6 @@ if with_game
   subdir('modes')
   subdir('history')
   subdir('replay')
+  subdir('spatial')
   subdir('games')
 endif
