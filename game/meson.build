@@ -16,7 +16,6 @@ game_sources = files(
   'src/save.c',
   'src/sections.c',
   'src/service.c',
-  'src/set.c',
   'src/snapshot.c',
   'src/stage.c',
   'src/system.c',

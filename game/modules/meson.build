@@ -35,6 +35,7 @@ game_sources += files(
   'prefab/module.c',
   'random/draw.c',
   'random/stream.c',
+  'reaction.c',
   'relation/link.c',
   'relation/module.c',
   'relation/read.c',
@@ -58,4 +59,9 @@ game_sources += files(
   'timer/module.c',
   'timer/slot.c',
   'timer/store.c',
+  'transform/affine.c',
+  'transform/module.c',
+  'transform/plan.c',
+  'transform/reparent.c',
+  'transform/update.c',
 )

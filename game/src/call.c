@@ -1,5 +1,5 @@
 /* Running a routine: once, batch by batch, or in lanes. */
-#include "routine.h"
+#include "system.h"
 
 /* No real handle has this bit in its index. */
 #define PLACEHOLDER_BIT 0x80000000u
@@ -27,6 +27,17 @@ void *keel_call_context(const keel_call *call)
 keel_game *keel_call_game(const keel_call *call)
 {
     return call->routine->game;
+}
+
+keel_function_role keel_call_role(const keel_call *call)
+{
+    return call->routine->function->role;
+}
+
+const char *keel_call_sets(const keel_call *call)
+{
+    const system_entry *system = call->routine->system;
+    return system && system->desc.sets ? system->desc.sets : "";
 }
 
 bool keel_call_renders(const keel_call *call)

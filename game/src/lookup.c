@@ -26,7 +26,7 @@ bool kg_lookup_bind(keel_binding *binding, const keel_parameter *parameter, keel
         return false;
     *lookup = (keel_lookup){game->world, component, keel_binding_call(binding), mode == KEEL_ACCESS_WRITE};
     *argument = lookup;
-    return kg_binding_access(binding, mode, "component", component->name,
+    return kg_binding_access(binding, mode, KEEL_COMPONENT_ACCESS, component->name,
                              (claim){.simulation = true, .component = true});
 }
 

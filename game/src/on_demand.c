@@ -59,9 +59,11 @@ static bool run_once(void *context)
 
 static bool check_built(const keel_game *game, const char *name)
 {
+    /* A build that has failed despawns what its services made, and that needs no second message. */
     return game->phase != PHASE_BUILDING ||
-           FAIL(game, LIFECYCLE,
-                "cannot run %s before the builder has finished; wait for the service's start", name);
+           (!game->failed &&
+            FAIL(game, LIFECYCLE,
+                 "cannot run %s before the builder has finished; wait for the service's start", name));
 }
 
 bool keel_call_run(keel_call *call)
@@ -69,7 +71,7 @@ bool keel_call_run(keel_call *call)
     if (!call)
         return keel_error_report(NULL, KEEL_ERROR_ARGUMENT, "cannot run a system: the call is NULL");
     const routine *routine = call->routine;
-    if (!routine->system || !routine->system->on_demand)
+    if (!routine->system || routine != &routine->system->body || !routine->system->on_demand)
         return FAIL(routine->game, ARGUMENT, "cannot run %s: it is not a system of an on-demand stage",
                     routine->name);
     return check_built(routine->game, routine->name) &&

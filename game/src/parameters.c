@@ -15,8 +15,8 @@ static bool claim_terms(keel_binding *binding, const keel_query_type *type, bool
         /* Filters need no access: which entities have what changes only while a system has the game to
          * itself. */
         if (writes || reads)
-            ok &= kg_binding_access(binding, writes ? KEEL_ACCESS_WRITE : KEEL_ACCESS_READ, "component",
-                                    term->component->name,
+            ok &= kg_binding_access(binding, writes ? KEEL_ACCESS_WRITE : KEEL_ACCESS_READ,
+                                    KEEL_COMPONENT_ACCESS, term->component->name,
                                     (claim){.simulation = true, .component = true, .by_batch = by_batch});
         if (term->kind == KEEL_TERM_CHANGED && !by_batch)
             ok &= keel_binding_access(binding, KEEL_ACCESS_PRIVATE, NULL, NULL);
@@ -92,7 +92,8 @@ BINDER(bind_watch)
     /* Looking changes what the world's hash covers, so `world_read` must see it as a write. */
     claim component = {.simulation = true, .component = true};
     return *argument &&
-           kg_binding_access(binding, KEEL_ACCESS_READ, "component", parameter->type->name, component) &&
+           kg_binding_access(binding, KEEL_ACCESS_READ, KEEL_COMPONENT_ACCESS, parameter->type->name,
+                             component) &&
            keel_binding_access(binding, KEEL_ACCESS_READ, KEEL_ENTITY_HANDLES, NULL) &&
            (routine->renders || kg_binding_access(binding, KEEL_ACCESS_WRITE, "watch", name, component)) &&
            keel_binding_access(binding, KEEL_ACCESS_PRIVATE, NULL, NULL);

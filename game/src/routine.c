@@ -94,7 +94,7 @@ bool kg_binding_access(keel_binding *binding, keel_access_mode mode, const char 
 
 bool keel_binding_access(keel_binding *binding, keel_access_mode mode, const char *what, const char *name)
 {
-    return kg_binding_access(binding, mode, what, name, (claim){.simulation = true});
+    return kg_binding_access(binding, mode, what, name, (claim){.simulation = true, .component = what && strcmp(what, KEEL_COMPONENT_ACCESS) == 0});
 }
 
 static bool bind_parameter(routine *routine, size_t lane, size_t index)

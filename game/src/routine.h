@@ -62,7 +62,7 @@ struct routine {
     void *context;
     keel_value data;
     struct service *service; /* that it initialises */
-    struct system *system;   /* whose body it is */
+    struct system *system;   /* whose body or condition it is */
     const char *set;         /* whose condition it is */
     bool renders;
     bool exclusive;

@@ -102,7 +102,7 @@ static void add_section(keel_game *game, keel_section_desc section)
 
 static void add_locals(keel_game *game, const routine *routine)
 {
-    const char *whose = routine->system ? "" : "the condition of ";
+    const char *whose = routine == &routine->system->body ? "" : "the condition of ";
     ARRAY_EACH(local, routine->locals)
         if (!routine->renders)
             add_section(game, (keel_section_desc){kg_text(game, "local %s of %s%s%s%s", local->name, whose,

@@ -172,6 +172,7 @@ static bool is_member(const system_entry *system, const char *set)
 static void add_condition(system_entry *system, routine condition)
 {
     condition.game = system->body.game;
+    condition.system = system;
     condition.name = system->body.name;
     condition.renders = system->body.renders;
     if (RESERVE(condition.game, &system->conditions))

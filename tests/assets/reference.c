@@ -184,11 +184,13 @@ KEEL_SYSTEM(flash, (view_assets, assets))
 Test(reference, a_systems_view_side_works_only_in_render)
 {
     build_sheets(1);
-    keel_add_system(builder, KEEL_RENDER, flash);
     keel_add_system(builder, KEEL_UPDATE, flash, .name = "ticking");
-    open_sheets();
-    run_ticks(1);
+    finish_fails();
     assert_error(&errors, KEEL_ERROR_ACCESS, "ticking", "for RENDER and services");
+
+    build_sheets(1);
+    keel_add_system(builder, KEEL_RENDER, flash);
+    open_sheets();
     end_frame();
     assert_trace("+flash 5 -flash");
 }

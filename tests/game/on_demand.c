@@ -1,8 +1,6 @@
 /* Stages that run on demand, conditions on sets, and what installers can keep. */
 #include "fixture.h"
 
-#include <keel/game/set.h>
-
 #define LATER "later"
 
 static keel_builder *with_stage(keel_builder *builder)

@@ -58,8 +58,6 @@ bool keel_batch_list_open(keel_batch_list *list)
         }
         array_append(&list->runs, ((listed_run){run, list->rows}));
     }
-    ARRAY_EACH(listed, list->runs)
-        kw_iterator_stamp(&list->loop, listed->run.match, listed->run.chunk);
     return true;
 }
 
@@ -89,6 +87,8 @@ bool keel_batch_list_get(const keel_batch_list *list, size_t index, void *batch)
 {
     if (index >= keel_batch_list_count(list))
         return false;
-    kw_batch_fill(&list->runs.items[index].run, batch);
+    const run *run = &list->runs.items[index].run;
+    kw_iterator_stamp(&list->loop, run->match, run->chunk);
+    kw_batch_fill(run, batch);
     return true;
 }

@@ -109,8 +109,9 @@ static inline void stamp_writes(const keel_iterator *iterator, const match *matc
         version--;
     for (uint32_t index = 0; index < query->write_count; index++) {
         const part *part = match->parts[query->writes[index]];
-        if (part && chunk->versions[part->index] < version)
-            chunk->versions[part->index] = version;
+        /* Threads that share a batch list may have batches of one chunk. */
+        if (part && __atomic_load_n(&chunk->versions[part->index], __ATOMIC_RELAXED) < version)
+            __atomic_store_n(&chunk->versions[part->index], version, __ATOMIC_RELAXED);
     }
 }
 

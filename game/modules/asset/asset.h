@@ -92,7 +92,6 @@ struct keel_assets {
     struct keel_asset_table *table;
     keel_call *call; /* NULL for the host's and the loaders' */
     bool view;
-    bool misplaced; /* it is the view's, and a system outside RENDER has it */
 };
 
 typedef struct keel_asset_table {

@@ -22,10 +22,7 @@ bool kg_assets_may_read(const keel_assets *assets, const char *doing)
         keel_error_report(NULL, KEEL_ERROR_ARGUMENT, "cannot %s: the keel_assets is NULL", doing);
         return false;
     }
-    return !assets->misplaced ||
-           kg_assets_fail(
-               assets, KEEL_ERROR_ACCESS,
-               "cannot %s: `view_assets` is for RENDER and services; use `assets` or `assets_read`", doing);
+    return true;
 }
 
 bool kg_assets_is_view(const keel_assets *assets, const char *doing)

@@ -43,20 +43,16 @@ keel_assets *keel_game_view_assets(keel_game *game)
 static bool bind_view(keel_binding *binding, const keel_parameter *parameter, void *table, void **argument)
 {
     (void)parameter;
+    keel_call *call = keel_binding_call(binding);
+    if (keel_call_role(call) != KEEL_FUNCTION_INIT && !keel_call_renders(call))
+        return keel_binding_fail(binding, KEEL_ERROR_ACCESS, "`view_assets` is for RENDER and services; use `assets` or `assets_read`");
     keel_assets *assets = keel_binding_allocate(binding, sizeof *assets, WORD_ALIGNMENT);
     if (!assets)
         return false;
-    *assets = (keel_assets){.table = table, .call = keel_binding_call(binding), .view = true};
+    *assets = (keel_assets){.table = table, .call = call, .view = true};
     *argument = assets;
     /* For a tick that reads through a service. The view's changes come only while no such system runs. */
     return keel_binding_access(binding, KEEL_ACCESS_READ, "assets", NULL);
-}
-
-/* A binding does not say whether it is a system's or a service's, but only a system's begins. */
-static void begin_view(void *argument)
-{
-    keel_assets *assets = argument;
-    assets->misplaced = !keel_call_renders(assets->call);
 }
 
 /* Systems are bound after every service has been made, which is when the loaders can be checked. */
@@ -178,8 +174,7 @@ static void install(keel_builder *builder)
                                                   .service = KEEL_TYPE(keel_asset_table),
                                                   .per_lane = true,
                                                   .injectable = true,
-                                                  .bind = bind_view,
-                                                  .begin = begin_view};
+                                                  .bind = bind_view,};
     static const keel_parameter_kind loaders_kind = {
         .name = "keel.loaders", .service = KEEL_TYPE(keel_asset_table), .bind = bind_loaders};
 

@@ -2,8 +2,6 @@
  * another whose name says which modes. The condition reads those names once, when it is bound. */
 #include "mode.h"
 
-#include <keel/game/set.h>
-
 #include <stdio.h>
 
 #define BLANKS " \t\r\n"

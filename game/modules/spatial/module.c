@@ -35,8 +35,10 @@ static bool bind_writing(keel_binding *binding, const keel_parameter *parameter,
     const keel_spatial_index *index = service;
     *argument = service;
     return keel_binding_access(binding, KEEL_ACCESS_WRITE, THE_INDEX, NULL) &&
-           keel_binding_access(binding, KEEL_ACCESS_READ, "component", KEEL_TYPE(keel_collider)->name) &&
-           keel_binding_access(binding, KEEL_ACCESS_READ, "component", index->source.component->name);
+           keel_binding_access(binding, KEEL_ACCESS_READ, KEEL_COMPONENT_ACCESS,
+                               KEEL_TYPE(keel_collider)->name) &&
+           keel_binding_access(binding, KEEL_ACCESS_READ, KEEL_COMPONENT_ACCESS,
+                               index->source.component->name);
 }
 
 static const keel_parameter_kind reading_kind = {

@@ -40,6 +40,9 @@ typedef enum keel_access_mode {
 KEEL_API bool keel_binding_access(keel_binding *binding, keel_access_mode mode, const char *what,
                                   const char *name);
 
+/* The `what` of a component, for a kind that reads or writes one through the world. */
+#define KEEL_COMPONENT_ACCESS "component"
+
 /* Zeroed memory that lasts as long as the game. NULL, with a report, if there is none. */
 KEEL_API void *keel_binding_allocate(keel_binding *binding, size_t size, size_t alignment);
 
@@ -52,6 +55,9 @@ KEEL_API bool keel_binding_fail(keel_binding *binding, keel_error_code code, con
 
 /* It gives no access of its own: touch only what the parameter declared. */
 KEEL_API keel_game *keel_call_game(const keel_call *call);
+KEEL_API keel_function_role keel_call_role(const keel_call *call);
+/* The `sets` of the system whose body or condition it is, or "". */
+KEEL_API const char *keel_call_sets(const keel_call *call);
 /* Whether it belongs to a RENDER system, whose own data stays outside snapshots and hashes. */
 KEEL_API bool keel_call_renders(const keel_call *call);
 /* Whether it belongs to a system with a `batch` parameter, and which batch is running. */

@@ -136,7 +136,7 @@ KEEL_API void keel_batch_list_close(keel_batch_list *list);
 KEEL_API size_t keel_batch_list_count(const keel_batch_list *list);
 /* The rows in the batches before `index`; with the count for `index`, in all of them. */
 KEEL_API size_t keel_batch_list_rows_before(const keel_batch_list *list, size_t index);
-/* False past the last. */
+/* False past the last. Only a batch that is got counts as written. */
 KEEL_API bool keel_batch_list_get(const keel_batch_list *list, size_t index, void *batch);
 
 #endif
