@@ -22,6 +22,7 @@ endforeach
 
 with_games = false
 if with_game
+  subdir('embed')
   subdir('kit')
   subdir('flying-sword')
   subdir('duel')
