@@ -31,8 +31,10 @@ endif
 if with_scheduler
   subdir('scheduler')
 endif
+with_json = false
 if with_game
   subdir('game')
+  subdir('game/addons/json')
 endif
 
 with_command = with_game and not meson.is_subproject()

@@ -10,6 +10,7 @@ examples = {
     'modes',
     'rewind',
   ],
+  'json': ['scene'],
 }
 
 foreach library, names : examples

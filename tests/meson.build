@@ -24,3 +24,6 @@ if with_game
   subdir('spatial')
   subdir('games')
 endif
+if with_json
+  subdir('json')
+endif

@@ -10,6 +10,16 @@ unset CC CXX CFLAGS CXXFLAGS LDFLAGS DESTDIR LD_LIBRARY_PATH
     c_compilers=(gcc clang)
     all_compilers=(gcc clang g++ clang++)
     public_includes=(-I"$root/world/include" -I"$root/scheduler/include" -I"$root/game/include")
+    addons=()
+    for folder in "$root"/game/addons/*/; do
+        addons+=("$(basename "$folder")")
+        public_includes+=(-I"${folder}include")
+    done
+}
+
+# The folder of a library or an add-on, from the root.
+folder_of() {
+    if [[ -d $root/game/addons/$1 ]]; then echo "game/addons/$1"; else echo "$1"; fi
 }
 
 # compile COMPILER ARGUMENT...: as C11 or, for g++ and clang++, as C++17, with the warnings that must be silent.

@@ -5,7 +5,7 @@ source "$(dirname -- "$0")/common.sh"
 prefix=$scratch/prefix
 
 check 'a release builds and installs' \
-    install_keel "$root" "$scratch" --buildtype=release -Dexamples=disabled -Dtests=disabled
+    install_keel "$root" "$scratch" --buildtype=release -Dexamples=disabled -Dtests=disabled -Djson=enabled
 ((failures == 0)) || exit
 
 # builds_and_runs SOURCE PACKAGE LINKING COMPILER
@@ -22,7 +22,7 @@ builds_and_runs() {
 
 for compiler in "${c_compilers[@]}"; do
     for linking in shared static; do
-        for pair in world:world game:game pipeline:scheduler; do
+        for pair in world:world game:game pipeline:scheduler scene:json; do
             check "examples/${pair%:*}.c is silent and runs: $compiler, $linking" \
                 builds_and_runs "$root/examples/${pair%:*}.c" "keel-${pair#*:}" "$linking" "$compiler"
         done
@@ -33,8 +33,10 @@ for compiler in "${all_compilers[@]}"; do
     check "libworld's macros take positional values: $compiler" \
         builds_and_runs "$programs/world_macros.c" keel-world shared "$compiler"
     for program in "$programs"/*_macros.c; do
+        name=$(basename "$program" _macros.c)
+        [[ -d $root/game/addons/$name ]] || name=game
         [[ $program == */world_macros.c ]] || check "${program##*/} takes positional values: $compiler" \
-            builds_and_runs "$program" keel-game shared "$compiler"
+            builds_and_runs "$program" "keel-$name" shared "$compiler"
     done
     check "macros take 32 items: $compiler" builds_and_runs "$programs/many_items.c" keel-game shared "$compiler"
 done
@@ -43,9 +45,15 @@ for compiler in "${c_compilers[@]}"; do
         builds_and_runs "$programs/omitted_fields.c" keel-game shared "$compiler"
 done
 
+command_reads_a_scene() {
+    "$prefix/bin/keel" dump "$root/tests/json/version-1.json" >dump.json
+    silently "$prefix/bin/keel" diff dump.json "$root/tests/json/version-1.json"
+}
+check 'the installed keel command finds its libraries, and reads a scene' command_reads_a_scene
+
 headers_stand_alone() {
     local header
-    for header in $(cd "$root/$1/include" && find keel -name '*.h'); do
+    for header in $(cd "$root/$(folder_of "$1")/include" && find keel -name '*.h'); do
         printf '#include <%s>\n#include <%s>\nint main(void) { return 0; }\n' "$header" "$header" >alone.c
         silently compile_against "$prefix" "keel-$1" none "$2" -fsyntax-only alone.c || fail "$header"
     done
@@ -53,7 +61,7 @@ headers_stand_alone() {
 }
 
 for compiler in "${all_compilers[@]}"; do
-    for library in world scheduler game; do
+    for library in world scheduler game "${addons[@]}"; do
         check "each installed header of lib$library compiles alone: $compiler" \
             headers_stand_alone "$library" "$compiler"
     done

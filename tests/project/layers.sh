@@ -25,7 +25,12 @@ check "libgame includes only the others' public headers" includes_only game "$pu
 check "libgame's public headers include only public headers" includes_only game/include "$public"
 check 'modules include only public headers and game/support' includes_only game/modules "$public" game/support
 check 'game/support includes only public headers' includes_only game/support "$public"
-check 'examples include only public headers' includes_only examples "$public"
+for addon in "${addons[@]}"; do
+    check "the $addon add-on includes only public headers and game/support" \
+        includes_only "game/addons/$addon" "$public" game/support 'game/addons/[a-z]+/include'
+done
+check 'libgame includes nothing of the add-ons' includes_only game/src "$public" game/support
+check 'examples include only public headers' includes_only examples "$public" 'game/addons/[a-z]+/include'
 
 support_is_headers() {
     same '' "$(find "$root/game/support" -type f ! -name '*.h')"
@@ -45,7 +50,7 @@ exports_are_declared() {
     exported "$1" >exports
     [[ -s exports ]]
     ! grep -v '^keel_' exports || fail 'these lack the prefix'
-    grep -rhoE 'keel_[a-z0-9_]+' "$root/$1/include" | sort -u >declared
+    grep -rhoE 'keel_[a-z0-9_]+' "$root/$(folder_of "$1")/include" | sort -u >declared
     same '' "$(comm -23 exports declared)"
 }
 
@@ -66,7 +71,7 @@ stands_on_libc() {
     same '' "$(grep -vE "^($2|ld-linux[^.]*)\.so" libraries)"
 }
 
-for library in world scheduler game; do
+for library in world scheduler game "${addons[@]}"; do
     check "lib$library exports only keel_* symbols that its headers declare" exports_are_declared "$library"
     check "lib$library has no thread-local and no mutable global" has_no_mutable_globals "$library"
 done
@@ -75,7 +80,7 @@ check 'libscheduler needs only libc and threads' stands_on_libc scheduler 'libc|
 
 no_symbol_is_shared() {
     local library
-    for library in world scheduler game; do
+    for library in world scheduler game "${addons[@]}"; do
         symbols --extern-only --defined-only "$prefix/lib/libkeel-$library.a"
     done >all
     [[ -s all ]]
@@ -93,6 +98,13 @@ modules_call_only_exports() {
     same '' "$(comm -23 used_of_core exports)"
 }
 check 'modules call only what libgame exports' modules_call_only_exports
+
+game_needs_no_addon() {
+    needed "$prefix/lib/libkeel-game.so" >libraries
+    grep -q keel-world libraries
+    same '' "$(grep -vE '^(libkeel-world|libkeel-scheduler|libcglm|libc|libm|libpthread|ld-linux[^.]*)\.so' libraries)"
+}
+check 'libgame needs no add-on, nor what they stand on' game_needs_no_addon
 
 scheduler_has_no_ecs_word() {
     local words='ecs|entity|entities|components?|archetypes?|worlds?|query|queries|chunks?|(de)?spawn(s|ed)?|games?'

@@ -74,7 +74,7 @@ check 'a value with too many fields warns' warned 'Position, 3, 4' 'Position, 3,
 
 every_macro_is_tried() {
     local macro
-    grep -rhoE '^#define (keel|KEEL)_[A-Za-z0-9_]+\(' "$root"/{world,scheduler,game}/include |
+    grep -rhoE '^#define (keel|KEEL)_[A-Za-z0-9_]+\(' "$root"/{world,scheduler,game,game/addons/*}/include |
         sed -E -e 's/^#define //' -e 's/^KEEL_(M_TERM|M_OPTION|PARAMETER)_([a-z_]+)\(/\2[,(]/' -e 's/\($/[(]/' |
         grep -viE '^keel_(m_|field_modifier_)' >macros
     [[ -s macros ]]

@@ -52,4 +52,15 @@ END
 }
 
 check "a subproject provides the three libraries and their flags" serves_as_subproject
+
+command_does_without_json() {
+    meson setup build "$root" --buildtype=plain -Ddefault_library=static -Djson=disabled -Dexamples=disabled \
+        -Dtests=disabled
+    ninja -C build tools/keel/keel
+    grep -q '"kind": "save"' <<<"$(build/tools/keel/keel dump "$root/tests/save/world-1.save")"
+    ! build/tools/keel/keel dump "$root/tests/json/version-1.json" 2>errors || fail 'it read a scene'
+    grep -q 'built without the JSON add-on' errors
+}
+
+check 'without the JSON add-on, the keel command dumps saves and says why it reads no scene' command_does_without_json
 finish

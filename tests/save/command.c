@@ -107,9 +107,9 @@ SAVE_TEST(command, dump_shows_everything_exactly)
         "  \"format\": 1,\n"
         "  \"entities\": [\n"
         "    {\"entity\": \"6v1\", \"components\": {\"Cache\": {\"uses\": 3}, \"Frozen\": {}, \"Story\": "
-        "\"6f6e6365\"}},\n"
+        "{\"saved\": \"6f6e6365\"}}},\n"
         "    {\"entity\": \"7v1\", \"components\": {\"Cache\": {\"uses\": 4}, \"Frozen\": {}, \"Story\": "
-        "\"7477696365\"}},\n"
+        "{\"saved\": \"7477696365\"}}},\n"
         "    {\"entity\": \"5v1\", \"name\": \"ship\", \"components\": {\"Kit\": {\"label\": \"sword\", "
         "\"key\": \"0100ff\", \"mood\": \"ASLEEP\", \"path\": [[1, 2, 3], [4, 5, -0.0]], "
         "\"slots\": [{\"full\": true, \"count\": 300}, {\"full\": false, \"count\": 2}], \"owner\": "
@@ -136,7 +136,7 @@ SAVE_TEST(command, dump_shows_everything_exactly)
         "      {\"label\": \"marks\", \"type\": \"Frozen\", \"values\": [{}, {}]},\n"
         "      {\"label\": \"trail\", \"type\": \"Position\", \"unhashed\": true, "
         "\"values\": [{\"x\": 1, \"y\": 2}, {\"x\": 3, \"y\": 4}]},\n"
-        "      {\"label\": \"story\", \"type\": \"Story\", \"values\": [\"656e64\"]},\n"
+        "      {\"label\": \"story\", \"type\": \"Story\", \"values\": [{\"saved\": \"656e64\"}]},\n"
         "      {\"label\": \"mood\", \"type\": \"Mood\", \"values\": [\"ANGRY\"]}\n"
         "    ]\n"
         "  }\n"
@@ -168,8 +168,8 @@ SAVE_TEST(command, dump_is_valid_json_whatever_the_names_and_its_numbers_read_ba
         cr_assert_eq((float)json_object_get_double(find(entity, "/components/Numbers/f32")),
                      (float)index / 7);
     }
-    cr_assert_str_eq(json_object_get_string(find(root, "/entities/6/name")),
-                     "\"\\\n\xe5\x89\x91 \xc3\xbf\xc3\x80\xc2\x80\xc3\xad\xc2\xa0\xc2\x80\xc3\xa5");
+    cr_assert_str_eq(json_object_get_string(find(root, "/entities/6/name/hex")),
+                     "225c0ae5899120ffc080eda080e5");
     cr_assert_str_eq(json_object_get_string(find(root, "/entities/6/components/Position/y")), "-inf");
     json_object_put(root);
 }

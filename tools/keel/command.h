@@ -27,7 +27,8 @@ enum {
 /* Results go to stdout, and the reason for STATUS_TROUBLE to stderr. */
 typedef struct file_kind {
     const char *name;
-    const char *magic; /* the MAGIC_SIZE bytes that such a file begins with */
+    const char *magic; /* the MAGIC_SIZE bytes that such a file begins with; NULL for JSON */
+    size_t largest;    /* reading stops soon after so many bytes, which the kind will refuse */
     status (*info)(const input *file);
     status (*dump)(const input *file);
     status (*diff)(const input *first, const input *second);
@@ -35,6 +36,7 @@ typedef struct file_kind {
 
 extern const file_kind save_kind;
 extern const file_kind replay_kind;
+extern const file_kind scene_kind;
 
 /* Prints a line to stderr under the command's name. Returns STATUS_TROUBLE. */
 status complain(const char *format, ...) __attribute__((format(printf, 1, 2)));

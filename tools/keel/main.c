@@ -11,12 +11,13 @@
 
 static const file_kind *const kinds[] = {&save_kind, &replay_kind};
 
-static const char help[] = "Usage: keel info FILE    what the file holds, in short\n"
-                           "       keel dump FILE    all that it holds, as JSON\n"
-                           "       keel diff A B     the first place where two differ\n"
-                           "\n"
-                           "Reads the saves and replays of Keel games, and needs none of their code.\n"
-                           "The exit status is 0 if all is well, 1 if A and B differ, and 2 on any error.\n";
+static const char help[] =
+    "Usage: keel info FILE    what the file holds, in short\n"
+    "       keel dump FILE    all that it holds, as JSON\n"
+    "       keel diff A B     the first place where two differ\n"
+    "\n"
+    "Reads the saves, replays and scenes of Keel games, and needs none of their code.\n"
+    "The exit status is 0 if all is well, 1 if A and B differ, and 2 on any error.\n";
 
 status complain(const char *format, ...)
 {
@@ -46,13 +47,23 @@ static bool read_up_to(input *file, FILE *stream, size_t capacity)
     return !ferror(stream);
 }
 
+/* In any encoding, after any byte-order mark and spaces. */
+static bool may_be_json(const input *file)
+{
+    static const char passed_over[] = "\xef\xbb\xbf\xfe\xff \t\r\n";
+    size_t at = 0;
+    while (at < file->size && memchr(passed_over, file->data[at], sizeof passed_over))
+        at++;
+    return at == file->size || strchr("{[/", file->data[at]);
+}
+
 /* A file that ends within the magic is left for its kind to explain. */
 static const file_kind *kind_of(const input *file)
 {
     for (size_t index = 0; index < sizeof kinds / sizeof kinds[0]; index++)
         if (memcmp(file->data, kinds[index]->magic, file->size) == 0)
             return kinds[index];
-    return NULL;
+    return may_be_json(file) ? &scene_kind : NULL;
 }
 
 /* NULL after a complaint. The caller frees the data either way. */
@@ -61,13 +72,15 @@ static const file_kind *read_input(input *file)
     FILE *stream = fopen(file->path, "rb");
     bool ok = stream && read_up_to(file, stream, MAGIC_SIZE);
     const file_kind *kind = ok ? kind_of(file) : NULL;
-    while (ok && kind && !feof(stream))
+    while (ok && kind && !feof(stream) && file->size <= kind->largest)
         ok = file->size <= SIZE_MAX / 2 && read_up_to(file, stream, MAGIC_SIZE + 2 * file->size);
 
     if (!ok)
         complain("cannot read %s: %s", file->path, strerror(errno));
     else if (!kind)
-        complain("cannot read %s: it is not one of Keel's files", file->path);
+        complain("cannot read %s: it is not one of Keel's files: a save, a replay, or a scene, which starts "
+                 "with '{'",
+                 file->path);
     file->seekable = stream && fseek(stream, 0, SEEK_SET) == 0;
     if (stream)
         fclose(stream);

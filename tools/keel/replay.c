@@ -113,81 +113,80 @@ static status info(const input *source)
     return ok ? STATUS_FINE : STATUS_TROUBLE;
 }
 
-static bool write_tick(json *out, const recording *file, uint64_t tick)
+static bool write_tick(output *out, const recording *file, uint64_t tick)
 {
-    json_open(out, '{', JSON_INLINE);
-    json_key(out, "tick");
-    json_unsigned(out, tick);
+    kj_open(out, '{', LAYOUT_INLINE);
+    kj_key(out, "tick");
+    kj_unsigned(out, tick);
     uint64_t hash = 0;
     if (keel_replay_hash(file->replay, tick, &hash)) {
         char text[sizeof "0123456789abcdef"];
         snprintf(text, sizeof text, "%016" PRIx64, hash);
-        json_key(out, "hash");
-        json_string(out, text);
+        kj_key(out, "hash");
+        kj_string(out, text);
     }
 
-    bool ok = true;
-    json_key(out, "inputs");
-    json_open(out, '{', JSON_INLINE);
-    for (const keel_type *const *type = file->inputs; ok && *type; type++) {
+    kj_key(out, "inputs");
+    kj_open(out, '{', LAYOUT_INLINE);
+    for (const keel_type *const *type = file->inputs; *type; type++) {
         if (read_input(file, tick, *type)) {
-            json_key(out, (*type)->name);
-            ok = json_value(out, *type, file->value);
+            kj_key(out, (*type)->name);
+            kj_value(out, *type, file->value, LAYOUT_INLINE);
         }
     }
-    json_close(out, '}');
-    json_close(out, '}');
-    return ok;
+    kj_close(out, '}');
+    kj_close(out, '}');
+    return !out->failed;
 }
 
-static bool write_keyframe(json *out, const recording *file, size_t index)
+static bool write_keyframe(output *out, const recording *file, size_t index)
 {
     keel_keyframe keyframe;
     keel_snapshot *save = open_keyframe(file, index, &keyframe);
     if (!save)
         return false;
-    json_open(out, '{', JSON_LINES);
-    json_key(out, "tick");
-    json_unsigned(out, keyframe.tick);
-    json_key(out, "edit");
-    json_bool(out, keyframe.is_edit);
+    kj_open(out, '{', LAYOUT_LINES);
+    kj_key(out, "tick");
+    kj_unsigned(out, keyframe.tick);
+    kj_key(out, "edit");
+    kj_bool(out, keyframe.is_edit);
     bool ok = save_write_members(out, save);
-    json_close(out, '}');
+    kj_close(out, '}');
     keel_snapshot_destroy(save);
     return ok;
 }
 
-static bool write_recording(json *out, const recording *file)
+static bool write_recording(output *out, const recording *file)
 {
-    json_open(out, '{', JSON_LINES);
-    json_key(out, "kind");
-    json_string(out, replay_kind.name);
-    json_key(out, "format");
-    json_unsigned(out, file->info.version);
-    json_key(out, "note");
-    json_string(out, file->info.note);
-    json_key(out, "complete");
-    json_bool(out, file->info.complete);
+    kj_open(out, '{', LAYOUT_LINES);
+    kj_key(out, "kind");
+    kj_string(out, replay_kind.name);
+    kj_key(out, "format");
+    kj_unsigned(out, file->info.version);
+    kj_key(out, "note");
+    kj_string(out, file->info.note);
+    kj_key(out, "complete");
+    kj_bool(out, file->info.complete);
 
     bool ok = true;
-    json_key(out, "ticks");
-    json_open(out, '[', JSON_LINES);
+    kj_key(out, "ticks");
+    kj_open(out, '[', LAYOUT_LINES);
     for (uint64_t before = file->info.first_tick; ok && before < file->info.last_tick; before++)
         ok = write_tick(out, file, before + 1);
-    json_close(out, ']');
-    json_key(out, "keyframes");
-    json_open(out, '[', JSON_LINES);
+    kj_close(out, ']');
+    kj_key(out, "keyframes");
+    kj_open(out, '[', LAYOUT_LINES);
     for (size_t index = 0; ok && index < file->info.keyframe_count; index++)
         ok = write_keyframe(out, file, index);
-    json_close(out, ']');
-    json_close(out, '}');
+    kj_close(out, ']');
+    kj_close(out, '}');
     return ok;
 }
 
 static status dump(const input *source)
 {
     recording file;
-    bool ok = open_recording(&file, source) && write_recording(&(json){0}, &file);
+    bool ok = open_recording(&file, source) && write_recording(&(output){.stream = stdout}, &file);
     close_recording(&file);
     return ok ? STATUS_FINE : STATUS_TROUBLE;
 }
@@ -301,4 +300,4 @@ static status diff(const input *first, const input *second)
     return result;
 }
 
-const file_kind replay_kind = {"replay", KEEL_REPLAY_MAGIC, info, dump, diff};
+const file_kind replay_kind = {"replay", KEEL_REPLAY_MAGIC, SIZE_MAX, info, dump, diff};

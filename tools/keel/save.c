@@ -30,14 +30,14 @@ static status dump(const input *file)
     keel_snapshot *save = save_open(file->path, file->data, file->size);
     if (!save)
         return STATUS_TROUBLE;
-    json out = {0};
-    json_open(&out, '{', JSON_LINES);
-    json_key(&out, "kind");
-    json_string(&out, save_kind.name);
-    json_key(&out, "format");
-    json_unsigned(&out, keel_save_version(file->data, file->size));
+    output out = {.stream = stdout};
+    kj_open(&out, '{', LAYOUT_LINES);
+    kj_key(&out, "kind");
+    kj_string(&out, save_kind.name);
+    kj_key(&out, "format");
+    kj_unsigned(&out, keel_save_version(file->data, file->size));
     bool ok = save_write_members(&out, save);
-    json_close(&out, '}');
+    kj_close(&out, '}');
     keel_snapshot_destroy(save);
     return ok ? STATUS_FINE : STATUS_TROUBLE;
 }
@@ -62,4 +62,4 @@ static status diff(const input *first, const input *second)
     return result;
 }
 
-const file_kind save_kind = {"save", KEEL_SAVE_MAGIC, info, dump, diff};
+const file_kind save_kind = {"save", KEEL_SAVE_MAGIC, SIZE_MAX, info, dump, diff};

@@ -35,6 +35,13 @@ static size_t count_holders(const keel_world *world, const keel_type *component)
     return count;
 }
 
+static void print_kind(const keel_type *type)
+{
+    for (; type->kind == KEEL_KIND_LIST; type = type->element)
+        fputs("list of ", stdout);
+    print_plain(type->name);
+}
+
 static void print_fields(const keel_type *type)
 {
     if (type->hooks) {
@@ -44,7 +51,7 @@ static void print_fields(const keel_type *type)
     for (uint32_t index = 0; index < type->field_count; index++) {
         const keel_field *field = &type->fields[index];
         fputs(index ? ", " : " {", stdout);
-        print_plain(field->type->name);
+        print_kind(field->type);
         putchar(' ');
         print_plain(field->name);
         if (field->count > 1)
@@ -69,19 +76,25 @@ static bool count_records(void *count, keel_section *section)
     return true;
 }
 
+void summarise_components(const keel_world *world, bool all)
+{
+    const keel_type *component = NULL;
+    for (size_t index = 0, listed = 0; (component = keel_world_component_at(world, index)); index++) {
+        size_t holders = count_holders(world, component);
+        if (!all && (!holders || (component->flags & KEEL_TYPE_MANAGED)))
+            continue;
+        begin_item(listed++, "components, with how many entities have each", holders, component->name);
+        print_fields(component);
+        putchar('\n');
+    }
+}
+
 void save_summarise(const keel_snapshot *save)
 {
     const keel_world *world = keel_snapshot_world(save);
     keel_snapshot_read(save, &(keel_section_desc){.name = "game", .read = print_tick});
     print_entities(save);
-
-    for (size_t index = 0; keel_world_component_at(world, index); index++) {
-        const keel_type *component = keel_world_component_at(world, index);
-        begin_item(index, "components, with how many entities have each", count_holders(world, component),
-                   component->name);
-        print_fields(component);
-        putchar('\n');
-    }
+    summarise_components(world, true);
     for (size_t index = 0; keel_snapshot_watch_at(save, index); index++) {
         const char *name = keel_snapshot_watch_at(save, index);
         begin_item(index, "watches, with how many entities each last saw",

@@ -4,9 +4,9 @@
 
 root=$(CDPATH='' cd -- "$(dirname -- "${BASH_SOURCE[0]}")/../.." && pwd -P)
 
-game_packages=(libcglm-dev libenet-dev libsdl2-dev libstb-dev)
+game_packages=(libcglm-dev libenet-dev libjson-c-dev libsdl2-dev libstb-dev)
 # shellcheck disable=SC2034 # for the scripts that source this
-test_packages=("${game_packages[@]}" libcriterion-dev libjson-c-dev)
+test_packages=("${game_packages[@]}" libcriterion-dev locales)
 
 say() {
     printf '%s: %s\n' "${0##*/}" "$*" >&2
