@@ -73,6 +73,15 @@ Test(command, a_dump_loads_again_and_dumps_the_same)
     cr_assert_str_eq(saved_whole(), from_dump);
 }
 
+Test(command, keels_own_components_need_no_declaration)
+{
+    const char *text = JSON({"entities": [{"keel.transform2": {"position": [1, 2]}, "keel.collider": {}}]});
+    const char *first = KEEL(0, "dump", put("a.json", text));
+    assert_contains(first, "\"keel.transform2\": {\"position\": [1, 2], \"rotation\": 0, \"scale\": [1, 1]}");
+    const char *second = KEEL(0, "dump", put("b.json", first));
+    cr_assert_str_eq(second, first);
+}
+
 Test(command, info_sums_up_a_scene)
 {
     const char *out = KEEL(0, "info", SAMPLE);

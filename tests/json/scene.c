@@ -11,7 +11,8 @@ JSON_SUITE(scene);
 
 static const char first_scene[] = JSON({
     "components": {"Position": {"x": "float", "y": "float"}, "Health": {"hp": "int32"}},
-    "entities": [{"name": "ship", "Position": {"x": 1, "y": 2}, "children": [{"name": "turret", "Health": {"hp": 30}}]}]
+    "entities": [{"name": "ship", "Position": {"x": 1, "y": 2},
+                  "children": [{"name": "turret", "Health": {"hp": 30}}]}]
 });
 
 static keel_builder *builder_with(const keel_module *module)

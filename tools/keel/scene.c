@@ -3,13 +3,21 @@
 #include "save.h"
 
 #include <keel/modules/prefab.h>
+#include <keel/modules/spatial.h>
+#include <keel/modules/transform.h>
 
 KEEL_QUERY(Prefabs, (with, keel_prefab), (with, keel_hidden));
 
+/* Nobody who types a scene declares Keel's own components. */
 static keel_game *open_scene(const input *file)
 {
-    return keel_json_open(NULL, file->path,
-                          &(keel_json_load_desc){.text = (const char *)file->data, .size = file->size});
+    const keel_type *const types[] = {KEEL_TYPE(keel_transform2), KEEL_TYPE(keel_transform3),
+                                      KEEL_TYPE(keel_collider)};
+    const keel_json_load_desc desc = {.text = (const char *)file->data,
+                                      .size = file->size,
+                                      .types = types,
+                                      .type_count = sizeof types / sizeof types[0]};
+    return keel_json_open(NULL, file->path, &desc);
 }
 
 static bool dump_into(keel_bytes *text, const input *file)
