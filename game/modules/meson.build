@@ -36,6 +36,7 @@ game_sources += files(
   'random/draw.c',
   'random/stream.c',
   'reaction.c',
+  'relation/check.c',
   'relation/link.c',
   'relation/module.c',
   'relation/read.c',

@@ -16,13 +16,12 @@ enum {
 /* One of the user's functions. */
 typedef struct step {
     const keel_function *function;
-    uint8_t sources[KEEL_MAX_PARAMETERS]; /* for each parameter, the system's own; or SUBJECT, the notice or
-                                             change */
+    /* For each parameter, the index of the system's own; or SUBJECT, for the notice or change. */
+    uint8_t sources[KEEL_MAX_PARAMETERS];
 } step;
 
 typedef struct reaction {
-    /* The first is of the kind below, whose argument is this struct. A reactive system's second is its watch.
-     */
+    /* The first is a "keel.reaction", whose argument is this struct. A reactive system's watch is next. */
     keel_parameter parameters[KEEL_MAX_PARAMETERS];
     keel_function system;
     step body;
@@ -159,6 +158,22 @@ static bool is_among(const char *kind, const char *const *kinds)
     return *kinds;
 }
 
+static bool writes_rows(const keel_query_type *query)
+{
+    for (uint32_t index = 0; query && query->terms && index < query->term_count; index++)
+        if (query->terms[index].kind == KEEL_TERM_WRITE ||
+            query->terms[index].kind == KEEL_TERM_OPTIONAL_WRITE)
+            return true;
+    return false;
+}
+
+/* Sections and watches are known by their parameter's name, so two of a kind cannot have the same. */
+static bool clashes(const keel_parameter *a, const keel_parameter *b)
+{
+    return (same_text(a->kind, "local") || same_text(a->kind, "watch")) && same_text(a->kind, b->kind) &&
+           same_text(a->name, b->name);
+}
+
 /* What a sort of reaction is called, and may be given. */
 typedef struct sort {
     const char *name;
@@ -183,8 +198,12 @@ static bool add_step(keel_builder *builder, reaction *reaction, step *step, cons
             return keel_builder_fail(builder, KEEL_ERROR_ACCESS, "%s cannot be %s, since it has a `%s`; %s",
                                      function->name, sort->name, parameter->kind, sort->advice);
         size_t source = 0;
-        while (source < earlier && !is_shared(&reaction->parameters[source], parameter))
-            source++;
+        for (; source < earlier && !is_shared(&reaction->parameters[source], parameter); source++)
+            if (clashes(&reaction->parameters[source], parameter))
+                return keel_builder_fail(
+                    builder, KEEL_ERROR_DUPLICATE,
+                    "the %s `%s` of %s has another type in the reactive system; rename it", parameter->kind,
+                    parameter->name, function->name);
         source = source < earlier ? source : reaction->system.parameter_count;
         if (source == KEEL_MAX_PARAMETERS || index == KEEL_MAX_PARAMETERS)
             return keel_builder_fail(builder, KEEL_ERROR_LIMIT,
@@ -223,6 +242,11 @@ bool keel_builder_add_observer(keel_builder *builder, const keel_function *funct
     reaction *observer = new_reaction(builder, desc->component, desc->on);
     if (!observer || !add_step(builder, observer, &observer->body, function, &sort))
         return false;
+    for (size_t index = 0; index < function->parameter_count; index++)
+        if (writes_rows(function->parameters[index].query))
+            return keel_builder_fail(builder, KEEL_ERROR_ACCESS,
+                                     "%s cannot be an observer, since its query `%s` writes; %s",
+                                     function->name, function->parameters[index].name, sort.advice);
     if (!desc->on || (desc->on & ~(uint32_t)EVERY_NOTICE))
         return keel_builder_fail(
             builder, KEEL_ERROR_ARGUMENT,

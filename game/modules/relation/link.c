@@ -27,26 +27,27 @@ static void join(const keel_links *links, keel_sources *list, keel_entity earlie
         list->last = earlier;
 }
 
-static void drop_list(const keel_links *links, keel_entity target)
+/* The list is empty by now, so whoever hears of its going is not led to entities that have left it. */
+static bool drop_list(const keel_links *links, keel_entity target)
 {
     if (keel_entity_manage(links->world, target, &(keel_edit){KEEL_EDIT_REMOVE, 0, links->sources, NULL}, 1))
-        return;
-    overwrite(links, target, links->sources, NULL);
+        return true;
     keel_game_invalidate(links->game);
+    return false;
 }
 
 /* Closes the gap that a source has left between its neighbours. A target that is about to die keeps an empty
  * list, which spares it a move between tables. */
-static void close_gap(const keel_links *links, keel_entity target, siblings gap, keel_entity dying)
+static bool close_gap(const keel_links *links, keel_entity target, siblings gap, keel_entity dying)
 {
     keel_sources list = keel_links_sources(links, target);
     if (!list.count)
-        return;
+        return true;
     join(links, &list, gap.previous, gap.next);
-    if (--list.count || target == dying || keel_entity_doomed(links->world, target))
-        overwrite(links, target, links->sources, &list);
-    else
-        drop_list(links, target);
+    list.count--;
+    overwrite(links, target, links->sources, &list);
+    return list.count || target == dying || keel_entity_doomed(links->world, target) ||
+           drop_list(links, target);
 }
 
 static bool unlink_source(const keel_links *links, keel_entity source, keel_entity target, keel_entity dying)
@@ -54,10 +55,7 @@ static bool unlink_source(const keel_links *links, keel_entity source, keel_enti
     const siblings gap = siblings_of(links, source);
     const keel_edit edits[] = {{KEEL_EDIT_REMOVE, 0, links->link, NULL},
                                {KEEL_EDIT_REMOVE, 0, links->order, NULL}};
-    if (!keel_entity_manage(links->world, source, edits, 2))
-        return false;
-    close_gap(links, target, gap, dying);
-    return true;
+    return keel_entity_manage(links->world, source, edits, 2) && close_gap(links, target, gap, dying);
 }
 
 static void insert(const keel_links *links, keel_sources *list, keel_entity source, keel_entity before)
@@ -77,28 +75,29 @@ static void reorder(const keel_links *links, keel_entity source, keel_entity tar
     overwrite(links, target, links->sources, &list);
 }
 
-/* What can fail comes first. Leaving the old target comes last, since its notice cannot be held back. */
+/* What can be undone comes first. Leaving the old target comes last, since its notice cannot be held back. */
 static bool relink(const keel_links *links, keel_entity source, keel_entity old, keel_entity target,
                    keel_entity before)
 {
     const siblings gap = siblings_of(links, source);
     keel_sources list = keel_links_sources(links, target);
-    if (!list.count &&
-        !keel_entity_manage(links->world, target, &(keel_edit){KEEL_EDIT_ADD, 0, links->sources, NULL}, 1))
+    const keel_edit new_list = {KEEL_EDIT_SET, 0, links->sources, &(keel_sources){source, source, 1}};
+    if (!list.count && !keel_entity_manage(links->world, target, &new_list, 1))
         return false;
     const keel_edit edits[] = {{KEEL_EDIT_SET, 0, links->link, &target},
-                               {KEEL_EDIT_ADD, 0, links->order, NULL}};
-    if (!keel_entity_manage(links->world, source, edits, old ? 1 : 2)) {
+                               {KEEL_EDIT_SET, 0, links->order, NULL}};
+    if (!keel_entity_manage(links->world, source, edits, 2)) {
         if (!list.count)
-            drop_list(links, target);
+            close_gap(links, target, (siblings){0}, KEEL_NULL_ENTITY);
         return false;
     }
 
-    insert(links, &list, source, before);
-    list.count++;
-    overwrite(links, target, links->sources, &list);
-    close_gap(links, old, gap, KEEL_NULL_ENTITY);
-    return true;
+    if (list.count) {
+        insert(links, &list, source, before);
+        list.count++;
+        overwrite(links, target, links->sources, &list);
+    }
+    return close_gap(links, old, gap, KEEL_NULL_ENTITY);
 }
 
 bool kg_link(const keel_links *links, keel_entity source, keel_entity target, keel_entity before)
@@ -120,7 +119,9 @@ bool kg_link(const keel_links *links, keel_entity source, keel_entity target, ke
  * from either end takes linear time. */
 const char *kg_link_obstacle(const keel_links *links, keel_entity source, keel_entity target)
 {
-    keel_entity below = links->desc.acyclic ? source : KEEL_NULL_ENTITY;
+    if (!links->desc.acyclic || target == keel_links_target(links, source))
+        return NULL;
+    keel_entity below = source;
     for (keel_entity above = target; above && below; above = keel_links_target(links, above)) {
         if (above == source)
             return "that would make a cycle, since the target is the source itself or one of its descendants";
@@ -154,7 +155,7 @@ static void mend_after_target(keel_world *world, keel_entity target, void *conte
     }
 }
 
-/* The source's listener is first, so that an entity that is its own target has left its list by the second.
+/* The source's listener is first, so that an entity that is its own target leaves its list before the rest.
  */
 bool kg_links_listen(keel_links *links)
 {

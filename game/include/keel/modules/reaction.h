@@ -1,11 +1,11 @@
 /* Reactions: systems that run because something changed.
  *
- *                   runs                                  sees                          may
- *   observer        at the change, once for each          every add, set and removal    read, and record
- * commands reactive system in its stage, once for each entity    the net effect, of any write  do what any
- * system does
+ * An observer runs at the change itself, for every add, set, removal and despawn, and may read the world and
+ * record commands. A reactive system runs in its stage, once for each entity, for the net effect of writes of
+ * any kind, and may do what any system does.
  *
- * Both are written with KEEL_SYSTEM, and neither hears of hidden entities. There is no module to add. */
+ * Both are written with KEEL_SYSTEM. Neither hears of hidden entities, except for an observer of keel_hidden
+ * itself. There is no module to add. */
 #ifndef KEEL_MODULES_REACTION_H
 #define KEEL_MODULES_REACTION_H
 
@@ -53,8 +53,8 @@ typedef struct keel_reactive_desc {
     const keel_type *component;
     uint32_t on; /* keel_change_kind bits. 0: KEEL_GAINED | KEEL_CHANGED */
     /* Another KEEL_SYSTEM, which undoes what the first did: it runs for an entity that has lost the
-     * component, and just before the first runs for a change. Parameters that the two share, such as a local
-     * of the same name, are one. */
+     * component, and just before the first runs for a change. Parameters that the two declare alike, such as
+     * a local of the same name, are one. */
     const keel_function *cleanup;
     keel_system_desc system;
 } keel_reactive_desc;

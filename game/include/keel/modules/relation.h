@@ -7,7 +7,10 @@
  * A source has one target in each relation. It then has the first component, and a target with sources has
  * the second. Both are `managed`: queries can read them or filter by them, observers and watches see them,
  * and only the calls here change them. Targets make no tables, and a clone has no links. When a source dies
- * it leaves its target's list; when a target dies, its sources lose the link or despawn first. */
+ * it leaves its target's list; when a target dies, its sources lose the link or despawn first.
+ *
+ * A source also has a third component, named as in "Follows.order", which holds its place in the list.
+ * keel_game_load refuses a file in which the three disagree, so rename or drop them together. */
 #ifndef KEEL_MODULES_RELATION_H
 #define KEEL_MODULES_RELATION_H
 
@@ -46,7 +49,8 @@ KEEL_API bool keel_builder_add_relation(keel_builder *builder, const keel_type *
 
 /* Links `source` to `target`, in place of any link that it had; with a null target, it unlinks. The source
  * goes just before `before`, one of the target's sources, or last if that is null. For the host between
- * ticks, and for code that has the game to itself. */
+ * ticks, and for code that has the game to itself. If memory runs out, the links are as they were or, once
+ * the source has left its old target, the game must be restored. */
 #define keel_link(game, source, R, target) \
     keel_game_link(KEEL_M_HANDLE(keel_game, game), source, KEEL_TYPE(R), target, KEEL_NULL_ENTITY)
 #define keel_unlink(game, source, R) keel_link(game, source, R, KEEL_NULL_ENTITY)
@@ -82,7 +86,8 @@ KEEL_API keel_sources keel_links_sources(const keel_links *links, keel_entity ta
 KEEL_API keel_entity keel_links_next(const keel_links *links, keel_entity source);
 KEEL_API keel_entity keel_links_previous(const keel_links *links, keel_entity source);
 
-/* Visits a target's sources in order. The body may unlink or despawn the one that it is visiting. */
+/* Visits a target's sources in order. The body may unlink or despawn the one that it is visiting, provided
+ * that no cascade takes the next with it. */
 /* clang-format off */
 #define KEEL_SOURCES(source, links, target)                                                                     \
     for (keel_entity source = keel_links_sources(links, target).first, keel_next_##source = KEEL_NULL_ENTITY;   \
