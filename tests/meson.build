@@ -19,6 +19,8 @@ if with_game
   subdir('modules')
   subdir('assets')
   subdir('modes')
+  subdir('relations')
+  subdir('reactions')
   subdir('history')
   subdir('replay')
   subdir('spatial')

@@ -1,0 +1,177 @@
+/* Reactions with threads, snapshots, saves and failing memory. */
+#include "../modules/fixture.h"
+
+#include <keel/modules/reaction.h>
+#include <keel/modules/sync_test.h>
+
+TestSuite(exact, .fini = tear_down);
+
+enum {
+    CROWD = 60,
+    TICKS = 30
+};
+
+KEEL_STATE(Tally, (uint64_t, runs), (uint64_t, order));
+KEEL_TAG(Bar);
+KEEL_QUERY(Ageing, (write, Health, health));
+
+/* Each changes in every other tick, and dies at a multiple of five. */
+KEEL_SYSTEM(age, (batch, Ageing, batch), (commands, commands), (time, time))
+{
+    KEEL_ROWS(i, batch)
+        if ((time->tick + i) % 2 && ++batch.health.points[i] % 5 == 0)
+            keel_cmd_despawn(commands, batch.entities[i]);
+}
+
+static void count(Tally *tally, keel_entity entity, uint64_t kind)
+{
+    tally->runs++;
+    tally->order = keel_hash_number(tally->order, entity ^ kind << 56);
+}
+
+KEEL_SYSTEM(replace, (notice, notice), (commands, commands), (random, "births", random),
+            (write, Tally, tally))
+{
+    count(tally, notice->entity, 0);
+    keel_cmd_spawn(commands, KEEL_VALUE(Health, (int32_t)keel_random_below(random, 5)));
+}
+
+KEEL_SYSTEM(show, (change, change), (commands, commands), (local, Tally, own))
+{
+    count(own, change->entity, change->kind);
+    keel_cmd_add(commands, change->entity, Bar);
+}
+
+KEEL_SYSTEM(hide, (change, change), (write, Tally, tally))
+{
+    count(tally, change->entity, change->kind);
+}
+
+static void add_story(void)
+{
+    keel_add_module(builder, keel_core_module);
+    keel_add_state(builder, Tally);
+    keel_add_component(builder, Bar);
+    keel_add_reactive(builder, KEEL_UPDATE, show, KEEL_TYPE(Health), .cleanup = KEEL_FUNCTION(hide));
+    keel_add_system(builder, KEEL_UPDATE, age);
+    keel_add_observer(builder, replace, KEEL_TYPE(Health), KEEL_NOTICE_DESPAWNING);
+}
+
+static void start_story(uint32_t threads, int32_t crowd)
+{
+    build_on(threads, NULL);
+    add_story();
+    start();
+    spawn_living(crowd);
+}
+
+static uint64_t hash_after(uint64_t ticks)
+{
+    run_ticks(ticks);
+    return keel_game_hash(game);
+}
+
+Test(exact, every_tick_is_the_same_on_one_thread_and_on_four)
+{
+    uint64_t hashes[10];
+    start_story(1, 20000);
+    for (int tick = 0; tick < 10; tick++)
+        hashes[tick] = hash_after(1);
+    start_story(4, 20000);
+    for (int tick = 0; tick < 10; tick++)
+        cr_assert_eq(hash_after(1), hashes[tick]);
+    cr_assert_gt(keel_state(game, Tally)->runs, 20000);
+}
+
+Test(exact, the_sync_test_finds_nothing)
+{
+    build_on(4, &keel_sync_test_module);
+    add_story();
+    start();
+    spawn_living(CROWD);
+    run_ticks(TICKS);
+    cr_assert(!keel_sync_test_mismatch(game) && keel_sync_test_count(game) == TICKS);
+}
+
+Test(exact, a_rollback_plays_on_exactly)
+{
+    start_story(1, CROWD);
+    keel_snapshot *snapshot = keel_snapshot_create(NULL);
+    for (int round = 0; round < 6; round++) {
+        cr_assert(keel_game_capture(game, snapshot));
+        uint64_t expected = hash_after(5);
+        cr_assert(keel_game_restore(game, snapshot));
+        cr_assert_eq(hash_after(5), expected);
+    }
+    keel_snapshot_destroy(snapshot);
+}
+
+Test(exact, a_save_with_changes_that_are_due_plays_on_in_a_fresh_game)
+{
+    keel_bytes save = {0};
+    for (uint64_t tick = 0; tick < 6; tick++) {
+        start_story(1, CROWD);
+        uint64_t saved = hash_after(tick);
+        cr_assert(keel_game_save_bytes(game, &save));
+        uint64_t expected = hash_after(6);
+        start_story(1, 0);
+        cr_assert(keel_game_load_bytes(game, save.data, save.size, NULL));
+        cr_assert_eq(keel_game_hash(game), saved);
+        cr_assert_eq(hash_after(6), expected);
+    }
+    keel_bytes_release(&save);
+}
+
+Test(exact, a_steady_tick_allocates_nothing)
+{
+    start_story(1, CROWD);
+    run_ticks(TICKS);
+    size_t requests = heap.requests;
+    run_ticks(TICKS);
+    cr_assert_eq(heap.requests, requests);
+}
+
+/* Whether the heap has refused something, which must then have been reported. */
+static bool ran_out(void)
+{
+    bool refused = test_heap_recover(&heap);
+    if (refused) {
+        assert_error_among(&errors, KEEL_ERROR_MEMORY, "memory");
+        error_log_clear(&errors);
+    }
+    return refused;
+}
+
+Test(exact, each_failure_while_building_is_reported_and_leaks_nothing)
+{
+    size_t nth = 0;
+    do {
+        build_on(1, NULL);
+        test_heap_fail_at(&heap, ++nth);
+        add_story();
+        game = keel_builder_finish(builder);
+        cr_assert_eq(ran_out(), !game, "at request %zu", nth);
+    } while (!game);
+    cr_assert_gt(nth, 1);
+}
+
+Test(exact, after_each_failure_in_a_tick_a_restore_plays_on_exactly)
+{
+    start_story(1, CROWD);
+    keel_snapshot *beginning = keel_snapshot_create(NULL);
+    cr_assert(keel_game_capture(game, beginning));
+    uint64_t expected = hash_after(5);
+    size_t nth = 0;
+    for (bool played = false; !played;) {
+        start_story(1, CROWD);
+        test_heap_fail_at(&heap, ++nth);
+        played = true;
+        for (int tick = 0; played && tick < 5; tick++)
+            played = keel_game_update(game);
+        cr_assert_eq(ran_out(), !played, "at request %zu", nth);
+        cr_assert(keel_game_restore(game, beginning));
+        cr_assert_eq(hash_after(5), expected);
+    }
+    cr_assert_gt(nth, 1);
+    keel_snapshot_destroy(beginning);
+}
