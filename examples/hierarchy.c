@@ -1,6 +1,8 @@
-/* A ship with parts, and a missile that follows one of them. The pilot leaves as the ship is destroyed.
- * Prints: ship: turret barrel pilot the missile follows the barrel pilot: parachute the missile follows
- * nothing, and 3 entities are left
+/* A ship with parts, a missile that follows one of them, and a pilot who gets out in time. Prints:
+ *   ship: turret barrel pilot
+ *   the missile follows the barrel
+ *   pilot: parachute
+ *   the missile follows nothing, and 3 entities are left
  */
 #include <keel/game.h>
 #include <keel/modules/hierarchy.h>

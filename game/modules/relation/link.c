@@ -155,8 +155,7 @@ static void mend_after_target(keel_world *world, keel_entity target, void *conte
     }
 }
 
-/* The source's listener is first, so that an entity that is its own target leaves its list before the rest.
- */
+/* The source's listener is first, so that an entity that is its own target has left its own list. */
 bool kg_links_listen(keel_links *links)
 {
     return keel_listener_create(links->world, &(keel_listener_desc){.component = links->link,
