@@ -73,6 +73,13 @@ Test(limits, prefabs_cannot_multiply_or_nest_without_end)
                    LIMIT, "nested deeper than the limit, 256");
 }
 
+Test(limits, a_short_text_cannot_ask_for_any_amount_of_memory)
+{
+    const char *start = "{\"components\": {\"A\": {\"list\": [{\"x\": \"bytes[1000000]\"}]}}, \"entities\": "
+                        "[{\"A\": {\"list\": [";
+    assert_refused(repeated(start, "{},", 2000, "]}}]}"), LIMIT, "entities[0].A.list", "1024 MiB");
+}
+
 Test(limits, declarations_and_components_are_counted)
 {
     assert_refused(repeated("{\"components\": {", "\"c%zu\": {},", MANY, "}}"), LIMIT,

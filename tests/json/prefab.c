@@ -52,9 +52,10 @@ Test(prefab, prefabs_nest_and_may_point_at_each_other)
 {
     assert_loads(JSON({
         "prefabs": {"big": {"Aim": {"at": {"prefab": "small"}},
-                              "children": [{"name": "eye", "prefab": "eye"}, {"name": "eye", "prefab": "eye"}]},
-                     "eye": {"children": [{"name": "lid", "Follows": {"prefab": "eye"}}]},
-                     "small": {"prefab": "big", "children": [{"name": "eye"}, {"name": "eye", "Frozen": {}}]}},
+                            "children": [{"name": "eye", "prefab": "eye"}, {"name": "eye", "prefab": "eye"}]},
+                    "eye": {"children": [{"name": "lid", "Follows": {"prefab": "eye"}}]},
+                    "small": {"prefab": "big",
+                              "children": [{"name": "eye"}, {"name": "eye", "Frozen": {}}]}},
         "entities": [{"name": "a", "prefab": "big"}, {"name": "b", "prefab": "small"}]
     }));
     cr_assert_eq(GET(at("a"), Aim).at, keel_prefab_find(game, "small"));

@@ -122,9 +122,10 @@ Test(scene, every_way_to_declare_a_field_is_written_so_that_it_loads)
 {
     const char *text = JSON({
         "components": {"$T": {"a": ["float[3]", 2], "b": [{"@enum": ["X", "Y"]}, 2], "c": [["text[4]"]],
-                                "d": [[{"@enum": ["Z"]}, 2]], "$$e": [["int8"], 2], "f": "string[2]", "g": "mat2"}},
+                              "d": [[{"@enum": ["Z"]}, 2]], "$$e": [["int8"], 2], "f": "string[2]",
+                              "g": "mat2"}},
         "entities": [{"$$T": {"a": [[1, 2, 3], [4, 5, 6]], "b": ["Y", 9], "c": [["full", ""]],
-                                 "d": [["Z", "Z"]], "$e": [[1], []], "f": ["p", "q"]}}]
+                              "d": [["Z", "Z"]], "$e": [[1], []], "f": ["p", "q"]}}]
     });
     assert_loads(text);
     text = saved_whole();
