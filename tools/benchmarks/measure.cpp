@@ -1,181 +1,113 @@
-/* Running one workload: the subjects take turns at being timed, and then must agree on every value.
- *
- * Every entry runs the same number of times, which is what makes their values comparable. */
+/* Running one workload: the subjects take turns at being measured, and then must agree. */
 #include "harness.hpp"
 
-#include <algorithm>
-#include <array>
-#include <bit>
 #include <chrono>
 #include <iostream>
-#include <memory>
-#include <numeric>
 
 namespace
 {
 
-class Scene
+double time_of_run(Steps &steps, size_t repeats)
 {
-  public:
-    explicit Scene(const Workload &workload) : order(workload.count)
-    {
-        for (size_t index = 0; index < workload.count; index++) {
-            entities.push_back(workload.entity(index, workload.count));
-            positions.push_back(entities.back().pos);
-            velocities.push_back(entities.back().vel);
-        }
-        /* Not std::shuffle, whose result differs between standard libraries. */
-        std::iota(order.begin(), order.end(), 0);
-        for (size_t left = order.size(); left > 1; left--)
-            std::swap(order[left - 1], order[keel_hash_number(0, left) % left]);
-    }
-
-    bench_scene view(Pos *fetched) const
-    {
-        return {entities.size(), entities.data(), positions.data(), velocities.data(), order.data(), fetched};
-    }
-
-  private:
-    std::vector<bench_entity> entities;
-    std::vector<Pos> positions;
-    std::vector<Vel> velocities;
-    std::vector<uint32_t> order;
-};
-
-/* One entry, with its own copy of the scene. */
-struct Contender {
-    const bench_subject *subject;
-    const bench_entry *entry;
-    std::vector<Pos> fetched;
-    bench_scene scene;
-    std::unique_ptr<bench_trial, bench_step *> trial;
-
-    Contender(const bench_subject *subject, const bench_entry *entry, const Scene &shared, size_t count)
-        : subject(subject), entry(entry), fetched(count), scene(shared.view(fetched.data())),
-          trial(entry->create(&scene), subject->destroy)
-    {
-    }
-
-    void take(bench_step *step) const
-    {
-        if (step)
-            step(trial.get());
-    }
-
-    bench_entity read(size_t index) const
-    {
-        bench_entity entity{};
-        subject->read(trial.get(), index, &entity);
-        return entity;
-    }
-
-    std::string name() const
-    {
-        return entry->form ? std::string(subject->name) + " (" + entry->form + ")" : subject->name;
-    }
-};
-
-/* By pointer, because a trial keeps the address of its contender's scene. */
-using Contenders = std::vector<std::unique_ptr<Contender>>;
-
-Contenders enter(const Workload &workload, const Scene &scene)
-{
-    Contenders contenders;
-    for (const bench_subject *subject : built_subjects())
-        for (const bench_entry *entry = subject->entries; entry->job != JOB_NONE; entry++)
-            if (entry->job == workload.job)
-                contenders.push_back(std::make_unique<Contender>(subject, entry, scene, workload.count));
-    return contenders;
-}
-
-double take_sample(const Contender &contender, const Workload &workload)
-{
-    contender.take(contender.entry->prepare);
     auto start = std::chrono::steady_clock::now();
-    for (size_t repeat = 0; repeat < workload.repeats; repeat++) {
-        contender.take(contender.entry->run);
-        contender.take(contender.entry->undo);
+    for (size_t repeat = 0; repeat < repeats; repeat++) {
+        steps.run();
+        steps.undo();
     }
     std::chrono::duration<double, std::nano> elapsed = std::chrono::steady_clock::now() - start;
-    contender.take(contender.entry->verify);
-    return elapsed.count() / static_cast<double>(workload.repeats * workload.count);
+    return elapsed.count() / static_cast<double>(repeats);
 }
 
-template <class T> bool same_bits(const T &left, const T &right)
+std::optional<double> heap_of_run(Steps &steps)
 {
-    using Bytes = std::array<unsigned char, sizeof(T)>;
-    return std::bit_cast<Bytes>(left) == std::bit_cast<Bytes>(right);
+    std::optional<double> bytes = heap_growth(steps);
+    steps.undo();
+    return bytes;
 }
 
-/* Empty if there is none. */
-std::string first_difference(const Contender &left, const Contender &right)
+std::optional<double> take_sample(Steps &steps, const Workload &workload)
 {
-    if (left.subject->count(left.trial.get()) != right.subject->count(right.trial.get()))
-        return "the number of entities";
-    for (size_t index = 0; index < left.scene.count; index++) {
-        if (!same_bits(left.read(index), right.read(index)))
-            return "entity " + std::to_string(index);
-        if (!same_bits(left.fetched[index], right.fetched[index]))
-            return "the Pos read from entity " + std::to_string(left.scene.order[index]);
-    }
-    return {};
+    steps.prepare();
+    std::optional<double> sample =
+        workload.unit.quantity == Unit::TIME ? time_of_run(steps, workload.repeats) : heap_of_run(steps);
+    steps.verify();
+    if (sample && !workload.unit.whole)
+        *sample /= static_cast<double>(workload.count);
+    return sample;
 }
 
-void check_step(const Workload &workload, const Contenders &contenders, bench_step *bench_entry::*step,
-                const char *step_name)
+void compare(const Workload &workload, const Lineup &lineup, const char *step)
 {
-    if (std::none_of(contenders.begin(), contenders.end(), [&](auto &each) { return each->entry->*step; }))
-        return;
-    for (const auto &contender : contenders)
-        contender->take(contender->entry->*step);
-
-    const Contender &first = *contenders.front();
-    for (size_t other = 1; other < contenders.size(); other++) {
-        std::string difference = first_difference(first, *contenders[other]);
-        if (!difference.empty())
-            bench_fail((std::string(workload.name) + ": after `" + step_name + "`, " + first.name() +
-                        " and " + contenders[other]->name() + " disagree on " + difference)
+    const auto &[first_label, first] = lineup.rigs.front();
+    const uint64_t reference = lineup.expected ? *lineup.expected : first->digest();
+    for (const auto &[label, rig] : lineup.rigs)
+        if (rig->digest() != reference)
+            bench_fail((std::string(workload.name) + ": after `" + step + "`, " + describe(label) +
+                        " disagrees with " + (lineup.expected ? "what was expected" : describe(first_label)))
                            .c_str());
-    }
 }
 
-void check(const Workload &workload, const Contenders &contenders)
+void check(const Workload &workload, const Lineup &lineup)
 {
-    if (contenders.size() == 1 && contenders.front()->entry->verify)
-        return;
-    if (contenders.size() < 2)
-        bench_fail((std::string(workload.name) + " needs two entries, to check one by the other").c_str());
-    for (const auto &contender : contenders)
-        std::fill(contender->fetched.begin(), contender->fetched.end(), Pos{});
-    check_step(workload, contenders, &bench_entry::prepare, "prepare");
-    check_step(workload, contenders, &bench_entry::run, "run");
-    check_step(workload, contenders, &bench_entry::undo, "undo");
-    check_step(workload, contenders, &bench_entry::reveal, "reveal");
+    if (lineup.rigs.size() < 2 && !lineup.expected)
+        bench_fail((std::string(workload.name) + " needs two rigs, or an expected digest").c_str());
+    for (const auto &[label, rig] : lineup.rigs) {
+        rig->prepare();
+        rig->run();
+    }
+    compare(workload, lineup, "run");
+    for (const auto &[label, rig] : lineup.rigs)
+        rig->undo();
+    if (!lineup.expected)
+        compare(workload, lineup, "undo");
+}
+
+Result measure_rigs(const Workload &workload, size_t sample_count)
+{
+    const Lineup lineup = std::get<MakeLineup *>(workload.source)(workload.count);
+    std::vector<std::pair<Label, Steps *>> entries;
+    entries.reserve(lineup.rigs.size());
+    for (const auto &[label, rig] : lineup.rigs)
+        entries.emplace_back(label, rig.get());
+    Result result = take_turns(workload, entries, sample_count);
+    check(workload, lineup);
+    return result;
 }
 
 } // namespace
 
-Result measure(const Workload &workload, size_t sample_count)
+std::string describe(const Label &label)
 {
-    const Scene scene(workload);
-    const Contenders contenders = enter(workload, scene);
+    std::string text(label.subject);
+    for (std::string_view detail : {label.part, label.form})
+        if (!detail.empty())
+            text.append(" (").append(detail).append(")");
+    return text;
+}
 
-    Result result{&workload, {}};
-    for (const auto &contender : contenders) {
-        const char *form = contender->entry->form;
-        result.series.push_back({contender->subject->name, form ? form : "", {}});
-    }
+Result take_turns(const Workload &workload, const std::vector<std::pair<Label, Steps *>> &entries,
+                  size_t sample_count)
+{
+    Result result{workload, {}};
+    for (const auto &[label, steps] : entries)
+        result.series.push_back({label, {}});
 
-    for (size_t round = 0; round < sample_count; round++) {
-        for (size_t turn = 0; turn < contenders.size(); turn++) {
-            size_t index = (round + turn) % contenders.size();
-            /* The first sample wins the caches back from the previous contender. */
-            take_sample(*contenders[index], workload);
-            result.series[index].samples.push_back(take_sample(*contenders[index], workload));
+    const size_t rounds = workload.unit.quantity == Unit::TIME ? sample_count : 1;
+    for (size_t round = 0; round < rounds; round++) {
+        for (size_t turn = 0; turn < entries.size(); turn++) {
+            size_t index = (round + turn) % entries.size();
+            /* The first sample wins the caches back from the previous entry. */
+            take_sample(*entries[index].second, workload);
+            if (std::optional<double> sample = take_sample(*entries[index].second, workload))
+                result.series[index].samples.push_back(*sample);
         }
         std::cerr << '.';
     }
-
-    check(workload, contenders);
     return result;
+}
+
+Result measure(const Workload &workload, size_t sample_count)
+{
+    return std::holds_alternative<SceneJob>(workload.source) ? measure_scene(workload, sample_count)
+                                                             : measure_rigs(workload, sample_count);
 }

@@ -7,11 +7,18 @@ endif
 add_languages('cpp', native: false)
 
 bench_sources = files(
+  'chart.cpp',
+  'heap.cpp',
+  'judge.cpp',
   'main.cpp',
   'measure.cpp',
+  'measure_scene.cpp',
   'report.cpp',
+  'scenes.cpp',
   'subjects.cpp',
   'workloads.cpp',
+  'rigs/timers.cpp',
+  'rigs/transforms.cpp',
   'subjects/flat_columns.c',
   'subjects/flat_structs.c',
   'subjects/keel_game.c',
@@ -22,7 +29,7 @@ bench_sources = files(
 
 # NDEBUG turns off the peers' assertions. Keel's checks do not depend on it.
 bench_args = ['-DNDEBUG']
-bench_dependencies = [keel_game_dep, sword_simulation_dep]
+bench_dependencies = [keel_game_dep, sword_simulation_dep, dependency('threads')]
 
 entt = dependency('entt', version: '>=3.16', method: 'pkg-config', include_type: 'system', required: false)
 if entt.found()
@@ -44,6 +51,7 @@ bench_args += '-DBENCH_BUILD="@0@"'.format(' '.join(bench_build))
 executable('keel-bench', bench_sources,
   dependencies: bench_dependencies,
   c_args: bench_args,
-  cpp_args: bench_args,
+  # A C++ compiler warns of the fields that a designated initialiser leaves as zero.
+  cpp_args: bench_args + '-Wno-missing-field-initializers',
   override_options: ['cpp_std=c++20'],
 )

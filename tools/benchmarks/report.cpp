@@ -1,4 +1,4 @@
-/* Printing results: a table of medians and targets, as text or Markdown, or every sample as CSV. */
+/* Printing results: a table of medians and verdicts, as text or Markdown, or every sample as CSV. */
 #include "harness.hpp"
 
 #include <algorithm>
@@ -6,39 +6,12 @@
 #include <fstream>
 #include <iomanip>
 #include <iostream>
-#include <optional>
 #include <sstream>
 
 namespace
 {
 
-using Row = std::vector<std::string>;
-
-double median(std::vector<double> samples)
-{
-    std::sort(samples.begin(), samples.end());
-    return (samples[(samples.size() - 1) / 2] + samples[samples.size() / 2]) / 2;
-}
-
-/* The median of the subject's fastest form. */
-std::optional<double> figure(const std::vector<Result> &results, std::string_view workload,
-                             std::string_view subject)
-{
-    std::optional<double> best;
-    for (const Result &result : results)
-        for (const Series &series : result.series)
-            if (result.workload->name == workload && series.subject == subject)
-                best = std::min(median(series.samples), best.value_or(HUGE_VAL));
-    return best;
-}
-
-std::string three_digits(double number)
-{
-    int magnitude = number > 0 ? static_cast<int>(std::floor(std::log10(number))) : 0;
-    std::ostringstream text;
-    text << std::fixed << std::setprecision(std::max(0, 2 - magnitude)) << number;
-    return text.str();
-}
+using Row = Table::value_type;
 
 const bench_subject *find_subject(std::string_view name)
 {
@@ -48,97 +21,35 @@ const bench_subject *find_subject(std::string_view name)
     return nullptr;
 }
 
-std::string describe(const Target &target)
+bool is_missing(const Column &column)
 {
-    std::ostringstream text;
-    text << target.ratio << " x " << target.subject;
-    if (!target.workload.empty())
-        text << "'s " << target.workload;
-    return text.str();
+    return !column.how_to_get.empty() && !find_subject(column.subject);
 }
 
-/* The target, the ratio and the verdict. */
-Row judge(const std::vector<Result> &results, const Workload &workload, const Target &target)
+std::string cell(std::optional<double> number)
 {
-    auto ours = figure(results, workload.name, keel_name);
-    auto theirs = figure(results, target.workload.empty() ? workload.name : target.workload, target.subject);
-    if (target.subject == frame_budget_name)
-        theirs = frame_budget_ns / static_cast<double>(workload.count);
-    if (!ours || !theirs)
-        return {describe(target), "-", "not measured"};
-    double ratio = *ours / *theirs;
-    return {describe(target), three_digits(ratio), ratio <= target.ratio ? "met" : "missed"};
+    return number ? three_digits(*number) : "-";
 }
 
-Row heading()
+/* A line for each verdict on the row, with the figures in the first. */
+void append_lines(Table &table, Row figures, const std::vector<Verdict> &verdicts)
 {
-    Row row{"workload"};
-    for (const Column &column : columns())
-        row.emplace_back(column.subject);
-    row.insert(row.end(), {"target", "ratio", "verdict"});
-    return row;
-}
-
-Row figures(const std::vector<Result> &results, std::string_view workload)
-{
-    Row row{std::string(workload)};
-    for (const Column &column : columns()) {
-        if (auto time = figure(results, workload, column.subject))
-            row.push_back(three_digits(*time));
-        else
-            row.emplace_back(find_subject(column.subject) ? "-" : "missing");
+    const std::string row = figures.front();
+    const size_t lines_before = table.size();
+    for (const Verdict &verdict : verdicts) {
+        if (verdict.row != row)
+            continue;
+        Row &line = table.emplace_back(figures);
+        line.insert(line.end(), {verdict.target, cell(verdict.ratio), std::string(verdict.word())});
+        figures.assign(figures.size(), "");
     }
-    return row;
-}
-
-/* A workload has a row for each target, with its figures in the first. */
-std::vector<Row> tabulate(const std::vector<Result> &results)
-{
-    std::vector<Row> rows{heading()};
-    for (const Result &result : results) {
-        Row left = figures(results, result.workload->name);
-        if (result.workload->targets.empty())
-            rows.push_back(left);
-        for (const Target &target : result.workload->targets) {
-            Row right = judge(results, *result.workload, target);
-            rows.push_back(left);
-            rows.back().insert(rows.back().end(), right.begin(), right.end());
-            left.assign(left.size(), "");
-        }
-        rows.back().resize(rows.front().size());
-    }
-    return rows;
+    if (table.size() == lines_before)
+        table.emplace_back(figures).resize(table.front().size());
 }
 
 bool holds_numbers(const std::string &title)
 {
-    return title != "workload" && title != "target" && title != "verdict";
-}
-
-void print_rows(std::vector<Row> rows, bool as_markdown)
-{
-    const Row titles = rows.front();
-    if (as_markdown) {
-        Row rule;
-        for (const std::string &title : titles)
-            rule.emplace_back(holds_numbers(title) ? "--:" : "---");
-        rows.insert(rows.begin() + 1, rule);
-    }
-
-    std::vector<size_t> widths(titles.size());
-    for (const Row &row : rows)
-        for (size_t column = 0; column < row.size(); column++)
-            widths[column] = std::max(widths[column], row[column].size());
-
-    for (const Row &row : rows) {
-        std::string line = as_markdown ? "| " : "";
-        for (size_t column = 0; column < row.size(); column++) {
-            std::string padding(widths[column] - row[column].size(), ' ');
-            line += holds_numbers(titles[column]) ? padding + row[column] : row[column] + padding;
-            line += as_markdown ? " | " : "  ";
-        }
-        std::cout << line.erase(line.find_last_not_of(' ') + 1) << '\n';
-    }
+    return title != "workload" && title != "unit" && title != "target" && title != "verdict";
 }
 
 std::string processor()
@@ -150,42 +61,106 @@ std::string processor()
     return "unknown";
 }
 
-void print_notes(const std::vector<Row> &rows, size_t sample_count, const char *bullet)
+} // namespace
+
+std::string three_digits(double number)
 {
-    auto count = [&](const char *verdict) {
-        return std::count_if(rows.begin(), rows.end(), [&](const Row &row) { return row.back() == verdict; });
+    int magnitude = number > 0 ? static_cast<int>(std::floor(std::log10(number))) : 0;
+    std::ostringstream text;
+    text << std::fixed << std::setprecision(std::max(0, 2 - magnitude)) << number;
+    return text.str();
+}
+
+Table tabulate_targets(const Results &results, const std::vector<Verdict> &verdicts)
+{
+    Row titles{"workload", "unit"};
+    for (const Column &column : columns())
+        titles.emplace_back(column.subject);
+    titles.insert(titles.end(), {"target", "ratio", "verdict"});
+
+    Table table{titles};
+    for (const Result &result : results) {
+        for (const std::string &row : rows_of(result)) {
+            Row figures{row, std::string(result.workload.unit.name)};
+            for (const Column &column : columns())
+                figures.push_back(is_missing(column) ? "missing" : cell(figure(result, row, column.subject)));
+            append_lines(table, figures, verdicts);
+        }
+    }
+    return table;
+}
+
+Table tabulate_growth(const Results &small, const Results &large, const std::vector<Verdict> &verdicts)
+{
+    Table table{{"workload", "unit", "size", "keel", "larger size", "keel", "target", "growth", "verdict"}};
+    for (size_t index = 0; index < small.size(); index++) {
+        for (const std::string &row : rows_of(small[index])) {
+            Row figures{row, std::string(small[index].workload.unit.name)};
+            for (const Result *result : {&small[index], &large[index]})
+                figures.insert(figures.end(), {std::to_string(result->workload.count),
+                                               cell(figure(*result, row, keel_name))});
+            append_lines(table, figures, verdicts);
+        }
+    }
+    return table;
+}
+
+void print_table(Table table, bool as_markdown)
+{
+    const Row titles = table.front();
+    if (as_markdown) {
+        Row rule;
+        for (const std::string &title : titles)
+            rule.emplace_back(holds_numbers(title) ? "--:" : "---");
+        table.insert(table.begin() + 1, rule);
+    }
+
+    std::vector<size_t> widths(titles.size());
+    for (const Row &row : table)
+        for (size_t column = 0; column < row.size(); column++)
+            widths[column] = std::max(widths[column], row[column].size());
+
+    for (const Row &row : table) {
+        std::string line = as_markdown ? "| " : "";
+        for (size_t column = 0; column < row.size(); column++) {
+            std::string padding(widths[column] - row[column].size(), ' ');
+            line += holds_numbers(titles[column]) ? padding + row[column] : row[column] + padding;
+            line += as_markdown ? " | " : "  ";
+        }
+        std::cout << line.erase(line.find_last_not_of(' ') + 1) << '\n';
+    }
+}
+
+void print_notes(const std::vector<Verdict> &verdicts, size_t sample_count, bool as_markdown)
+{
+    const char *bullet = as_markdown ? "- " : "";
+    auto count = [&](std::string_view word) {
+        return std::count_if(verdicts.begin(), verdicts.end(),
+                             [&](auto &each) { return each.word() == word; });
     };
-    std::cout << bullet << "Targets: " << count("met") << " met, " << count("missed") << " missed, "
+    std::cout << '\n'
+              << bullet << "Targets: " << count("met") << " met, " << count("missed") << " missed, "
               << count("not measured") << " not measured.\n"
-              << bullet << "Times are ns per entity, medians of " << sample_count
+              << bullet << "Times are medians of " << sample_count
               << ". All subjects computed the same values.\n"
               << bullet << "Processor: " << processor() << ". Build: " << BENCH_BUILD << ".\n";
 
     for (const Column &column : columns()) {
         const bench_subject *subject = find_subject(column.subject);
-        if (!subject)
+        if (is_missing(column))
             std::cout << bullet << column.subject << " is missing: " << column.how_to_get << ".\n";
-        else if (subject->version)
+        else if (subject && subject->version)
             std::cout << bullet << column.subject << ' ' << subject->version() << ".\n";
     }
 }
 
-} // namespace
-
-void print_table(const std::vector<Result> &results, bool as_markdown)
+void print_csv(const Results &results)
 {
-    std::vector<Row> rows = tabulate(results);
-    print_rows(rows, as_markdown);
-    std::cout << '\n';
-    print_notes(rows, results.front().series.front().samples.size(), as_markdown ? "- " : "");
-}
-
-void print_csv(const std::vector<Result> &results)
-{
-    std::cout << "workload,subject,form,sample,ns_per_entity\n";
-    for (const Result &result : results)
-        for (const Series &series : result.series)
-            for (size_t index = 0; index < series.samples.size(); index++)
-                std::cout << result.workload->name << ',' << series.subject << ',' << series.form << ','
-                          << index + 1 << ',' << series.samples[index] << '\n';
+    std::cout << "workload,size,subject,form,sample,value,unit\n" << std::setprecision(9);
+    for (const auto &[workload, all_series] : results)
+        for (const auto &[label, samples] : all_series)
+            for (size_t index = 0; index < samples.size(); index++)
+                std::cout << workload.row(label.part) << ',' << workload.count << ',' << label.subject << ','
+                          << label.form << ',' << index + 1 << ',' << samples[index] << ','
+                          << workload.unit.name << '\n';
 }

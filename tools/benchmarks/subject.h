@@ -53,6 +53,7 @@ typedef struct bench_subject {
     /* Fills in what the scene's entity `index` has now. `entity` starts as zero. */
     void (*read)(bench_trial *trial, size_t index, bench_entity *entity);
     bench_step *destroy;
+    size_t most_entities; /* it sits out larger scenes. 0: no limit */
 } bench_subject;
 
 extern const bench_subject subject_keel_world;

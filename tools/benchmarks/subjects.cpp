@@ -33,10 +33,11 @@ std::vector<const bench_subject *> built_subjects()
 std::vector<Column> columns()
 {
     return {
-        {keel_name, ""},
-        {flat_name, ""},
+        {keel_name},
+        {flat_name},
         {entt_name, "install EnTT 3.16 where pkg-config finds it, or put micromamba on PATH"},
         {flecs_name, "install a release build of flecs 4.1 where pkg-config finds it"},
+        {tree_name},
     };
 }
 

@@ -1,97 +1,74 @@
-/* The workloads: each one's job, its entities, and Keel's targets. */
+/* The workloads: what each one runs, its size and unit, and Keel's targets. */
 #include "harness.hpp"
 
 namespace
 {
 
-/* A number below `limit` that varies from one entity and field to the next, the same in every run. */
-int32_t scatter(size_t index, const char *field, uint32_t limit)
+constexpr Unit ns_entity{"ns/entity"};
+constexpr Unit ns_timer{"ns/timer"};
+
+constexpr std::string_view keel = keel_name;
+constexpr std::string_view flat = flat_name;
+constexpr std::string_view entt = entt_name;
+constexpr std::string_view flecs = flecs_name;
+
+SceneJob on(MakeEntity *entity, bench_job job)
 {
-    return static_cast<int32_t>(keel_hash_text(keel_hash_number(0, index), field) % limit);
+    return {job, entity};
 }
 
-float coordinate(size_t index, const char *field)
+Target at_most(double ratio, std::string_view subject, std::string_view row = {})
 {
-    constexpr uint32_t extent = 100;
-    return static_cast<float>(scatter(index, field, extent));
+    return {Target::AT_MOST, ratio, subject, row};
 }
 
-float speed(size_t index, const char *field)
+/* The amount is in the workload's unit. */
+Target within(double ratio, std::string_view name, double amount)
 {
-    constexpr int32_t fastest = 10;
-    return static_cast<float>(scatter(index, field, 2 * fastest + 1) - fastest);
+    return {Target::AT_MOST, ratio, name, {}, amount};
 }
 
-bench_entity mover(size_t index, size_t /*count*/)
+/* For each of rollback's 1,000 enemies. */
+Target within_frame(double ratio)
 {
-    bench_entity entity{};
-    entity.has = HAS_POS | HAS_VEL;
-    entity.pos = {coordinate(index, "pos.x"), coordinate(index, "pos.y"), coordinate(index, "pos.z")};
-    entity.vel = {speed(index, "vel.x"), speed(index, "vel.y"), speed(index, "vel.z")};
-    return entity;
-}
-
-bench_entity fragmented(size_t index, size_t count)
-{
-    bench_entity entity = mover(index, count);
-    entity.tags = index % (1U << TAG_COUNT);
-    return entity;
-}
-
-/* The tagged entities come first, so that flat arrays have them in one run. */
-bench_entity few_tagged(size_t index, size_t count)
-{
-    constexpr size_t one_in = 100;
-    bench_entity entity = mover(index, count);
-    entity.tags = index < count / one_in ? 1 : 0;
-    return entity;
-}
-
-bench_entity actor(size_t index, size_t count)
-{
-    constexpr uint32_t attack_limit = 12;
-    constexpr uint32_t defence_limit = 8;
-
-    bench_entity entity = mover(index, count);
-    if (index % 4 == 0) {
-        entity.has = HAS_POS;
-        entity.vel = {};
-    }
-    if (index % 2 == 0)
-        entity.has |= HAS_AGE;
-    if (index % 3 != 0) {
-        entity.has |= HAS_HEALTH | HAS_DAMAGE | HAS_SPRITE;
-        entity.health = {1 + scatter(index, "hp", full_health.max), full_health.max};
-        entity.damage = {scatter(index, "attack", attack_limit), scatter(index, "defence", defence_limit)};
-    }
-    return entity;
+    return within(ratio, "16 ms", 16e6 / 1'000);
 }
 
 } // namespace
 
-const std::vector<Workload> &workloads()
+/* clang-format off */
+const std::vector<Workload> &ordinary_workloads()
 {
-    /* clang-format off */
     static const std::vector<Workload> all = {
-        /* name              job                   entities    count  repeats  targets */
-        {"iterate_10k",      JOB_MOVE,             mover,         10'000,  500, {{0.75, flecs_name}, {1.15, flat_name}}},
-        {"iterate_1m",       JOB_MOVE,             mover,      1'000'000,    5, {{1.0, flecs_name}, {1.1, flat_name}}},
-        {"iterate_frag",     JOB_MOVE,             fragmented,   100'000,   30, {{0.85, flecs_name}}},
-        {"frame_100",        JOB_FRAME,            actor,            100, 3000, {{0.6, entt_name}}},
-        {"frame_10k",        JOB_FRAME,            actor,         10'000,  100, {{0.33, flecs_name}, {0.15, entt_name}}},
-        {"frame_1m",         JOB_FRAME,            actor,      1'000'000,    2, {{0.5, flecs_name}}},
-        {"spawn",            JOB_SPAWN,            mover,        100'000,    1, {{0.6, flecs_name}}},
-        {"despawn",          JOB_DESPAWN,          mover,        100'000,    1, {{0.6, flecs_name}}},
-        {"get_random",       JOB_GET,              mover,        100'000,    3, {{0.7, flecs_name}}},
-        {"get_random/array", JOB_GET_ARRAY,        mover,        100'000,    3, {{1.0, entt_name}}},
-        {"add_remove",       JOB_ADD_REMOVE,       mover,        100'000,    1, {{0.6, flecs_name}}},
-        {"add_remove/query", JOB_ADD_REMOVE_QUERY, mover,        100'000,    1, {{0.2, entt_name, "add_remove"}, {0.2, entt_name}}},
-        {"save",             JOB_SAVE,             mover,        100'000,    1, {{0.7, entt_name}}},
-        {"restore",          JOB_RESTORE,          mover,        100'000,    1, {{0.05, entt_name}}},
-        {"save_delta",       JOB_SAVE_DELTA,       few_tagged,   100'000,    1, {{0.05, keel_name, "save"}}},
-        {"rollback",         JOB_ROLLBACK,         mover,          1'000,    1, {{1.0, frame_budget_name}}},
-        {"rollback/copies",  JOB_ROLLBACK_COPIES,  mover,          1'000,    1, {{0.1, frame_budget_name}, {0.1, keel_name, "rollback"}}},
+        /* name              source                                count repeats unit        targets */
+        {"iterate_10k",      on(mover, JOB_MOVE),                 10'000,  500, ns_entity,   {at_most(0.75, flecs), at_most(1.15, flat)}},
+        {"iterate_1m",       on(mover, JOB_MOVE),              1'000'000,    5, ns_entity,   {at_most(1.0, flecs), at_most(1.1, flat)}},
+        {"iterate_frag",     on(fragmented, JOB_MOVE),           100'000,   30, ns_entity,   {at_most(0.85, flecs)}},
+        {"frame_100",        on(actor, JOB_FRAME),                   100, 3000, ns_entity,   {at_most(0.6, entt)}},
+        {"frame_10k",        on(actor, JOB_FRAME),                10'000,  100, ns_entity,   {at_most(0.33, flecs), at_most(0.15, entt)}},
+        {"frame_1m",         on(actor, JOB_FRAME),             1'000'000,    2, ns_entity,   {at_most(0.5, flecs)}},
+        {"spawn",            on(mover, JOB_SPAWN),               100'000,    1, ns_entity,   {at_most(0.6, flecs)}},
+        {"despawn",          on(mover, JOB_DESPAWN),             100'000,    1, ns_entity,   {at_most(0.6, flecs)}},
+        {"get_random",       on(mover, JOB_GET),                 100'000,    3, ns_entity,   {at_most(0.7, flecs)}},
+        {"get_random/array", on(mover, JOB_GET_ARRAY),           100'000,    3, ns_entity,   {at_most(1.0, entt)}},
+        {"add_remove",       on(mover, JOB_ADD_REMOVE),          100'000,    1, ns_entity,   {at_most(0.6, flecs)}},
+        {"add_remove/query", on(mover, JOB_ADD_REMOVE_QUERY),    100'000,    1, ns_entity,   {at_most(0.2, entt, "add_remove"), at_most(0.2, entt)}},
+        {"save",             on(mover, JOB_SAVE),                100'000,    1, ns_entity,   {at_most(0.7, entt)}},
+        {"restore",          on(mover, JOB_RESTORE),             100'000,    1, ns_entity,   {at_most(0.05, entt)}},
+        {"save_delta",       on(few_tagged, JOB_SAVE_DELTA),     100'000,    1, ns_entity,   {at_most(0.05, keel, "save")}},
+        {"transforms",       transforms_moving,                  100'000,    1, ns_entity,   {at_most(1.5, flat)}},
+        {"transforms/still", transforms_still,                   100'000,    3, ns_entity,   {at_most(0.01, flat)}},
+        {"timers",           timers_waiting,                         100,  100, ns_timer,    {at_most(3, keel, "timers/alone")}},
+        {"rollback",         on(mover, JOB_ROLLBACK),              1'000,    1, ns_entity,   {within_frame(1.0)}},
+        {"rollback/copies",  on(mover, JOB_ROLLBACK_COPIES),       1'000,    1, ns_entity,   {within_frame(0.1), at_most(0.1, keel, "rollback")}},
     };
-    /* clang-format on */
     return all;
 }
+
+const std::vector<Workload> &scale_workloads()
+{
+    static const std::vector<Workload> all = {
+    };
+    return all;
+}
+/* clang-format on */

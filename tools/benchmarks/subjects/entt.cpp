@@ -311,4 +311,10 @@ constexpr bench_entry entries[] = {
 
 } // namespace
 
-const bench_subject subject_entt = {"EnTT", version, entries, count_entities, read_entity, destroy};
+const bench_subject subject_entt = {"EnTT",
+                                    version,
+                                    entries,
+                                    count_entities,
+                                    read_entity,
+                                    destroy,
+                                    entt::entt_traits<entt::entity>::entity_mask};
