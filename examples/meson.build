@@ -1,6 +1,6 @@
 # NAME.c, under the library that it needs. The tests check that each prints what its first comment says.
 examples = {
-  'world': ['world'],
+  'world': ['inventory', 'world'],
   'scheduler': ['pipeline'],
   'game': [
     'assets',

@@ -1,10 +1,12 @@
 test_game = executable('test-game',
   files(
     'access.c',
+    'bag.c',
     'builder.c',
     'colony.c',
     'commands.c',
     'custom.c',
+    'custom_spawn.c',
     'data.c',
     'elsewhere.c',
     'fixture.c',

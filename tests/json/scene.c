@@ -198,7 +198,8 @@ Test(scene, a_state_goes_out_and_in_alone)
     assert_loads(text);
     const Score *score = keel_state(game, Score);
     cr_assert(score->points == 9007199254740993 && !score->leader && keel_world_count(world) == count);
-    cr_assert(keel_push(&keel_edit_state(game, Score)->names, Names, "more") && score->names.count == 3);
+    cr_assert(keel_push(&keel_edit_state(game, Score)->names, Names, KEEL_STRING("more")) &&
+              score->names.count == 3);
 }
 
 Test(scene, a_bare_world_takes_entities_and_says_what_needs_a_game)

@@ -78,7 +78,7 @@ SAVE_TEST(command, info_sums_up_a_save)
                                  " 2  Position {float x, float y}\n",
                                  " 2  Story (saved by hooks)\n",
                                  " 4  movers\n",
-                                 " 5  notes\n"};
+                                 " 6  notes\n"};
     for (size_t index = 0; index < LENGTH(lines); index++)
         cr_assert(strstr(info->out, lines[index]), "no \"%s\" in:\n%s", lines[index], info->out);
     cr_assert(strstr(KEEL("info", COMMITTED("game-1.save"))->out, "\ntick: 10\n"));
@@ -116,7 +116,9 @@ SAVE_TEST(command, dump_shows_everything_exactly)
         "\"1v1\"}, "
         "\"Numbers\": {\"i8\": -128, \"i16\": -32768, \"i32\": -2147483648, \"i64\": -9223372036854775808, "
         "\"u8\": 255, \"u16\": 65535, \"u32\": 4294967295, \"u64\": 18446744073709551615, "
-        "\"f32\": \"nan:ffa00123\", \"f64\": 0.1}}},\n"
+        "\"f32\": \"nan:ffa00123\", \"f64\": 0.1}, "
+        "\"Quest\": {\"title\": \"home\", \"steps\": [{\"place\": \"reef\", \"done\": true, "
+        "\"rolls\": [6, 300]}, {\"place\": \"\", \"done\": false, \"rolls\": []}], \"spare\": [[], [1]]}}},\n"
         "    {\"entity\": \"4v1\", \"components\": {\"Position\": {\"x\": 30, \"y\": 0.1}, \"Shield\": "
         "{\"strength\": 9}}},\n"
         "    {\"entity\": \"2v1\", \"components\": {\"Position\": {\"x\": 1, \"y\": 0.1}, \"Shield\": "
@@ -137,7 +139,8 @@ SAVE_TEST(command, dump_shows_everything_exactly)
         "      {\"label\": \"trail\", \"type\": \"Position\", \"unhashed\": true, "
         "\"values\": [{\"x\": 1, \"y\": 2}, {\"x\": 3, \"y\": 4}]},\n"
         "      {\"label\": \"story\", \"type\": \"Story\", \"values\": [{\"saved\": \"656e64\"}]},\n"
-        "      {\"label\": \"mood\", \"type\": \"Mood\", \"values\": [\"ANGRY\"]}\n"
+        "      {\"label\": \"mood\", \"type\": \"Mood\", \"values\": [\"ANGRY\"]},\n"
+        "      {\"label\": \"rolls\", \"type\": \"Rolls\", \"values\": [[2, 5]]}\n"
         "    ]\n"
         "  }\n"
         "}\n");

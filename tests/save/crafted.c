@@ -64,6 +64,8 @@ static bool load(fixture *test, const char *words)
 /* Lamp { bool lit; }, and a tag. */
 #define LAMP "TYPE b0 'Lamp b0 w1 'lit b0 w1 'bool b11 w1 b0 "
 #define TAG "TYPE b0 'Tag b0 w0 "
+/* Sign { string text; list of bool lamps; }, before its default. */
+#define SIGN "TYPE b0 'Sign b0 w2 'text b0 w1 'string b17 'lamps b0 w1 'Lamps b18 'bool b11 w1 "
 #define NO_SLOTS "SLOT w0 w0 w0 w0 "
 #define TWO_SLOTS "SLOT w2 w1 w5 w0 w0 w0 "
 #define TWO_LAMPS LAMP TWO_SLOTS "TABL w1 w0 w2 w1 w0 b1 b0 "
@@ -74,6 +76,16 @@ SAVE_TEST(crafted, a_file_made_from_the_manual_loads_and_an_optional_block_is_pa
     const keel_world *world = keel_snapshot_world(test->snapshot);
     cr_assert_str_eq(described(world, (keel_entity)5 << 32 | 1), "\"porch\" Lamp{lit: true}");
     cr_assert_str_eq(described(world, (keel_entity)1 << 32), "Lamp{lit: false}");
+}
+
+#define TWO_SIGNS SIGN "' w0 " TWO_SLOTS "TABL w1 w0 w2 w1 w0 "
+
+SAVE_TEST(crafted, values_with_lists_follow_one_another)
+{
+    cr_assert(load(test, TWO_SIGNS "'inn w2 b1 b0 ' w0"));
+    const keel_world *world = keel_snapshot_world(test->snapshot);
+    cr_assert_str_eq(described(world, (keel_entity)5 << 32 | 1), "Sign{text: \"inn\", lamps: [true, false]}");
+    cr_assert_str_eq(described(world, (keel_entity)1 << 32), "Sign{text: \"\", lamps: []}");
 }
 
 SAVE_TEST(crafted, each_inconsistency_is_named)
@@ -117,6 +129,14 @@ SAVE_TEST(crafted, each_inconsistency_is_named)
         {LAMP NO_SLOTS "SECT 'a 'lamps w0 b0 q0xffffffffffffffff b0", "do not fit"},
         {"TYPE b0 'Blob b128 " NO_SLOTS "SECT 'a 'blobs w0 b0 q0xffffffffffffffff q0", "do not fit"},
         {TAG NO_SLOTS "SECT 'a 'tags w0 b2 q0", "unknown flags 0x02"},
+
+        {TWO_SIGNS "'inn w0xffffffff b1 ' w0", "do not fit"},
+        {TWO_SIGNS "'inn w1 b2 ' w0", "neither true nor false"},
+        {TWO_SIGNS "'a-long-name w0 b65", "no end"},
+        {SIGN "'inn w0", "default must be empty"},
+        {"TYPE b0 'Tags b18 'Tag b0 w0 w0", "nothing that can be hashed or saved"},
+        {"TYPE b0 'Blobs b18 'Blob b128 w0", "have hooks"},
+        {"TYPE b0 'A b0 w1 'b b0 w0x1000 'string b17", "with lists or strings"},
 
         {"TYPE b0 'List b19 w1", "unknown kind 19"},
         {"TYPE b0 'Huge b5 w0x100000 b0", "do not fit"},

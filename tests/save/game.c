@@ -5,7 +5,7 @@
 
 #define TICK_NS (INT64_C(1000000000) / 60)
 
-KEEL_STATE(Score, (uint32_t, points), (uint32_t, chimes));
+KEEL_STATE(Score, (uint32_t, points), (uint32_t, chimes), (Rolls, heard));
 KEEL_STATE(Keys, (int32_t, push));
 KEEL_EVENT(Chime, (uint16_t, loudness));
 KEEL_COMPONENT(Spark, (int16_t, heat));
@@ -21,6 +21,7 @@ KEEL_SYSTEM(listen, (event_reader, Chime, chimes), (write, Score, score), (watch
 {
     KEEL_EVENTS(Chime, chime, chimes)
         score->chimes += chime->loudness;
+    keel_push(&score->heard, Rolls, (uint16_t)keel_event_count(chimes));
     keel_changes changes;
     if (keel_watch_poll(watch, &changes))
         score->points += (uint32_t)(changes.gained_count + changes.changed_count);
@@ -65,6 +66,7 @@ static keel_builder *build_sparks(fixture *test, uint32_t threads)
     keel_builder *builder = begin_building(test, threads);
     keel_add_state(builder, Score);
     keel_add_input(builder, Keys);
+    keel_add_component(builder, Quest);
     keel_add_system(builder, KEEL_STARTUP, begin);
     keel_add_system(builder, KEEL_UPDATE, listen);
     keel_add_system(builder, KEEL_UPDATE, strike);
@@ -84,7 +86,10 @@ static keel_game *start_and_play(fixture *test)
     keel_game *game = start(build_sparks(test, 1));
     run(game, 10);
     keel_set_input(game, Keys, 3);
-    keel_cmd_spawn(keel_game_commands(game), KEEL_VALUE(Position, 0.5f, 0), KEEL_VALUE(Spark, 1000));
+    keel_commands *commands = keel_game_commands(game);
+    keel_entity spark = keel_cmd_spawn(commands, KEEL_VALUE(Position, 0.5f, 0), KEEL_VALUE(Spark, 1000),
+                                       KEEL_VALUE(Quest, KEEL_STRING("glow")));
+    keel_cmd_set_field(commands, spark, Quest, steps, KEEL_ITEMS(Steps, {KEEL_STRING("sky")}));
     return game;
 }
 
@@ -129,6 +134,7 @@ SAVE_TEST(version_1, the_committed_game_loads_and_plays_on)
     cr_assert(keel_game_load(second, COMMITTED("game-1.save"), NULL));
     cr_assert_eq(keel_game_tick(second), 10);
     cr_assert_eq(keel_state(second, Score)->chimes, 9 * 100 + 3 * 2);
+    cr_assert_eq(keel_state(second, Score)->heard.count, 10);
     assert_play_alike(test, first, second);
 }
 
@@ -218,7 +224,7 @@ SAVE_TEST(game, a_state_that_the_file_lacks_starts_anew_and_one_that_the_game_la
     assert_play_alike(test, start_and_play(test), game);
 }
 
-KEEL_STATE(Tally, (uint64_t, chimes), (uint32_t, points), (uint32_t, strikes));
+KEEL_STATE(Tally, (uint64_t, chimes), (uint32_t, points), (uint32_t, strikes), (Rolls, heard));
 KEEL_EVENT(Bell, (uint32_t, loudness));
 KEEL_COMPONENT(Ember, (int32_t, age), (double, warmth), defaults(7, 0));
 
@@ -247,6 +253,7 @@ SAVE_TEST(game, renames_and_widening_reach_states_locals_events_and_pending_comm
     keel_add_input(builder, Keys);
     keel_add_component(builder, Position);
     keel_add_component(builder, Ember);
+    keel_add_component(builder, Quest);
     keel_add_system(builder, KEEL_UPDATE, hear);
     keel_add_system(builder, KEEL_UPDATE, count);
     game = start(builder);
@@ -462,5 +469,27 @@ SAVE_TEST(game, a_waiting_command_cannot_do_without_its_type)
     error_log_clear(&test->errors);
     keel_bytes_release(&bytes);
     keel_game_destroy(old);
+    keel_game_destroy(game);
+}
+
+KEEL_LIST(WideRolls, double);
+KEEL_COMPONENT(OldDie, named("Die"), (Rolls, rolls), (char, name, array(4)));
+KEEL_COMPONENT(NewDie, named("Die"), (keel_string, name), (WideRolls, rolls));
+
+SAVE_TEST(game, pending_commands_with_lists_are_converted)
+{
+    keel_game *game = start(begin_building(test, 1));
+    keel_commands *commands = keel_game_commands(game);
+    keel_entity whole = keel_cmd_spawn(commands, KEEL_VALUE(OldDie, KEEL_ITEMS(Rolls, 1, 2), "d4"));
+    keel_entity fields = keel_cmd_spawn(commands);
+    keel_cmd_set_field(commands, fields, OldDie, rolls, KEEL_ITEMS(Rolls, 6));
+    keel_cmd_set_field(commands, fields, OldDie, name, "d6");
+    save_and_end(game, "dice.save");
+
+    game = start(begin_building(test, 1));
+    cr_assert(keel_game_load(game, "dice.save", &(keel_load_desc){TYPES(KEEL_TYPE(NewDie))}));
+    run(game, 1);
+    cr_assert_str_eq(described(keel_game_world(game), whole), "Die{name: \"d4\", rolls: [1, 2]}");
+    cr_assert_str_eq(described(keel_game_world(game), fields), "Die{name: \"d6\", rolls: [6]}");
     keel_game_destroy(game);
 }

@@ -3,6 +3,7 @@ save_test_sources = files(
   'damage.c',
   'evolution.c',
   'file.c',
+  'list.c',
   'out_of_memory.c',
   'round_trip.c',
   'sample.c',

@@ -77,6 +77,9 @@ void fill_sample(keel_world *world)
                spawned[0], 42,          world};
     keel_entity ship = keel_spawn(world, KEEL_VALUE_FROM(Numbers, &numbers), KEEL_VALUE_FROM(Kit, &kit));
     keel_entity_set_name(world, ship, "ship");
+    keel_set(world, ship, Quest, KEEL_STRING("home"),
+             KEEL_ITEMS(Steps, {KEEL_STRING("reef"), true, KEEL_ITEMS(Rolls, 6, 300)}, {.done = false}),
+             .spare[1] = KEEL_ITEMS(Rolls, 1));
     keel_spawn(world, KEEL_VALUE(Story, own("once")), KEEL_VALUE(Cache, own("warm"), 3),
                KEEL_DEFAULT(Frozen));
     keel_spawn(world, KEEL_VALUE(Story, own("twice")), KEEL_VALUE(Cache, NULL, 4), KEEL_DEFAULT(Frozen));
@@ -112,6 +115,12 @@ static void assert_ship(const keel_world *world)
                      "slots: [{full: true, count: 300, scratch: 5}, {full: false, count: 2, scratch: 6}], "
                      "handle: -1, sprite: 0x0}");
     cr_assert_eq(kit.owner, HANDLE(1, 1));
+
+    Quest quest;
+    cr_assert(keel_get(world, ship, Quest, &quest));
+    keel_value_format(KEEL_TYPE(Quest), &quest, text, sizeof text);
+    cr_assert_str_eq(text, "{title: \"home\", steps: [{place: \"reef\", done: true, rolls: [6, 300]}, "
+                           "{place: \"\", done: false, rolls: []}], spare: [[], [1]]}");
 }
 
 void assert_sample(keel_world *world)
@@ -152,6 +161,7 @@ static void write_notes(const void *owner, keel_section *section)
     keel_section_write_unhashed(section, "trail", KEEL_TYPE(Position), (Position[]){{1, 2}, {3, 4}}, 2);
     keel_put(section, "story", Story, &(Story){"end"}, 1);
     keel_put(section, "mood", Mood, &(Mood){ANGRY}, 1);
+    keel_put(section, "rolls", Rolls, &KEEL_ITEMS(Rolls, 2, 5), 1);
 }
 
 static bool check_notes(void *owner, keel_section *section)
@@ -167,6 +177,8 @@ static bool check_notes(void *owner, keel_section *section)
     cr_assert(((const Position *)trail.values)[0].y == 2 && ((const Position *)trail.values)[1].x == 3);
     cr_assert_str_eq(keel_take(section, "story", Story, NULL)->text, "end");
     cr_assert_eq(*keel_take(section, "mood", Mood, NULL), ANGRY);
+    const Rolls *rolls = keel_take(section, "rolls", Rolls, NULL);
+    cr_assert(rolls->count == 2 && rolls->items[1] == 5);
     return !keel_section_next(section, &trail);
 }
 

@@ -37,10 +37,14 @@ KEEL_COMPONENT(Story, (char, text, pointer), hooks(&story_hooks));
 /* Its hooks only copy and destroy. */
 KEEL_COMPONENT(Cache, (char, text, pointer), (int32_t, uses), hooks(&cache_hooks));
 KEEL_TAG(Frozen);
+KEEL_LIST(Rolls, uint16_t);
+KEEL_STRUCT(Step, (keel_string, place), (bool, done), (Rolls, rolls));
+KEEL_LIST(Steps, Step);
+KEEL_COMPONENT(Quest, (keel_string, title), (Steps, steps), (Rolls, spare, array(2)));
 
 #define SAMPLE_TYPES                                                                                    \
     TYPES(KEEL_TYPE(Position), KEEL_TYPE(Numbers), KEEL_TYPE(Kit), KEEL_TYPE(Shield), KEEL_TYPE(Story), \
-          KEEL_TYPE(Cache), KEEL_TYPE(Frozen))
+          KEEL_TYPE(Cache), KEEL_TYPE(Frozen), KEEL_TYPE(Quest))
 
 void fill_sample(keel_world *world);
 /* Checks it by value, as it is after a load. This spawns, and looks through the watch. */

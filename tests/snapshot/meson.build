@@ -5,6 +5,7 @@ snapshot_test_sources = files(
   'capture.c',
   'diff.c',
   'failure.c',
+  'list.c',
   'section.c',
   'skipping.c',
   'timelines.c',

@@ -75,6 +75,8 @@ WORLD_TEST(changed, sees_every_way_to_write)
 
     keel_batch_list *list = keel_batch_list_create(scene->healing);
     cr_assert(keel_batch_list_open(list));
+    for (size_t index = 0; index < keel_batch_list_count(list); index++)
+        cr_assert(keel_batch_list_get(list, index, &(Healing){0}));
     keel_batch_list_destroy(list);
     cr_assert(look_for(scene->hurt, entity));
 }
@@ -177,4 +179,33 @@ WORLD_TEST(changed, sees_a_write_through_a_pointer_kept_from_an_earlier_batch)
         ++*first;
     }
     cr_assert(look_for(scene->hurt, scene->entities[0]));
+}
+
+KEEL_QUERY(Touched, (read, Health, health), (changed, Health));
+
+static size_t count_touched(keel_query *touched)
+{
+    size_t rows = 0;
+    KEEL_BATCHES(Touched, batch, touched)
+        rows += batch.count;
+    return rows;
+}
+
+WORLD_TEST(changed, a_batch_list_stamps_only_the_batches_that_are_got)
+{
+    spawn_numbered(world, SEVERAL_CHUNKS, NULL);
+    keel_query *touched = keel_query_create(world, KEEL_TYPE(Touched));
+    keel_batch_list *list = keel_batch_list_create(keel_query_create(world, KEEL_TYPE(Healing)));
+    cr_assert_eq(count_touched(touched), SEVERAL_CHUNKS);
+
+    Healing batch;
+    cr_assert(keel_batch_list_open(list) && keel_batch_list_get(list, 1, &batch));
+    cr_assert_eq(count_touched(touched), batch.count);
+    /* It may have been written after that look. */
+    keel_batch_list_close(list);
+    cr_assert_eq(count_touched(touched), batch.count);
+
+    cr_assert(keel_batch_list_open(list) && count_touched(touched) == 0);
+    keel_batch_list_destroy(list);
+    cr_assert_eq(count_touched(touched), 0);
 }

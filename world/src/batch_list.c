@@ -1,9 +1,10 @@
-/* A query's batches by index. All stamping is done on opening and closing, so that `get` only reads. */
+/* A query's batches by index. Only those that are got are stamped. */
 #include "query.h"
 
 typedef struct listed_run {
     run run;
     size_t rows_before;
+    bool taken; /* atomic */
 } listed_run;
 
 struct keel_batch_list {
@@ -56,7 +57,7 @@ bool keel_batch_list_open(keel_batch_list *list)
             return keel_error_report(&query->on_error, KEEL_ERROR_MEMORY,
                                      "out of memory listing the batches of %s", query->name);
         }
-        array_append(&list->runs, ((listed_run){run, list->rows}));
+        array_append(&list->runs, ((listed_run){run, list->rows, false}));
     }
     return true;
 }
@@ -65,7 +66,14 @@ void keel_batch_list_close(keel_batch_list *list)
 {
     if (!list || !list->open)
         return;
-    keel_iterator_close(&list->loop);
+    /* Writes may have come after someone's look, and so after their stamp. */
+    keel_world *world = list->query->world;
+    if (world_version(world) != list->loop.opened) {
+        ARRAY_EACH(listed, list->runs)
+            if (listed->taken)
+                kw_iterator_stamp(&list->loop, listed->run.match, listed->run.chunk);
+    }
+    end_loop(world);
     list->open = false;
     list->rows = 0;
     list->runs.count = 0;
@@ -88,6 +96,7 @@ bool keel_batch_list_get(const keel_batch_list *list, size_t index, void *batch)
     if (index >= keel_batch_list_count(list))
         return false;
     const run *run = &list->runs.items[index].run;
+    __atomic_store_n(&list->runs.items[index].taken, true, __ATOMIC_RELAXED);
     kw_iterator_stamp(&list->loop, run->match, run->chunk);
     kw_batch_fill(run, batch);
     return true;

@@ -30,15 +30,20 @@ static bool fields_differ(const keel_field *field, const void *a, const void *b)
     return kw_hash_field(0, field, a, 0, 1) != kw_hash_field(0, field, b, 0, 1);
 }
 
+/* What goes between the component's name and the path. */
+static const char *dot(const keel_difference *difference)
+{
+    return difference->field[0] && difference->field[0] != '[' ? "." : "";
+}
+
 static bool show_values(keel_difference *difference, const keel_type *type, const void *a, const void *b)
 {
     char first[VALUE_TEXT];
     char second[VALUE_TEXT];
     keel_value_format(type, a, first, sizeof first);
     keel_value_format(type, b, second, sizeof second);
-    const char *dot = difference->field[0] && difference->field[0] != '[' ? "." : "";
-    return FOUND(difference, "%s%s%s is %s in the first and %s in the second", difference->component, dot,
-                 difference->field, first, second);
+    return FOUND(difference, "%s%s%s is %s in the first and %s in the second", difference->component,
+                 dot(difference), difference->field, first, second);
 }
 
 static bool explain_field(keel_difference *difference, const keel_field *field, const unsigned char *a,
@@ -56,7 +61,7 @@ static bool explain_list(keel_difference *difference, const keel_type *type, kee
         }
     }
     return FOUND(difference, "%s%s%s has %u items in the first and %u in the second", difference->component,
-                 difference->field[0] ? "." : "", difference->field, list_count(a), list_count(b));
+                 dot(difference), difference->field, list_count(a), list_count(b));
 }
 
 /* Follows a field that differs down to the first scalar that does. */

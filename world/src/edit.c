@@ -118,14 +118,25 @@ static table *destination(keel_world *world, const table *from)
     return kw_table_after(world, from, scratch->components.items, gained, scratch->components.count - gained);
 }
 
-static bool needs_staging(const change *change)
+/* Whether lists are freed before the new values are written, any of which may be one of their items. */
+static bool frees_lists(const keel_world *world)
 {
-    if (change->component->key & KEY_HAS_LISTS)
+    ARRAY_EACH(change, world->scratch.changes)
+        if (change->had && (change->had->key & KEY_HAS_LISTS) &&
+            (!change->present || change->replaced || change->has_fields))
+            return true;
+    return false;
+}
+
+static bool needs_staging(const change *change, bool plain_too)
+{
+    const keel_type *type = change->component->type;
+    if ((change->component->key & KEY_HAS_LISTS) || (plain_too && !type->hooks && type->size))
         return change->replaced || change->has_fields;
     return change->replaced && needs_copying(change->component, change->value);
 }
 
-/* A value with lists is put together from views, fields and all, and then copied as a whole. */
+/* A value without hooks is put together from views, fields and all, and then copied as a whole. */
 static bool stage_value(keel_world *world, place at, const change *change, void *staged,
                         const keel_edit *edits, size_t count)
 {
@@ -133,8 +144,7 @@ static bool stage_value(keel_world *world, place at, const change *change, void 
     if (type->hooks)
         return kw_component_copy(world, change->component, staged, NULL);
 
-    value_room room;
-    unsigned char *view = room_for(&room, type);
+    unsigned char *view = staged;
     if (change->replaced)
         memcpy(view, change->value ? change->value : type->default_value, type->size);
     else
@@ -149,9 +159,10 @@ static bool stage_value(keel_world *world, place at, const change *change, void 
 /* Makes the values that must be copied, since that may fail. */
 static bool stage_values(keel_world *world, place at, const keel_edit *edits, size_t count)
 {
+    bool plain_too = at.table && at.table->owns && frees_lists(world);
     size_t size = 0;
     ARRAY_EACH(change, world->scratch.changes)
-        if (needs_staging(change))
+        if (needs_staging(change, plain_too))
             size = align_up(size, change->component->type->alignment) + change->component->type->size;
     if (!size)
         return true;
@@ -162,7 +173,7 @@ static bool stage_values(keel_world *world, place at, const keel_edit *edits, si
     bool ok = true;
     const change *failed = NULL;
     ARRAY_EACH(change, world->scratch.changes) {
-        if (ok && needs_staging(change)) {
+        if (ok && needs_staging(change, plain_too)) {
             offset = align_up(offset, change->component->type->alignment);
             ok = stage_value(world, at, change, world->scratch.staging + offset, edits, count);
             offset += change->component->type->size;
@@ -172,7 +183,7 @@ static bool stage_values(keel_world *world, place at, const keel_edit *edits, si
 
     offset = 0;
     ARRAY_EACH(change, world->scratch.changes) {
-        if (!needs_staging(change) || (!ok && change >= failed))
+        if (!needs_staging(change, plain_too) || (!ok && change >= failed))
             continue;
         offset = align_up(offset, change->component->type->alignment);
         change->value = world->scratch.staging + offset;
@@ -265,6 +276,14 @@ bool kw_edit(keel_world *world, keel_entity *entity, place at, const keel_edit *
     return apply(world, entity, at, edits, count, keel_edit_check);
 }
 
+static bool only_overwrites(const table *table, const keel_edit *edits, size_t count)
+{
+    for (size_t index = 0; edits && index < count; index++)
+        if (edits[index].kind == KEEL_EDIT_REMOVE || !table_part(table, type_key(edits[index].component)))
+            return false;
+    return true;
+}
+
 bool keel_entity_manage(keel_world *world, keel_entity entity, const keel_edit *edits, size_t count)
 {
     place at;
@@ -281,8 +300,9 @@ bool keel_entity_manage(keel_world *world, keel_entity entity, const keel_edit *
         overwrite(world, entity, at, part, edits->value);
         return true;
     }
-    return (mending || MAY_RESTRUCTURE(world, "edit", .entity = entity)) &&
-           apply(world, &entity, at, edits, count, check_edit);
+    if (world_loops(world) && !only_overwrites(at.table, edits, count))
+        return REFUSE(world, LOCKED, LOOP_REASON, "edit", .entity = entity);
+    return apply(world, &entity, at, edits, count, check_edit);
 }
 
 bool keel_entity_edit(keel_world *world, keel_entity entity, const keel_edit *edits, size_t count)

@@ -45,6 +45,9 @@ bool keel_listener_destroy(keel_listener *listener)
         if (*other != listener)
             world->listeners.items[kept++] = *other;
     world->listeners.count = kept;
+    /* With no listener there are no notices to overtake these, so they could outlive their entities. */
+    if (!kept)
+        world->held.count = 0;
     world->dependant_listeners -= listener->desc.dependants != NULL;
     release(&world->allocator, listener, sizeof *listener);
     return true;

@@ -102,7 +102,11 @@ static void convert_enum(loader *loader, route *route, int32_t value, void *to)
 /* Both lists are views. */
 static void convert_list(loader *loader, route *items, keel_list from, void *to)
 {
-    unsigned char *converted = from.count ? kw_load_allocate(loader, from.count, items->to.type->size) : NULL;
+    /* One more leaves room to align them, for migrations. */
+    unsigned char *converted =
+        from.count ? kw_load_allocate(loader, (size_t)from.count + 1, items->to.type->size) : NULL;
+    if (converted)
+        converted += -(uintptr_t)converted & (items->to.type->alignment - 1);
     for (size_t index = 0; converted && index < from.count; index++)
         kw_load_convert(loader, items, (unsigned char *)from.items + index * items->from.type->size,
                         converted + index * items->to.type->size);

@@ -128,6 +128,7 @@ static void match_items(loader *loader, route *list)
                              .migrated = list->migrated,
                              .outer = list};
     match_field(loader, list->members);
+    list->carries = list->members->carries;
 }
 
 static const keel_migration *find_migration(const loader *loader, const keel_type *type)

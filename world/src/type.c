@@ -189,9 +189,13 @@ static bool check_lists(const keel_type *type, const keel_error_handler *on_erro
 {
     if (type->hooks)
         return MALFORMED("%s", "it cannot have both hooks and lists or strings");
-    if (type->size > KEEL_MAX_HOOKED_SIZE)
-        return MALFORMED("with lists or strings it can have %d bytes, not %u", KEEL_MAX_HOOKED_SIZE,
-                         type->size);
+    return type->size <= KEEL_MAX_HOOKED_SIZE ||
+           MALFORMED("with lists or strings it can have %d bytes, not %u", KEEL_MAX_HOOKED_SIZE, type->size);
+}
+
+/* For nested types too, since a command that sets one field holds a value of that field's type. */
+static bool check_default(const keel_type *type, const keel_error_handler *on_error)
+{
     return !type->default_value || kw_lists_are_empty(type, type->default_value, 1) ||
            MALFORMED("%s", "the lists and strings of its default must be empty; a prefab can fill them");
 }
@@ -246,8 +250,9 @@ static bool check_nested(const keel_type *type, unsigned depth, const keel_error
     if ((type->hooks && !check_hooks(type, on_error)) ||
         (type->kind == KEEL_KIND_LIST && !check_items(type, depth, on_error)))
         return false;
-    return type->kind == KEEL_KIND_STRUCT ? check_fields(type, depth, on_error)
-                                          : check_scalars(type, on_error);
+    bool sound =
+        type->kind == KEEL_KIND_STRUCT ? check_fields(type, depth, on_error) : check_scalars(type, on_error);
+    return sound && check_default(type, on_error);
 }
 
 bool keel_type_check(const keel_type *type, const keel_error_handler *on_error)

@@ -222,9 +222,7 @@ void kw_report_locked(const keel_world *world, action action)
             world, KEEL_ERROR_LOCKED, action,
             "the world is read-only inside a notice or hook; note the change and make it afterwards");
     else
-        kw_report_refused(
-            world, KEEL_ERROR_LOCKED, action,
-            "a loop is open or systems are running; make the change afterwards, or record a command");
+        kw_report_refused(world, KEEL_ERROR_LOCKED, action, LOOP_REASON);
 }
 
 void kw_report_dead(const keel_world *world, action action)

@@ -115,6 +115,14 @@ static bool gather_edits(keel_command_queue *queue, command *first)
     return ok;
 }
 
+/* Once its edits are `stored`, what their hooks own is the world's. A spawn's own payload never is. */
+static void discard_chain(const keel_command_queue *queue, command *first, bool stored)
+{
+    CHAIN_EACH(command, queue, first)
+        (LIKELY(stored) && command->kind != COMMAND_CUSTOM_SPAWN ? discard_lists : discard_payload)(
+            &queue->applying, command);
+}
+
 /* The callback has said why, if it refuses. */
 static bool apply_custom_spawn(keel_command_queue *queue, command *first)
 {
@@ -124,8 +132,7 @@ static bool apply_custom_spawn(keel_command_queue *queue, command *first)
                        ->desc.spawn(queue->game, payload_of(&queue->applying, first), first->entity,
                                     queue->edits.items, queue->edits.count);
     queue->current = NULL;
-    CHAIN_EACH(command, queue, first)
-        (spawned && command != first ? discard_lists : discard_payload)(&queue->applying, command);
+    discard_chain(queue, first, spawned);
     if (keel_entity_reserved(queue->world, first->entity))
         keel_entity_release(queue->world, first->entity);
     return gathered;
@@ -149,8 +156,7 @@ static bool apply_edits(keel_command_queue *queue, command *first, bool spawning
     else
         ok = keel_entity_edit(world, entity, edits, count);
 
-    CHAIN_EACH(command, queue, first)
-        (LIKELY(ok) ? discard_lists : discard_payload)(&queue->applying, command);
+    discard_chain(queue, first, ok);
     if (UNLIKELY(!ok)) {
         if (spawning)
             keel_entity_release(world, entity);

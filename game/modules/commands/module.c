@@ -42,6 +42,10 @@ bool keel_builder_add_command(keel_builder *builder, const keel_type *type, cons
     if (type && (!desc || !desc->handler == !desc->spawn))
         return keel_builder_fail(builder, KEEL_ERROR_ARGUMENT,
                                  "the command %s needs a handler, or else a `spawn`", type->name);
+    if (type && desc->spawn && desc->before_despawns)
+        return keel_builder_fail(
+            builder, KEEL_ERROR_ARGUMENT,
+            "the command %s cannot have `before_despawns`: that needs a handler, not a `spawn`", type->name);
     return type && keel_add_module(builder, keel_commands_module) &&
            keel_builder_declare(builder, KEEL_VALUE(custom_command, type, *desc));
 }

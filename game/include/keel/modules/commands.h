@@ -70,7 +70,7 @@ typedef enum keel_recorded {
 
 /* Reads back what this run of the system (in a batch system, this batch) has recorded for one component of an
  * entity, and plays it onto `value`, which may be NULL. Fill `value` with the entity's present one first, if
- * single fields may have been set. */
+ * single fields may have been set. What it owns is only lent, until the flush. */
 #define keel_cmd_peek(commands, entity, T, value) \
     keel_commands_peek(KEEL_M_HANDLE(keel_commands, commands), entity, KEEL_TYPE(T), KEEL_M_OUT(T, value))
 KEEL_API keel_recorded keel_commands_peek(keel_commands *commands, keel_entity entity,
@@ -87,7 +87,7 @@ typedef void keel_command_handler(keel_game *game, const void *payload);
 /* Give `handler` or `spawn`. */
 typedef struct keel_command_desc {
     keel_command_handler *handler;
-    /* Despawns that were recorded before it, in its group, wait until it has been applied. */
+    /* For a handler. Despawns that were recorded before it, in its group, wait until it has been applied. */
     bool before_despawns;
     /* For keel_commands_custom_spawn. It brings the reserved `entity` to life, ending with the edits, which
      * are all that has merged for it. If it returns false it has kept none of them, and the handle never

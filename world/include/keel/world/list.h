@@ -13,7 +13,8 @@
  *
  * Through a write term or a state, items can be changed in place, and the calls below change the length.
  * Never assign to a stored list or string, nor to an item that holds one: use keel_assign and
- * keel_string_set.
+ * keel_string_set. Give these calls the stored one's own address, never that of a copy of its struct. Items
+ * that were only read or lent must not be written, though C cannot make them const.
  *
  * A type that holds lists or strings has no hooks, is at most KEEL_MAX_HOOKED_SIZE bytes, and has empty ones
  * in its default. Items may hold lists and strings themselves. */
@@ -26,24 +27,28 @@
 #define KEEL_MAX_LENGTH 0x7fffffffu
 
 /* The members after `count`, and after `text`, are private, and zero in a view. */
-#define KEEL_M_LIST_STRUCT(L, T)    \
-    typedef struct L {              \
-        T *items;                   \
-        uint32_t count;             \
-        uint32_t keel_capacity;     \
-        const keel_heap *keel_home; \
+#define KEEL_M_LIST_STRUCT(L, T)       \
+    typedef struct keel_sequence_##L { \
+        T *items;                      \
+        uint32_t count;                \
+        uint32_t keel_capacity;        \
+        const keel_heap *keel_home;    \
     } L
+
+/* GCC warns of braces round a number. Its class is below a pointer's, 5, or is a real's, 8. */
+#define KEEL_M_IS_NUMBER(T) (__builtin_classify_type(*(T *)0) < 5 || __builtin_classify_type(*(T *)0) == 8)
 
 /* Declares L, a type of field: a list of T, which is any type that a field may have. */
 #define KEEL_LIST(L, T)                                                                                     \
     KEEL_M_LIST_STRUCT(L, T);                                                                               \
+    typedef KEEL_M_BOX_IF(KEEL_M_IS_NUMBER(T) || KEEL_M_IS_SEQUENCE(T, T), T) keel_argument_of_##L;         \
     KEEL_M_DESCRIPTOR(L, #L, KEEL_KIND_LIST, 0, sizeof(L), KEEL_M_ALIGNOF(L), NULL, 0, NULL, 0, NULL, NULL, \
                       &keel_type_of_##T)
 
 /* What every such list looks like to reflection. */
 KEEL_M_LIST_STRUCT(keel_list, void);
 
-typedef struct keel_string {
+typedef struct keel_sequence_keel_string {
     const char *text; /* ends in a zero. NULL is empty; a stored string's is never NULL */
     uint32_t keel_capacity;
     const keel_heap *keel_home;
@@ -56,9 +61,10 @@ KEEL_M_PLAIN_TYPE(keel_string, "string", KEEL_KIND_STRING);
 #define KEEL_STRING(text) KEEL_M_STRUCT(keel_string, text, 0, NULL)
 #define KEEL_SLICE(L, items, count) \
     KEEL_M_STRUCT(L, (KEEL_M_ITEM_TYPE(L) *)KEEL_M_IN(KEEL_M_ITEM_TYPE(L), items), (uint32_t)(count), 0, NULL)
-#define KEEL_ITEMS(L, ...)                                                                 \
-    KEEL_M_STRUCT(L, (KEEL_M_ITEM_TYPE(L) *)KEEL_M_LIST(KEEL_M_ITEM_TYPE(L), __VA_ARGS__), \
-                  KEEL_M_LENGTH(KEEL_M_ITEM_TYPE(L), __VA_ARGS__), 0, NULL)
+#define KEEL_ITEMS(L, ...)                                                                             \
+    KEEL_M_QUIET(KEEL_M_STRUCT(                                                                        \
+        L, (KEEL_M_ITEM_TYPE(L) *)KEEL_M_LIST(KEEL_M_ITEM_TYPE(L), KEEL_M_FROM_THE_START __VA_ARGS__), \
+        KEEL_M_LENGTH(KEEL_M_ITEM_TYPE(L), KEEL_M_FROM_THE_START __VA_ARGS__), 0, NULL))
 
 /* Replaces `removed` items, from `at`, with copies of `added` new ones (NULL: zeroed), which may be the
  * list's own. It is for a stored list, and reports to that list's owner. Threads may change different lists
@@ -69,11 +75,12 @@ KEEL_API bool keel_list_splice(const keel_type *type, void *list, size_t at, siz
 /* As `at`, the end of the list; as `removed`, all that follow `at`. */
 #define KEEL_END SIZE_MAX
 
-/* keel_push(&route->points, Waypoints, .x = 8) */
+/* The item is a struct's fields, a number or a view: keel_push(&route->points, Waypoints, .x = 8), or
+ * keel_push(&crew->names, Names, KEEL_STRING("Ada")). */
 #define keel_push(list, L, ...) keel_insert(list, L, KEEL_END, __VA_ARGS__)
 #define keel_insert(list, L, at, ...)                                       \
     KEEL_M_QUIET(keel_list_splice(KEEL_TYPE(L), KEEL_M_OUT(L, list), at, 0, \
-                                  KEEL_M_LITERAL(KEEL_M_ITEM_TYPE(L), __VA_ARGS__), 1))
+                                  KEEL_M_LITERAL(keel_argument_of_##L, __VA_ARGS__), 1))
 /* Keeps the order of the rest. keel_erase(list, L, 0, KEEL_END) empties it. */
 #define keel_erase(list, L, at, count) keel_list_splice(KEEL_TYPE(L), KEEL_M_OUT(L, list), at, count, NULL, 0)
 #define keel_assign(list, L, items, count)                                                                  \

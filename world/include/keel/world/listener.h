@@ -1,6 +1,6 @@
 /* Hearing of changes as they happen. Callbacks are synchronous and read-only: the world refuses every change
- * from inside one. Writes through a query or keel_entity_write raise no notice; a `changed` term sees
- * those. */
+ * from inside one, except as `mend` and keel_entity_reserve say. Writes through a query or keel_entity_write
+ * raise no notice; a `changed` term sees those. */
 #ifndef KEEL_WORLD_LISTENER_H
 #define KEEL_WORLD_LISTENER_H
 

@@ -17,6 +17,7 @@
     _Pragma("clang diagnostic push")                                     \
     _Pragma("clang diagnostic ignored \"-Wmissing-field-initializers\"") \
     _Pragma("clang diagnostic ignored \"-Wunevaluated-expression\"")     \
+    _Pragma("clang diagnostic ignored \"-Wbraced-scalar-init\"")         \
     __VA_ARGS__                                                          \
     _Pragma("clang diagnostic pop")
 #else
@@ -41,6 +42,8 @@ template <class T, size_t N> char (&keel_m_length(const T (&items)[N]))[N];
 #define KEEL_M_MEMBER(T, field, ...) KEEL_M_QUIET(keel_m_box<decltype(T::field)>{__VA_ARGS__}.address())
 #define KEEL_M_LIST(T, ...) keel_m_first<T>({__VA_ARGS__})
 #define KEEL_M_LENGTH(T, ...) sizeof(keel_m_length<T>({__VA_ARGS__}))
+#define KEEL_M_FROM_THE_START
+#define KEEL_M_BOX_IF(condition, T) T
 
 #else
 
@@ -50,11 +53,17 @@ template <class T, size_t N> char (&keel_m_length(const T (&items)[N]))[N];
 /* A pointer to a struct with these values. */
 #define KEEL_M_LITERAL(T, ...) KEEL_M_QUIET(((const T[1]){[0] = {__VA_ARGS__}}))
 /* A pointer to a value of one field's type. */
-#define KEEL_M_MEMBER(T, field, ...) KEEL_M_QUIET((&(__typeof__(((T *)0)->field)){__VA_ARGS__}))
+#define KEEL_M_MEMBER(T, field, ...) KEEL_M_QUIET((&(__typeof__(*((keel_arguments_of_##T *)0)->field)){__VA_ARGS__}))
 /* A pointer to the first of these items. */
 #define KEEL_M_LIST(T, ...) ((const T[]){__VA_ARGS__})
 /* How many they are. The preprocessor cannot tell: it would also count the commas between braces. */
 #define KEEL_M_LENGTH(T, ...) (sizeof((const T[]){__VA_ARGS__}) / sizeof(T))
+/* Before the first of them, so that all may omit fields. */
+#define KEEL_M_FROM_THE_START [0] =
+/* T, or a struct of one T. Where C++ takes a whole value in braces, C wants its members; a box has the value
+ * as its member. */
+#define KEEL_M_BOX_IF(condition, T) \
+    __typeof__(*__builtin_choose_expr(condition, (struct { T keel_value; } *)0, (T *)0))
 
 #endif
 /* clang-format on */

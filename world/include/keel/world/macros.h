@@ -96,6 +96,9 @@ template <class A> struct keel_m_equal<A, A> { enum { value = 1 }; };
 
 #define KEEL_M_FIELD_TYPE(T, field) __typeof__(((T *)0)->field)
 
+/* Whether T, declared as `name`, is a list or a string: only they have such a tag. */
+#define KEEL_M_IS_SEQUENCE(T, name) KEEL_M_SAME_TYPE(T, struct KEEL_M_JOIN(keel_sequence_, name))
+
 /* ---- Fields: (type, name, modifiers...) ---- */
 
 #define KEEL_M_STAR(unused, modifier) KEEL_M_PROBE(KEEL_M_STAR_##modifier, )
@@ -121,8 +124,12 @@ template <class A> struct keel_m_equal<A, A> { enum { value = 1 }; };
 #define KEEL_M_FIELD_INDEX(T, type, name, ...) char name;
 #define KEEL_M_FIELD_READ(T, type, name, ...) const KEEL_M_FIELD_TYPE(T, name) *name;
 #define KEEL_M_FIELD_WRITE(T, type, name, ...) KEEL_M_FIELD_TYPE(T, name) *name;
+#define KEEL_M_TYPE_NAME(type, ...) KEEL_M_FIRST(KEEL_M_INNER(KEEL_M_RETYPE, ~, __VA_ARGS__) type)
+#define KEEL_M_FIELD_ARGUMENT(T, type, name, ...)                                                       \
+    KEEL_M_BOX_IF(KEEL_M_IS_SEQUENCE(KEEL_M_FIELD_TYPE(T, name), KEEL_M_TYPE_NAME(type, __VA_ARGS__)), \
+                  KEEL_M_FIELD_TYPE(T, name)) *name;
 #define KEEL_M_FIELD_DESCRIPTOR(T, type, name, ...)                                                        \
-    {#name, &KEEL_M_JOIN(keel_type_of_, KEEL_M_FIRST(KEEL_M_INNER(KEEL_M_RETYPE, ~, __VA_ARGS__) type)),   \
+    {#name, &KEEL_M_JOIN(keel_type_of_, KEEL_M_TYPE_NAME(type, __VA_ARGS__)),                              \
      offsetof(T, name), sizeof(char[1] KEEL_M_INNER(KEEL_M_BRACKETS, ~, __VA_ARGS__)),                     \
      0 KEEL_M_INNER(KEEL_M_MODIFIER, ~, __VA_ARGS__)},
 
@@ -189,6 +196,7 @@ template <class A> struct keel_m_equal<A, A> { enum { value = 1 }; };
     typedef struct { KEEL_M_PICK(field, KEEL_M_FIELD_INDEX, T, __VA_ARGS__) } keel_fields_of_##T;        \
     KEEL_M_ASSERT(sizeof(keel_fields_of_##T) == 0 KEEL_M_PICK(field, KEEL_M_ONE_MORE, T, __VA_ARGS__),   \
                   "a field of " #T " has more than a name: write (type, name, array(N)) or (type, name, pointer)"); \
+    typedef struct { KEEL_M_PICK(field, KEEL_M_FIELD_ARGUMENT, T, __VA_ARGS__) } keel_arguments_of_##T;  \
     static const keel_field keel_field_list_of_##T[] = {                                                 \
         KEEL_M_PICK(field, KEEL_M_FIELD_DESCRIPTOR, T, __VA_ARGS__)};                                    \
     KEEL_M_DESCRIPTOR(T, KEEL_M_CHOOSE(named, KEEL_M_ITS_ARGUMENT, T, #T, __VA_ARGS__), KEEL_KIND_STRUCT, \

@@ -32,8 +32,8 @@ typedef struct keel_rename {
  * by name. Fields of that type which the program no longer has then count as dealt with. It serves nested
  * structs too, innermost first. The old value is lent, and the callback must not call the world. If hooks
  * saved the old value, the `save` hook of `old_type` gives their bytes. The lists and strings of both values
- * are views: assign others, such as of the old value's memory, and they are copied. Returning false fails the
- * load. */
+ * are views: assign others, of memory that outlasts the load or of the old value's, and they are copied.
+ * Returning false fails the load. */
 typedef struct keel_migration {
     const char *type; /* its present name */
     bool (*migrate)(void *value, const keel_type *old_type, const void *old_value, void *context);
