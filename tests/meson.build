@@ -24,6 +24,7 @@ if with_game
   subdir('history')
   subdir('replay')
   subdir('spatial')
+  subdir('kit')
   subdir('games')
 endif
 if with_json

@@ -11,8 +11,9 @@
 #include "view/palette.h"
 #include "view/view.h"
 
-static void add_simulation(keel_builder *builder)
+static void add_simulation(keel_builder *builder, const kit_flags *flags)
 {
+    (void)flags;
     keel_borrow_resource(builder, Tuning, &standard_tuning);
     keel_add_module(builder, simulation_module);
 }

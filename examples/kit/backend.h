@@ -5,10 +5,10 @@
 #include "kit/image.h"
 
 /* Belongs to the backend that made it. */
-typedef struct kit_texture kit_texture;
+typedef struct kit_backend_texture kit_backend_texture;
 
 typedef struct kit_quad {
-    kit_texture *texture;
+    kit_backend_texture *texture;
     kit_rectangle source; /* in texels, filtered linearly. A negative width mirrors it */
     kit_rectangle destination;
     float rotation; /* radians, clockwise, about the destination's centre */
@@ -19,9 +19,11 @@ typedef struct kit_backend kit_backend;
 
 struct kit_backend {
     void (*clear)(kit_backend *backend, kit_color color);
-    /* Copies the image. NULL on failure. Destroy each texture before its backend. */
-    kit_texture *(*make_texture)(kit_backend *backend, const kit_image *image);
-    void (*destroy_texture)(kit_backend *backend, kit_texture *texture);
+    /* The image must outlive it. NULL on failure. Destroy each texture before its backend. */
+    kit_backend_texture *(*make_texture)(kit_backend *backend, const kit_image *image);
+    /* After the image has changed, from the row `top` to just above `bottom`. */
+    void (*update_texture)(kit_backend *backend, kit_backend_texture *texture, int top, int bottom);
+    void (*destroy_texture)(kit_backend *backend, kit_backend_texture *texture);
     void (*draw_quad)(kit_backend *backend, const kit_quad *quad);
     void (*present)(kit_backend *backend);
     void (*destroy)(kit_backend *backend);
@@ -32,7 +34,7 @@ struct kit_backend {
 kit_backend *kit_software_backend_create(int width, int height,
                                          void (*show)(const kit_image *frame, void *context), void *context);
 
-/* Batches quads on SDL's accelerated renderer, scaled to fit the window. NULL if there is no such
+/* Batches quads on SDL's accelerated renderer, placed in the window by kit_fit. NULL if there is no such
  * renderer. */
 struct SDL_Window;
 kit_backend *kit_sdl_backend_create(int width, int height, struct SDL_Window *window);

@@ -28,23 +28,25 @@ static void clear(kit_backend *backend, kit_color color)
         frame->pixels[i] = pixel;
 }
 
-static kit_texture *make_texture(kit_backend *backend, const kit_image *image)
+/* A texture is the image itself, so there is nothing to copy, update or free. */
+static kit_backend_texture *make_texture(kit_backend *backend, const kit_image *image)
 {
     (void)backend;
-    kit_image *copy = malloc(sizeof *copy);
-    if (!copy || !kit_image_create(copy, image->width, image->height)) {
-        free(copy);
-        return NULL;
-    }
-    memcpy(copy->pixels, image->pixels, (size_t)image->width * (size_t)image->height * sizeof(kit_pixel));
-    return (kit_texture *)copy;
+    return (kit_backend_texture *)image;
 }
 
-static void destroy_texture(kit_backend *backend, kit_texture *texture)
+static void update_texture(kit_backend *backend, kit_backend_texture *texture, int top, int bottom)
 {
     (void)backend;
-    kit_image_destroy((kit_image *)texture);
-    free(texture);
+    (void)texture;
+    (void)top;
+    (void)bottom;
+}
+
+static void destroy_texture(kit_backend *backend, kit_backend_texture *texture)
+{
+    (void)backend;
+    (void)texture;
 }
 
 static int clamp(int value, int low, int high)
@@ -157,7 +159,8 @@ kit_backend *kit_software_backend_create(int width, int height,
         free(software);
         return NULL;
     }
-    software->base = (kit_backend){clear, make_texture, destroy_texture, draw_quad, present, destroy};
+    software->base =
+        (kit_backend){clear, make_texture, update_texture, destroy_texture, draw_quad, present, destroy};
     software->show = show;
     software->context = context;
     return &software->base;

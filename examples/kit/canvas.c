@@ -8,24 +8,32 @@
 
 enum {
     ATLAS_WIDTH = 2048,
-    ATLAS_HEIGHT = 1024,
+    ATLAS_HEIGHT = 2048,
+    CHEQUER_SQUARES = 4,
+    CHEQUER_SQUARE = 4, /* pixels */
     FIRST_CAPACITY = 1024,
 };
 
+static const char ATLAS_KEY[] = "kit.atlas";
 static const kit_color WHITE = 0xffffffff;
+static const kit_color MAGENTA = 0xff00ffff;
+static const kit_color BLACK = 0x000000ff;
 
 typedef struct entry {
     int layer;
     float depth;
     uint64_t key;
     size_t arrival;
+    keel_asset texture;
     kit_quad quad;
 } entry;
 
 struct kit_canvas {
     const kit_screen *screen;
     kit_atlas atlas;
-    kit_picture solid; /* one white pixel */
+    keel_assets *assets;
+    kit_picture square;
+    kit_picture placeholder; /* for a texture that has no data */
 
     entry *entries;
     size_t count, capacity;
@@ -33,7 +41,7 @@ struct kit_canvas {
     bool out_of_memory;
 
     kit_backend *backend;
-    kit_texture *texture;
+    keel_asset refused; /* the latest texture that the backend could not make */
 };
 
 static bool make_room(kit_canvas *canvas)
@@ -93,16 +101,30 @@ void kit_draw(kit_canvas *canvas, kit_sprite sprite)
     kit_quad quad = quad_for(&sprite, canvas->lag);
     if (!may_be_seen(canvas->screen, quad.destination) || !make_room(canvas))
         return;
-    canvas->entries[canvas->count] = (entry){sprite.layer, sprite.depth, sprite.key, canvas->count, quad};
+    canvas->entries[canvas->count] =
+        (entry){sprite.layer, sprite.depth, sprite.key, canvas->count, sprite.picture->texture, quad};
     canvas->count++;
 }
 
 void kit_draw_rectangle(kit_canvas *canvas, kit_rectangle rectangle, kit_color color, int layer)
 {
     if (rectangle.width > 0 && rectangle.height > 0)
-        kit_draw(canvas, (kit_sprite){.picture = &canvas->solid,
-                                      .at = {rectangle.x, rectangle.y},
-                                      .scale = {rectangle.width, rectangle.height},
+        kit_draw(canvas,
+                 (kit_sprite){.picture = &canvas->square,
+                              .at = {rectangle.x + rectangle.width / 2, rectangle.y + rectangle.height / 2},
+                              .scale = {rectangle.width, rectangle.height},
+                              .tint = color,
+                              .layer = layer});
+}
+
+void kit_draw_line(kit_canvas *canvas, kit_point from, kit_point to, float width, kit_color color, int layer)
+{
+    kit_point span = {to.x - from.x, to.y - from.y};
+    if (width > 0)
+        kit_draw(canvas, (kit_sprite){.picture = &canvas->square,
+                                      .at = {from.x + span.x / 2, from.y + span.y / 2},
+                                      .scale = {hypotf(span.x, span.y), width},
+                                      .rotation = atan2f(span.y, span.x),
                                       .tint = color,
                                       .layer = layer});
 }
@@ -120,16 +142,49 @@ static int compare_entries(const void *left, const void *right)
     return (a->arrival > b->arrival) - (a->arrival < b->arrival);
 }
 
-static void draw_frame(kit_canvas *canvas, kit_backend *backend, kit_texture *texture)
+/* Draws entries that share a texture. A screenshot's backend is soon gone, so textures keep no copy there. */
+static bool draw_run(kit_canvas *canvas, kit_backend *backend, const entry *entries, size_t count)
 {
+    const kit_texture *data = keel_asset_data(canvas->assets, kit_texture, entries->texture);
+    kit_texture *texture = data ? (kit_texture *)data : &canvas->atlas.texture;
+    bool passing = backend != canvas->backend;
+    kit_backend_texture *copy =
+        passing ? backend->make_texture(backend, &texture->image) : kit_texture_upload(texture, backend);
+    if (!copy)
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        kit_quad quad = entries[i].quad;
+        quad.texture = copy;
+        if (!data)
+            quad.source = canvas->placeholder.source;
+        backend->draw_quad(backend, &quad);
+    }
+    if (passing)
+        backend->destroy_texture(backend, copy);
+    return true;
+}
+
+/* Returns a texture that the backend could not make, or 0. */
+static keel_asset draw_frame(kit_canvas *canvas, kit_backend *backend)
+{
+    const entry *entries = canvas->entries;
+    keel_asset refused = 0;
     if (canvas->count > 0)
         qsort(canvas->entries, canvas->count, sizeof(entry), compare_entries);
     backend->clear(backend, canvas->screen->background);
-    for (size_t i = 0; i < canvas->count; i++) {
-        canvas->entries[i].quad.texture = texture;
-        backend->draw_quad(backend, &canvas->entries[i].quad);
+    for (size_t first = 0, end = 0; first < canvas->count; first = end) {
+        while (end < canvas->count && entries[end].texture == entries[first].texture)
+            end++;
+        if (!draw_run(canvas, backend, &entries[first], end - first))
+            refused = entries[first].texture;
     }
     backend->present(backend);
+    return refused;
+}
+
+const kit_picture *kit_canvas_square(const kit_canvas *canvas)
+{
+    return &canvas->square;
 }
 
 kit_atlas *kit_canvas_atlas(kit_canvas *canvas)
@@ -137,21 +192,9 @@ kit_atlas *kit_canvas_atlas(kit_canvas *canvas)
     return &canvas->atlas;
 }
 
-static void detach(kit_canvas *canvas)
+void kit_canvas_attach(kit_canvas *canvas, kit_backend *backend)
 {
-    if (canvas->texture)
-        canvas->backend->destroy_texture(canvas->backend, canvas->texture);
-}
-
-bool kit_canvas_attach(kit_canvas *canvas, kit_backend *backend)
-{
-    kit_texture *texture = backend->make_texture(backend, &canvas->atlas.image);
-    if (!texture)
-        return false;
-    detach(canvas);
     canvas->backend = backend;
-    canvas->texture = texture;
-    return true;
 }
 
 typedef struct screenshot {
@@ -170,45 +213,51 @@ bool kit_canvas_save_png(kit_canvas *canvas, const char *path)
     screenshot shot = {path, ENOMEM};
     kit_backend *backend =
         kit_software_backend_create(canvas->screen->width, canvas->screen->height, save_frame, &shot);
-    kit_texture *texture = backend ? backend->make_texture(backend, &canvas->atlas.image) : NULL;
-    if (texture) {
-        draw_frame(canvas, backend, texture);
-        backend->destroy_texture(backend, texture);
-    }
-    if (backend)
+    if (backend) {
+        draw_frame(canvas, backend);
         backend->destroy(backend);
+    }
     errno = shot.error;
     return shot.error == 0;
 }
 
-KEEL_SERVICE_INIT(init_canvas, kit_canvas, canvas, (resource, kit_screen, screen))
+static kit_pixel shade_chequer(kit_point point, const void *context)
+{
+    (void)context;
+    int square = (int)(point.x / CHEQUER_SQUARE) + (int)(point.y / CHEQUER_SQUARE);
+    return kit_pixel_from_color(square % 2 ? BLACK : MAGENTA, 1);
+}
+
+KEEL_SERVICE_INIT(init_canvas, kit_canvas, canvas, (resource, kit_screen, screen), (view_assets, assets))
 {
     canvas->screen = screen;
-    if (!kit_image_create(&canvas->atlas.image, ATLAS_WIDTH, ATLAS_HEIGHT))
+    canvas->assets = assets;
+    canvas->atlas.asset = keel_acquire(assets, kit_texture, ATLAS_KEY);
+    if (!canvas->atlas.asset || !kit_image_create(&canvas->atlas.texture.image, ATLAS_WIDTH, ATLAS_HEIGHT))
         return false;
+
+    const float side = CHEQUER_SQUARES * CHEQUER_SQUARE;
+    kit_sketch chequer = kit_atlas_sketch(&canvas->atlas, (kit_rectangle){0, 0, side, side});
+    kit_paint_with(&chequer, shade_chequer, NULL);
+    canvas->placeholder = chequer.picture;
 
     /* Only the middle of the patch is used, so that its edges stay hard however far it is stretched. */
     kit_sketch patch = kit_atlas_sketch(&canvas->atlas, (kit_rectangle){-2, -2, 4, 4});
     kit_paint_ellipse(&patch, (kit_ink){.color = WHITE}, 0, 0, 4, 4);
     const kit_rectangle whole = patch.picture.source;
-    canvas->solid =
-        (kit_picture){{whole.x + whole.width / 2, whole.y + whole.height / 2, 1, 1}, {0, 0, 1, 1}};
+    canvas->square = (kit_picture){{whole.x + whole.width / 2, whole.y + whole.height / 2, 1, 1},
+                                   {-0.5f, -0.5f, 1, 1},
+                                   canvas->atlas.asset};
     return true;
 }
 
 static void dispose_canvas(void *service)
 {
     kit_canvas *canvas = service;
-    detach(canvas);
-    kit_image_destroy(&canvas->atlas.image);
+    if (canvas->assets)
+        keel_asset_release(canvas->assets, canvas->atlas.asset);
+    kit_image_destroy(&canvas->atlas.texture.image);
     free(canvas->entries);
-}
-
-KEEL_SYSTEM(check_atlas, (service, kit_canvas, canvas), (call, call))
-{
-    if (canvas->atlas.overflowed)
-        keel_call_fail(call, KEEL_ERROR_LIMIT, "the pictures do not all fit in an atlas of %d x %d",
-                       ATLAS_WIDTH, ATLAS_HEIGHT);
 }
 
 KEEL_SYSTEM(begin_frame, (service_write, kit_canvas, canvas), (frame, frame))
@@ -222,20 +271,33 @@ KEEL_SYSTEM(present_frame, (service_write, kit_canvas, canvas), (call, call))
 {
     if (canvas->out_of_memory)
         keel_call_fail(call, KEEL_ERROR_LIMIT, "there was memory for only %zu sprites", canvas->count);
-    if (canvas->backend)
-        draw_frame(canvas, canvas->backend, canvas->texture);
+    if (canvas->atlas.overflowed)
+        keel_call_fail(call, KEEL_ERROR_LIMIT, "the pictures do not all fit in an atlas of %d x %d",
+                       ATLAS_WIDTH, ATLAS_HEIGHT);
+    canvas->atlas.overflowed = false;
+
+    keel_asset refused = canvas->backend ? draw_frame(canvas, canvas->backend) : 0;
+    if (refused && refused != canvas->refused) {
+        const char *key = keel_asset_key(canvas->assets, refused);
+        keel_call_fail(call, KEEL_ERROR_LIMIT, "the backend has no room for the texture '%s'",
+                       key ? key : ATLAS_KEY);
+        canvas->refused = refused;
+    }
 }
 
 static void install(keel_builder *builder)
 {
-    keel_add_service(builder, kit_canvas, .size = sizeof(kit_canvas), .init = KEEL_FUNCTION(init_canvas),
+    kit_canvas *canvas = keel_builder_allocate(builder, sizeof *canvas);
+    if (!canvas)
+        return;
+    kit_add_texture(builder, (kit_texture_desc){.key = ATLAS_KEY, .existing = &canvas->atlas.texture});
+    keel_add_service(builder, kit_canvas, .instance = canvas, .init = KEEL_FUNCTION(init_canvas),
                      .dispose = dispose_canvas);
-    keel_add_system(builder, KEEL_STARTUP, check_atlas);
 
-    keel_add_stage(builder, "kit.begin_frame", .before = KEEL_RENDER);
-    keel_add_stage(builder, "kit.present_frame", .after = KEEL_RENDER);
-    keel_add_system(builder, "kit.begin_frame", begin_frame);
-    keel_add_system(builder, "kit.present_frame", present_frame);
+    keel_add_stage(builder, KIT_BEGIN_FRAME, .before = KEEL_RENDER);
+    keel_add_stage(builder, KIT_PRESENT_FRAME, .before = KEEL_ASSETS);
+    keel_add_system(builder, KIT_BEGIN_FRAME, begin_frame);
+    keel_add_system(builder, KIT_PRESENT_FRAME, present_frame);
 }
 
 const keel_module kit_canvas_module = {"kit.canvas", install, "keel.time"};

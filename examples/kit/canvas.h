@@ -18,6 +18,10 @@
 /* "kit.canvas". It needs a kit_screen resource. */
 extern const keel_module kit_canvas_module;
 
+/* The stages on either side of RENDER. */
+#define KIT_BEGIN_FRAME "kit.begin_frame"
+#define KIT_PRESENT_FRAME "kit.present_frame"
+
 typedef struct kit_screen {
     int width, height; /* whatever the window's size */
     kit_color background;
@@ -46,12 +50,17 @@ typedef struct kit_sprite {
 
 void kit_draw(kit_canvas *canvas, kit_sprite sprite);
 void kit_draw_rectangle(kit_canvas *canvas, kit_rectangle rectangle, kit_color color, int layer);
+void kit_draw_line(kit_canvas *canvas, kit_point from, kit_point to, float width, kit_color color, int layer);
 
-/* Where to paint pictures: in a service's init, before any backend has copied it. */
+/* A white square of one pixel, anchored at its centre: scale it to a size, for a rectangle with all that a
+ * sprite has. */
+const kit_picture *kit_canvas_square(const kit_canvas *canvas);
+
+/* Where to paint pictures, in a service's init or in RENDER. It holds 1024 x 1024 screen pixels. */
 kit_atlas *kit_canvas_atlas(kit_canvas *canvas);
 
 /* From now on, RENDER ends by drawing on this backend, which must outlive the game. */
-bool kit_canvas_attach(kit_canvas *canvas, kit_backend *backend);
+void kit_canvas_attach(kit_canvas *canvas, kit_backend *backend);
 
 /* Draws the latest frame again, in software, into a PNG file. On failure, errno says why. */
 bool kit_canvas_save_png(kit_canvas *canvas, const char *path);

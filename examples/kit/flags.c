@@ -6,7 +6,7 @@
 #include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
-#include <stddef.h>
+#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -17,66 +17,91 @@ enum {
     HELP_COLUMN = 24,
 };
 
-typedef enum value_kind {
-    VALUE_NONE,
-    VALUE_NUMBER,
-    VALUE_FILE,
-} value_kind;
+typedef enum common_flag {
+    HEADLESS,
+    AUTOPLAY,
+    TICKS,
+    SEED,
+    THREADS,
+    SCREENSHOT,
+    RECORD,
+    REPLAY,
+    SYNC_TEST,
+    SAVE_FILE,
+    HELP,
+    COMMON_FLAGS,
+} common_flag;
 
-typedef struct flag {
-    const char *name;
-    value_kind kind;
-    size_t offset;
-    uint64_t lowest;
-    uint64_t highest;
-    const char *help;
-} flag;
-
-static const flag known_flags[] = {
-    {"--headless", VALUE_NONE, offsetof(kit_flags, headless), 0, 0,
-     "play by itself with no window, as fast as it can, until the run ends"},
-    {"--autoplay", VALUE_NONE, offsetof(kit_flags, autoplay), 0, 0, "play by itself in the window"},
-    {"--ticks", VALUE_NUMBER, offsetof(kit_flags, ticks), 1, UINT64_MAX,
-     "stop at tick N; there are 60 a second"},
-    {"--seed", VALUE_NUMBER, offsetof(kit_flags, seed), 0, UINT64_MAX,
-     "seed the random numbers (default: 1)"},
-    {"--threads", VALUE_NUMBER, offsetof(kit_flags, threads), 1, KEEL_MAX_THREADS,
-     "simulate on N threads (default: one per processor)"},
-    {"--screenshot", VALUE_FILE, offsetof(kit_flags, screenshot), 0, 0, "save the last frame as a PNG"},
-    {"--record", VALUE_FILE, offsetof(kit_flags, record), 0, 0, "record the game as a replay"},
-    {"--replay", VALUE_FILE, offsetof(kit_flags, replay), 0, 0,
-     "play a recording back, and check every tick"},
-    {"--sync-test", VALUE_NONE, offsetof(kit_flags, sync_test), 0, 0,
-     "run every tick twice, and stop if the results differ"},
-    {"--save-file", VALUE_FILE, offsetof(kit_flags, save_file), 0, 0,
-     "where F5 saves and F9 loads (default: among the user's data)"},
-    {"--help", VALUE_NONE, offsetof(kit_flags, help), 0, 0, "print this and stop"},
+static const kit_flag common_flags[COMMON_FLAGS] = {
+    [HEADLESS] = {"--headless",
+                  .help = "play by itself with no window, as fast as it can, until the run ends"},
+    [AUTOPLAY] = {"--autoplay", .help = "play by itself in the window"},
+    [TICKS] = {"--ticks", KIT_FLAG_NUMBER, "stop at tick N; there are 60 a second", .lowest = 1},
+    [SEED] = {"--seed", KIT_FLAG_NUMBER, .help = "seed the random numbers (default: 1)"},
+    [THREADS] = {"--threads", KIT_FLAG_NUMBER, "simulate on N threads (default: one per processor)", 1,
+                 KEEL_MAX_THREADS},
+    [SCREENSHOT] = {"--screenshot", KIT_FLAG_FILE, .help = "save the last frame as a PNG"},
+    [RECORD] = {"--record", KIT_FLAG_FILE, .help = "record the game as a replay"},
+    [REPLAY] = {"--replay", KIT_FLAG_FILE, .help = "play a recording back, and check every tick"},
+    [SYNC_TEST] = {"--sync-test", .help = "run every tick twice, and stop if the results differ"},
+    [SAVE_FILE] = {"--save-file", KIT_FLAG_FILE,
+                   .help = "where F5 saves and F9 loads (default: among the user's data)"},
+    [HELP] = {"--help", .help = "print this and stop"},
 };
 
-enum {
-    FLAG_COUNT = sizeof known_flags / sizeof known_flags[0]
-};
+/* The common flags and then the game's, with what each was given. */
+typedef struct table {
+    const char *program;
+    size_t count;
+    kit_flag flags[COMMON_FLAGS + KIT_MOST_OWN_FLAGS];
+    kit_flag_value values[COMMON_FLAGS + KIT_MOST_OWN_FLAGS];
+} table;
 
 static const struct {
-    const char *one, *other, *reason;
+    common_flag one, other;
+    const char *reason;
 } conflicts[] = {
-    {"--replay", "--autoplay", "a replay brings its own controls"},
-    {"--replay", "--seed", "a replay brings its own seed"},
-    {"--replay", "--save-file", "F5 and F9 are off in a replay"},
-    {"--headless", "--save-file", "F5 and F9 need a window"},
+    {REPLAY, AUTOPLAY, "a replay brings its own controls"},
+    {REPLAY, SEED, "a replay brings its own seed"},
+    {REPLAY, SAVE_FILE, "F5 and F9 are off in a replay"},
+    {HEADLESS, SAVE_FILE, "F5 and F9 need a window"},
 };
 
-static const flag *find_flag(const char *argument)
+__attribute__((format(printf, 2, 3))) static bool complain(const table *table, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    (void)fprintf(stderr, "%s: ", table->program);
+    (void)vfprintf(stderr, format, arguments);
+    (void)fputc('\n', stderr);
+    va_end(arguments);
+    return false;
+}
+
+static const kit_flag *find_flag(const table *table, const char *argument)
 {
     size_t length = strcspn(argument, "=");
-    for (size_t i = 0; i < FLAG_COUNT; i++) {
-        if (strlen(known_flags[i].name) == length && strncmp(known_flags[i].name, argument, length) == 0)
-            return &known_flags[i];
+    for (const kit_flag *flag = table->flags; flag < table->flags + table->count; flag++) {
+        if (strlen(flag->name) == length && strncmp(flag->name, argument, length) == 0)
+            return flag;
     }
     return NULL;
 }
 
-static bool parse_number(const flag *flag, const char *text, uint64_t *number)
+static bool add_own_flags(table *table, const kit_flag *own)
+{
+    for (; own && own->name; own++) {
+        if (table->count == COMMON_FLAGS + KIT_MOST_OWN_FLAGS)
+            return complain(table, "a game can add only %d flags, and %s is one more", KIT_MOST_OWN_FLAGS,
+                            own->name);
+        if (find_flag(table, own->name))
+            return complain(table, "the game adds %s, which is a flag already", own->name);
+        table->flags[table->count++] = *own;
+    }
+    return true;
+}
+
+static bool parse_number(const char *text, uint64_t *number)
 {
     /* strtoull would take a sign or spaces, and turn -1 into the largest number. */
     if (!isdigit((unsigned char)text[0]))
@@ -84,43 +109,35 @@ static bool parse_number(const flag *flag, const char *text, uint64_t *number)
     char *end = NULL;
     errno = 0;
     *number = strtoull(text, &end, DECIMAL);
-    return errno == 0 && *end == '\0' && *number >= flag->lowest && *number <= flag->highest;
+    return errno == 0 && *end == '\0';
 }
 
-static bool store(kit_flags *flags, const char *program, const flag *flag, const char *value)
+static bool store(table *table, const kit_flag *flag, const char *text)
 {
-    void *field = (char *)flags + flag->offset;
-    if (flag->kind == VALUE_NONE && value) {
-        (void)fprintf(stderr, "%s: %s takes no value, but was given '%s'\n", program, flag->name, value);
-        return false;
+    kit_flag_value *value = &table->values[flag - table->flags];
+    value->given = true;
+    if (flag->kind == KIT_FLAG_SWITCH)
+        return !text || complain(table, "%s takes no value, but was given '%s'", flag->name, text);
+    if (!text || !text[0])
+        return complain(table, "%s needs %s", flag->name,
+                        flag->kind == KIT_FLAG_NUMBER ? "a number" : "a file name");
+    if (flag->kind == KIT_FLAG_FILE) {
+        value->file = text;
+        return true;
     }
-    if (flag->kind != VALUE_NONE && (!value || !value[0])) {
-        (void)fprintf(stderr, "%s: %s needs %s\n", program, flag->name,
-                      flag->kind == VALUE_NUMBER ? "a number" : "a file name");
-        return false;
-    }
-
-    if (flag->kind == VALUE_NONE) {
-        *(bool *)field = true;
-    } else if (flag->kind == VALUE_FILE) {
-        *(const char **)field = value;
-    } else if (!parse_number(flag, value, field)) {
-        (void)fprintf(stderr, "%s: %s needs a whole number from %" PRIu64 " to %" PRIu64 ", not '%s'\n",
-                      program, flag->name, flag->lowest, flag->highest, value);
-        return false;
-    }
-    return true;
+    uint64_t highest = flag->highest ? flag->highest : UINT64_MAX;
+    if (parse_number(text, &value->number) && value->number >= flag->lowest && value->number <= highest)
+        return true;
+    return complain(table, "%s needs a whole number from %" PRIu64 " to %" PRIu64 ", not '%s'", flag->name,
+                    flag->lowest, highest, text);
 }
 
-static bool check_conflicts(const char *program, const bool given[FLAG_COUNT])
+static bool check_conflicts(const table *table)
 {
     for (size_t i = 0; i < sizeof conflicts / sizeof conflicts[0]; i++) {
-        if (given[find_flag(conflicts[i].one) - known_flags] &&
-            given[find_flag(conflicts[i].other) - known_flags]) {
-            (void)fprintf(stderr, "%s: %s cannot go with %s: %s\n", program, conflicts[i].one,
-                          conflicts[i].other, conflicts[i].reason);
-            return false;
-        }
+        if (table->values[conflicts[i].one].given && table->values[conflicts[i].other].given)
+            return complain(table, "%s cannot go with %s: %s", table->flags[conflicts[i].one].name,
+                            table->flags[conflicts[i].other].name, conflicts[i].reason);
     }
     return true;
 }
@@ -141,56 +158,78 @@ static bool is_same_file(const char *one, const char *other)
 #endif
 }
 
-static const char *file_of(const kit_flags *flags, const flag *flag)
+static bool check_files(const table *table)
 {
-    return flag->kind == VALUE_FILE ? *(const char *const *)((const char *)flags + flag->offset) : NULL;
-}
-
-static bool check_files(const kit_flags *flags, const char *program)
-{
-    for (const flag *one = known_flags; one < known_flags + FLAG_COUNT; one++) {
-        for (const flag *other = one + 1; other < known_flags + FLAG_COUNT; other++) {
-            const char *file = file_of(flags, one);
-            const char *other_file = file_of(flags, other);
-            if (file && other_file && is_same_file(file, other_file)) {
-                (void)fprintf(stderr, "%s: %s and %s name the same file, '%s', which would be overwritten\n",
-                              program, one->name, other->name, file);
-                return false;
-            }
+    for (size_t one = 0; one < table->count; one++) {
+        for (size_t other = one + 1; other < table->count; other++) {
+            const char *file = table->values[one].file;
+            const char *other_file = table->values[other].file;
+            if (file && other_file && is_same_file(file, other_file))
+                return complain(table, "%s and %s name the same file, '%s', which would be overwritten",
+                                table->flags[one].name, table->flags[other].name, file);
         }
     }
     return true;
 }
 
-bool kit_flags_parse(kit_flags *flags, const char *program, int count, char *const *arguments)
+static bool read_arguments(table *table, int count, char *const *arguments)
 {
-    *flags = (kit_flags){.seed = DEFAULT_SEED};
-    bool given[FLAG_COUNT] = {0};
     for (int i = 1; i < count; i++) {
-        const flag *flag = find_flag(arguments[i]);
-        if (!flag) {
-            (void)fprintf(stderr, "%s: unknown flag '%s'; --help lists the flags\n", program, arguments[i]);
-            return false;
-        }
+        const kit_flag *flag = find_flag(table, arguments[i]);
+        if (!flag)
+            return complain(table, "unknown flag '%s'; --help lists the flags", arguments[i]);
 
-        const char *value = strchr(arguments[i], '=');
-        if (value)
-            value++;
-        else if (flag->kind != VALUE_NONE && i + 1 < count && strncmp(arguments[i + 1], "--", 2) != 0)
-            value = arguments[++i];
-        if (!store(flags, program, flag, value))
+        const char *text = strchr(arguments[i], '=');
+        if (text)
+            text++;
+        else if (flag->kind != KIT_FLAG_SWITCH && i + 1 < count && strncmp(arguments[i + 1], "--", 2) != 0)
+            text = arguments[++i];
+        if (!store(table, flag, text))
             return false;
-        given[flag - known_flags] = true;
     }
-    return check_conflicts(program, given) && check_files(flags, program);
+    return true;
 }
 
-void kit_flags_describe(FILE *file)
+bool kit_flags_parse(kit_flags *flags, const char *program, const kit_flag *own, int count,
+                     char *const *arguments)
+{
+    table table = {.program = program, .count = COMMON_FLAGS, .values[SEED].number = DEFAULT_SEED};
+    memcpy(table.flags, common_flags, sizeof common_flags);
+    if (!add_own_flags(&table, own) || !read_arguments(&table, count, arguments) ||
+        !check_conflicts(&table) || !check_files(&table))
+        return false;
+
+    const kit_flag_value *values = table.values;
+    *flags = (kit_flags){
+        .headless = values[HEADLESS].given,
+        .autoplay = values[AUTOPLAY].given,
+        .sync_test = values[SYNC_TEST].given,
+        .help = values[HELP].given,
+        .ticks = values[TICKS].number,
+        .seed = values[SEED].number,
+        .threads = values[THREADS].number,
+        .screenshot = values[SCREENSHOT].file,
+        .record = values[RECORD].file,
+        .replay = values[REPLAY].file,
+        .save_file = values[SAVE_FILE].file,
+    };
+    memcpy(flags->own, &values[COMMON_FLAGS], sizeof flags->own);
+    return true;
+}
+
+static void describe(FILE *file, const kit_flag *flag)
 {
     static const char *const placeholders[] = {
-        [VALUE_NONE] = "", [VALUE_NUMBER] = "N", [VALUE_FILE] = "FILE"};
-    for (size_t i = 0; i < FLAG_COUNT; i++) {
-        int used = fprintf(file, "  %s %s", known_flags[i].name, placeholders[known_flags[i].kind]);
-        (void)fprintf(file, "%*s%s\n", HELP_COLUMN - used, "", known_flags[i].help);
-    }
+        [KIT_FLAG_SWITCH] = "", [KIT_FLAG_NUMBER] = "N", [KIT_FLAG_FILE] = "FILE"};
+    int used = fprintf(file, "  %s %s", flag->name, placeholders[flag->kind]);
+    (void)fprintf(file, "%*s%s\n", used < HELP_COLUMN ? HELP_COLUMN - used : 1, "",
+                  flag->help ? flag->help : "");
+}
+
+void kit_flags_describe(FILE *file, const kit_flag *own)
+{
+    for (; own && own->name; own++)
+        describe(file, own);
+    for (size_t i = 0; i < COMMON_FLAGS; i++)
+        describe(file, &common_flags[i]);
 }

@@ -1,155 +1,243 @@
-/* The font is painted from pen strokes when the game is built. */
+/* Laying text out: it is decoded, broken into lines, and drawn as a sprite for each letter. */
 #include "kit/font.h"
 
-#include <ctype.h>
+#include "kit/glyphs.h"
+
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <string.h>
 
 enum {
-    CHARACTERS = 128,
-    LINE_CAPACITY = 128,
-    STROKE_CAPACITY = 20,
-    GRID_HEIGHT = 8,
-    GRID_STEP = 2, /* pixels, as painted */
-    SPACE_WIDTH = 2,
-    LETTER_GAP = 3,
-    MARGIN = 4,
+    TEXT_CAPACITY = 1024,
+    USUAL_SIZE = 16,
+    ATLAS_SIZE = 2048,
+    REPLACEMENT = 0xfffd,
 };
 
-static const float PEN_WIDTH = 2.8f;
-
-/* Each stroke is a run of points, as digits x and y on a grid that is 8 high. Spaces lift the pen. */
-static const char *const strokes[CHARACTERS] = {
-    ['A'] = "083068 1656",
-    ['B'] = "0444535140000848575544",
-    ['C'] = "51402011020617284857",
-    ['D'] = "003041525647380800",
-    ['E'] = "50000858 0444",
-    ['F'] = "500008 0444",
-    ['G'] = "514020110206172848575434",
-    ['H'] = "0008 5058 0454",
-    ['I'] = "0020 1018 0828",
-    ['J'] = "4047381807",
-    ['K'] = "0008 5005 2358",
-    ['L'] = "000858",
-    ['M'] = "0800356068",
-    ['N'] = "08005850",
-    ['O'] = "20405162665748281706021120",
-    ['P'] = "08004051534404",
-    ['Q'] = "20405162665748281706021120 4668",
-    ['R'] = "08004051534404 3458",
-    ['S'] = "514010010314445557481807",
-    ['T'] = "0060 3038",
-    ['U'] = "000718485750",
-    ['V'] = "003860",
-    ['W'] = "0028426880",
-    ['X'] = "0058 5008",
-    ['Y'] = "003460 3438",
-    ['Z'] = "00500858",
-    ['0'] = "104051574818070110",
-    ['1'] = "113038 1858",
-    ['2'] = "0110405153070858",
-    ['3'] = "01104051534424 445557481807",
-    ['4'] = "4840050656",
-    ['5'] = "500003435457481807",
-    ['6'] = "4020020718485754431304",
-    ['7'] = "005028",
-    ['8'] = "14030110405153441405071848575544",
-    ['9'] = "1838565140100104154554",
-    [':'] = "02 07",
-    ['.'] = "08",
-    ['-'] = "0444",
-    ['+'] = "0444 2226",
-    ['/'] = "0840",
-    ['!'] = "0005 08",
-};
+static const char ATLAS_KEY[] = "kit.glyphs";
+static const float USUAL_LEADING = 1.35f;
+static const float SHADOW_EMS = 0.05f;
 
 struct kit_font {
-    kit_picture glyphs[CHARACTERS];
-    float advances[CHARACTERS];
+    keel_assets *assets;
+    keel_asset usual;
+    kit_glyphs *glyphs; /* printing changes it, but whoever prints has the canvas, and so this, to itself */
 };
 
-static int grid_width(const char *glyph)
+typedef struct line {
+    size_t first, end;
+    float width;
+} line;
+
+typedef struct layout {
+    kit_text style;
+    const kit_typeface *face;
+    uint64_t face_version;
+    uint32_t characters[TEXT_CAPACITY]; /* ends with 0 */
+    line lines[TEXT_CAPACITY];
+    size_t line_count;
+    kit_rectangle extent;
+} layout;
+
+/* A lead byte has a 1 for each byte of its character, and then a 0. The others start with 10. */
+static uint32_t decode(const unsigned char **text)
 {
-    int width = 0;
-    for (const char *point = glyph; *point; point += *point == ' ' ? 1 : 2) {
-        if (*point - '0' > width)
-            width = *point - '0';
+    uint32_t lead = *(*text)++;
+    if (lead < 0x80)
+        return lead;
+    if (lead < 0xc0)
+        return REPLACEMENT;
+    int more = 1 + (lead >= 0xe0) + (lead >= 0xf0);
+    uint32_t character = lead & 0x3fu >> more;
+    for (; more > 0 && (**text & 0xc0) == 0x80; more--)
+        character = character << 6 | (*(*text)++ & 0x3f);
+    return more || character < 0x80 ? REPLACEMENT : character;
+}
+
+static float own_width(const layout *layout, size_t index)
+{
+    return layout->face->advance(layout->face, layout->characters[index], 0) * layout->style.size;
+}
+
+static float step_after(const layout *layout, size_t index)
+{
+    const uint32_t *pair = &layout->characters[index];
+    return layout->face->advance(layout->face, pair[0], pair[1]) * layout->style.size + layout->style.spacing;
+}
+
+/* As many words as fit or, if none does, as many letters, and one at least. */
+static line fill_line(const layout *layout, size_t first)
+{
+    const uint32_t *characters = layout->characters;
+    line letters = {first, first, 0};
+    line words = letters;
+    float pen = 0;
+    for (size_t i = first; characters[i] && characters[i] != '\n'; i++) {
+        float width = pen + own_width(layout, i);
+        if (characters[i] == ' ')
+            words = letters;
+        else if (layout->style.wrap > 0 && width > layout->style.wrap && letters.end > first)
+            return words.end > first ? words : letters;
+        else
+            letters = (line){first, i + 1, width};
+        pen += step_after(layout, i);
     }
-    return width;
+    return letters;
 }
 
-static void trace(kit_sketch *sketch, const char *glyph, kit_ink ink)
+static void break_lines(layout *layout)
 {
-    while (*glyph) {
-        kit_point points[STROKE_CAPACITY];
-        size_t count = 0;
-        for (; isdigit((unsigned char)*glyph) && count < STROKE_CAPACITY; glyph += 2)
-            points[count++] =
-                (kit_point){(float)(glyph[0] - '0') * GRID_STEP, (float)(glyph[1] - '0') * GRID_STEP};
-        kit_paint_line_through(sketch, ink, PEN_WIDTH, points, count);
-        glyph += strspn(glyph, " ");
+    layout->line_count = 0;
+    for (size_t next = 0; layout->characters[next];) {
+        line line = fill_line(layout, next);
+        layout->lines[layout->line_count++] = line;
+        for (next = line.end; layout->characters[next] == ' ';)
+            next++;
+        next += layout->characters[next] == '\n';
     }
 }
 
-KEEL_SERVICE_INIT(init_font, kit_font, font, (service_write, kit_canvas, canvas))
+static float left_of(const kit_text *style, float width)
 {
-    const kit_ink edge = {.color = 0x000000ff, .outline = 0x000000a0};
-    const kit_ink face = {.color = 0xffffffff};
-    for (int character = 0; character < CHARACTERS; character++) {
-        const char *glyph = strokes[character];
-        int width = glyph ? grid_width(glyph) : SPACE_WIDTH;
-        font->advances[character] = (float)((width + LETTER_GAP) * GRID_STEP);
-        if (!glyph)
-            continue;
+    float overhang = style->alignment == KIT_ALIGN_CENTRE  ? 0.5f
+                     : style->alignment == KIT_ALIGN_RIGHT ? 1
+                                                           : 0;
+    return style->at.x - width * overhang;
+}
 
-        kit_rectangle bounds = {-MARGIN, -MARGIN, (float)(width * GRID_STEP + 2 * MARGIN),
-                                GRID_HEIGHT * GRID_STEP + 2 * MARGIN};
-        kit_sketch sketch = kit_atlas_sketch(kit_canvas_atlas(canvas), bounds);
-        trace(&sketch, glyph, edge);
-        trace(&sketch, glyph, face);
-        font->glyphs[character] = sketch.picture;
+static kit_rectangle find_extent(const layout *layout)
+{
+    const kit_text *style = &layout->style;
+    float width = 0;
+    for (size_t i = 0; i < layout->line_count; i++)
+        width = fmaxf(width, layout->lines[i].width);
+    float ems = layout->line_count
+                    ? layout->face->capital_height + (float)(layout->line_count - 1) * style->leading
+                    : 0;
+    float height = ems * style->size;
+    return (kit_rectangle){left_of(style, width), style->at.y - (style->middle ? height / 2 : 0), width,
+                           height};
+}
+
+__attribute__((format(printf, 4, 0))) static void
+lay_out(layout *layout, const kit_font *font, kit_text style, const char *format, va_list arguments)
+{
+    style.size = style.size > 0 ? style.size : USUAL_SIZE;
+    style.leading = style.leading > 0 ? style.leading : USUAL_LEADING;
+    layout->style = style;
+
+    keel_asset typeface = style.typeface ? style.typeface : font->usual;
+    const kit_typeface *face = keel_asset_data(font->assets, kit_typeface, typeface);
+    layout->face = face ? face : &kit_stroke_typeface;
+    layout->face_version = keel_asset_version(font->assets, typeface);
+
+    char text[TEXT_CAPACITY];
+    if (vsnprintf(text, sizeof text, format, arguments) < 0)
+        text[0] = '\0';
+    size_t count = 0;
+    for (const unsigned char *rest = (const unsigned char *)text; *rest;)
+        layout->characters[count++] = decode(&rest);
+    layout->characters[count] = 0;
+
+    break_lines(layout);
+    layout->extent = find_extent(layout);
+}
+
+/* Baselines fall on whole pixels and pens on whole texels, which keeps small text from smearing. */
+static void draw_letters(kit_canvas *canvas, const kit_font *font, const layout *layout, kit_color color,
+                         bool swollen, float offset)
+{
+    const kit_text *style = &layout->style;
+    kit_glyph_key key = {
+        .face_version = layout->face_version, .size = kit_glyph_size(style->size), .swollen = swollen};
+    float scale = style->size / (float)key.size;
+    kit_sprite sprite = {.scale = {scale, scale},
+                         .tint = color,
+                         .fade = style->fade,
+                         .layer = style->layer,
+                         .depth = style->depth};
+    for (size_t row = 0; row < layout->line_count; row++) {
+        const line *line = &layout->lines[row];
+        float baseline =
+            layout->extent.y + (layout->face->capital_height + (float)row * style->leading) * style->size;
+        float pen = left_of(style, line->width);
+        for (size_t i = line->first; i < line->end; i++) {
+            key.character = layout->characters[i];
+            sprite.picture = kit_glyphs_find(font->glyphs, layout->face, key);
+            sprite.at =
+                (kit_point){roundf(pen * KIT_DENSITY) / KIT_DENSITY + offset, roundf(baseline) + offset};
+            if (sprite.picture)
+                kit_draw(canvas, sprite);
+            pen += step_after(layout, i);
+        }
     }
-    return true;
 }
 
-static int glyph_index(char character)
+kit_rectangle kit_print(kit_canvas *canvas, const kit_font *font, kit_text style, const char *format, ...)
 {
-    return (unsigned char)character < CHARACTERS ? toupper(character) : ' ';
-}
-
-void kit_print(kit_canvas *canvas, const kit_font *font, kit_text style, const char *format, ...)
-{
-    char line[LINE_CAPACITY];
+    layout layout;
     va_list arguments;
     va_start(arguments, format);
-    (void)vsnprintf(line, sizeof line, format, arguments);
+    lay_out(&layout, font, style, format, arguments);
     va_end(arguments);
 
-    float scale = style.height / (GRID_HEIGHT * GRID_STEP);
-    float width = -LETTER_GAP * GRID_STEP;
-    for (const char *character = line; *character; character++)
-        width += font->advances[glyph_index(*character)];
+    /* A pass for each, so that no letter's outline covers its neighbour. */
+    if (style.shadow)
+        draw_letters(canvas, font, &layout, style.shadow, style.outline != 0,
+                     ceilf(layout.style.size * SHADOW_EMS));
+    if (style.outline)
+        draw_letters(canvas, font, &layout, style.outline, true, 0);
+    draw_letters(canvas, font, &layout, style.color, false, 0);
+    return layout.extent;
+}
 
-    static const float overhang[] = {[KIT_ALIGN_LEFT] = 0, [KIT_ALIGN_CENTRE] = 0.5f, [KIT_ALIGN_RIGHT] = 1};
-    kit_point pen = {style.at.x - width * scale * overhang[style.alignment], style.at.y};
-    for (const char *character = line; *character; character++) {
-        int index = glyph_index(*character);
-        if (strokes[index])
-            kit_draw(canvas, (kit_sprite){.picture = &font->glyphs[index],
-                                          .at = pen,
-                                          .scale = {scale, scale},
-                                          .tint = style.color,
-                                          .fade = style.fade,
-                                          .layer = style.layer});
-        pen.x += font->advances[index] * scale;
+kit_rectangle kit_measure(const kit_font *font, kit_text style, const char *format, ...)
+{
+    layout layout;
+    va_list arguments;
+    va_start(arguments, format);
+    lay_out(&layout, font, style, format, arguments);
+    va_end(arguments);
+    return layout.extent;
+}
+
+KEEL_SERVICE_INIT(init_font, kit_font, font, (view_assets, assets))
+{
+    kit_atlas *atlas = &font->glyphs->atlas;
+    font->assets = assets;
+    font->usual = keel_acquire(assets, kit_typeface, KIT_USUAL_TYPEFACE);
+    atlas->asset = keel_acquire(assets, kit_texture, ATLAS_KEY);
+    return font->usual && atlas->asset && kit_image_create(&atlas->texture.image, ATLAS_SIZE, ATLAS_SIZE);
+}
+
+static void dispose_font(void *service)
+{
+    kit_font *font = service;
+    if (font->assets) {
+        keel_asset_release(font->assets, font->usual);
+        keel_asset_release(font->assets, font->glyphs->atlas.asset);
     }
+    kit_image_destroy(&font->glyphs->atlas.texture.image);
+}
+
+KEEL_SYSTEM(tidy_glyphs, (service_write, kit_font, font))
+{
+    kit_glyphs_tidy(font->glyphs);
 }
 
 static void install(keel_builder *builder)
 {
-    keel_add_service(builder, kit_font, .size = sizeof(kit_font), .init = KEEL_FUNCTION(init_font));
+    kit_font *font = keel_builder_allocate(builder, sizeof *font);
+    kit_glyphs *glyphs = keel_builder_allocate(builder, sizeof *glyphs);
+    if (!font || !glyphs)
+        return;
+    font->glyphs = glyphs;
+    keel_add_module(builder, kit_canvas_module);
+    keel_add_module(builder, kit_typeface_module);
+    kit_add_texture(builder, (kit_texture_desc){.key = ATLAS_KEY, .existing = &glyphs->atlas.texture});
+    keel_add_service(builder, kit_font, .instance = font, .init = KEEL_FUNCTION(init_font),
+                     .dispose = dispose_font);
+    keel_add_system(builder, KIT_BEGIN_FRAME, tidy_glyphs);
 }
 
-const keel_module kit_font_module = {"kit.font", install, "kit.canvas"};
+const keel_module kit_font_module = {"kit.font", install, NULL};

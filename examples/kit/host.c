@@ -1,10 +1,13 @@
 /* The two loops, windowed and headless, and what comes before and after them. */
 #include "kit/host.h"
 
-#include "kit/flags.h"
+#include "kit/font.h"
+#include "kit/mixer.h"
 #include "kit/notice.h"
+#include "kit/profiler.h"
 #include "kit/quicksave.h"
 #include "kit/rewind.h"
+#include "kit/window.h"
 
 #include <SDL.h>
 #include <keel/modules/replay.h>
@@ -18,6 +21,7 @@
 enum {
     EXIT_USAGE = 2,
     TICKS_WITHOUT_DISPLAY = 3600,
+    TICKS_AFTER_PRESS = 3, /* in which a waiting game can act on it, and change its mode */
     SHORTEST_FRAME_MS = 4, /* for displays that do not hold a frame back */
 };
 
@@ -28,8 +32,9 @@ typedef struct host {
     const kit_host_desc *desc;
     kit_flags flags;
     char default_screenshot[FILENAME_MAX];
-    kit_window *window; /* NULL: headless */
-    kit_devices devices;
+    kit_window *window;   /* NULL: headless */
+    kit_devices *devices; /* the game's service, if there is a window */
+    int ticks_awake;      /* that will run even if the game is waiting */
     keel_executor *executor;
     keel_game *game;
     keel_replay *replay; /* that is being played, if any */
@@ -105,7 +110,7 @@ static bool set_input(host *host)
     if (host->flags.autoplay || !host->window)
         host->desc->autoplay(host->game);
     else
-        host->desc->play(host->game, &host->devices);
+        host->desc->play(host->game, host->devices);
     return true;
 }
 
@@ -117,7 +122,10 @@ static bool prepare_tick(keel_game *game, void *context)
         host->finished = true;
         return false;
     }
-    kit_devices_settle(&host->devices);
+    if (host->devices)
+        kit_devices_settle(host->devices);
+    if (host->ticks_awake > 0)
+        host->ticks_awake--;
     host->tick_began_ns = now_ns();
     return true;
 }
@@ -131,8 +139,24 @@ static void finish_tick(void *service)
     host->ticks_played++;
 }
 
-/* None of what the flags add is part of the game's state, so hashes, saves and replays do not depend on
- * them. */
+static void add_view(host *host, keel_builder *builder)
+{
+    keel_borrow_resource(builder, kit_screen, &host->desc->screen);
+    keel_add_module(builder, kit_canvas_module);
+    keel_add_module(builder, kit_font_module);
+    keel_add_module(builder, kit_mixer_module);
+    keel_add_module(builder, kit_input_module);
+    if (host->window) {
+        keel_add_service(builder, kit_window, .instance = host->window);
+        keel_add_module(builder, kit_window_module);
+    }
+    keel_add_module(builder, *host->desc->view);
+    keel_add_module(builder, kit_notice_module);
+    keel_add_module(builder, kit_profiler_module);
+}
+
+/* None of what the common flags add is part of the game's state, so hashes, saves and replays do not depend
+ * on them. */
 static bool build_game(host *host)
 {
     host->executor = keel_executor_create(&(keel_executor_desc){.threads = (uint32_t)host->flags.threads});
@@ -147,19 +171,15 @@ static bool build_game(host *host)
         keel_add_module(builder, keel_sync_test_module);
     keel_add_module(builder, keel_core_module);
     keel_add_resource(builder, keel_random_config, .seed = host->flags.seed);
-    host->desc->add_simulation(builder);
+    host->desc->add_simulation(builder, &host->flags);
     if (host->flags.record)
         keel_add_module(builder, keel_replay_module);
     if (host->window && !host->replay)
         keel_add_module(builder, kit_rewind_module);
     keel_add_service(builder, host, .instance = host, .after_tick = finish_tick);
 
-    if (host->window || host->flags.screenshot) {
-        keel_borrow_resource(builder, kit_screen, &host->desc->screen);
-        keel_add_module(builder, kit_canvas_module);
-        keel_add_module(builder, *host->desc->view);
-        keel_add_module(builder, kit_notice_module);
-    }
+    if (host->window || host->flags.screenshot)
+        add_view(host, builder);
     host->game = keel_builder_finish(builder);
     return host->game != NULL;
 }
@@ -176,9 +196,7 @@ static bool start_game(host *host)
            keel_recording_start(game, host->flags.record, &(keel_recording_desc){.note = host->desc->name});
 }
 
-/* With a view, RENDER follows every tick, so that the screenshot has the trails and sparks that lead up to
- * it.
- */
+/* With a view, RENDER follows every tick, so the screenshot has the trails and sparks that lead up to it. */
 static bool run_headless(host *host)
 {
     while (prepare_tick(host->game, host)) {
@@ -196,26 +214,66 @@ static void save_or_load(host *host, void (*action)(keel_game *game, kit_save_sl
     host->failed = had_failed;
 }
 
-/* Ticks played on the last screen would push the game itself out of the history, and out of reach of a
- * rewind. With --ticks they go on, since there may be nobody to press a key. */
-static bool awaits_player(const host *host)
+static bool is_played_by_hand(const host *host)
 {
-    return !host->replay && !host->flags.autoplay && !host->flags.ticks && host->desc->is_over(host->game) &&
-           !kit_devices_any_pressed(&host->devices);
+    return !host->replay && !host->flags.autoplay;
+}
+
+/* With --ticks nothing waits, since there may be nobody to press a key. */
+static bool awaits_player(host *host)
+{
+    const kit_host_desc *desc = host->desc;
+    if (kit_devices_any_pressed(host->devices))
+        host->ticks_awake = TICKS_AFTER_PRESS;
+    if (!is_played_by_hand(host) || host->flags.ticks || host->ticks_awake > 0)
+        return false;
+    return (desc->is_waiting && desc->is_waiting(host->game)) ||
+           (!desc->has_menus && desc->is_over(host->game));
+}
+
+/* A game's own pause screen is out of reach while it is not played by hand, so then the host pauses it. */
+static void handle_pause(host *host)
+{
+    keel_game *game = host->game;
+    kit_devices *devices = host->devices;
+    if (host->desc->has_menus && is_played_by_hand(host))
+        return;
+    bool escape = kit_button_take(&devices->keys[SDL_SCANCODE_ESCAPE]);
+    if (kit_button_take(&devices->gamepad.buttons[SDL_CONTROLLER_BUTTON_START]) || escape)
+        keel_game_set_paused(game, !keel_game_paused(game));
+    if (kit_button_take(&devices->away) && is_played_by_hand(host) && !host->flags.ticks &&
+        !host->desc->is_over(game))
+        keel_game_set_paused(game, true);
+    if (host->desc->has_menus && keel_game_paused(game))
+        kit_notify(game, 0, "Paused");
+}
+
+static void handle_keys(host *host)
+{
+    kit_button *keys = host->devices->keys;
+    if (kit_button_take(&keys[SDL_SCANCODE_F3]))
+        kit_profiler_toggle(host->game);
+    if (kit_button_take(&keys[SDL_SCANCODE_M])) {
+        kit_mixer *mixer = keel_service(host->game, kit_mixer);
+        kit_mixer_set_muted(mixer, !kit_mixer_muted(mixer));
+        kit_notify(host->game, KEEL_SECOND, "Sound %s", kit_mixer_muted(mixer) ? "off" : "on");
+    }
+    if (kit_button_take(&keys[SDL_SCANCODE_F5]) && !host->replay)
+        save_or_load(host, kit_quicksave);
+    if (kit_button_take(&keys[SDL_SCANCODE_F9]) && !host->replay)
+        save_or_load(host, kit_quickload);
 }
 
 static bool run_frame(host *host, int64_t elapsed_ns)
 {
     keel_game *game = host->game;
-    kit_devices *devices = &host->devices;
-    if (kit_devices_take(devices, SDL_SCANCODE_ESCAPE))
-        keel_game_set_paused(game, !keel_game_paused(game));
-    if (!host->replay && kit_devices_take(devices, SDL_SCANCODE_F5))
-        save_or_load(host, kit_quicksave);
-    if (!host->replay && kit_devices_take(devices, SDL_SCANCODE_F9))
-        save_or_load(host, kit_quickload);
+    kit_devices *devices = host->devices;
+    handle_pause(host);
+    handle_keys(host);
+    kit_profiler_update(game, elapsed_ns);
 
-    bool rewinding = !host->replay && devices->keys[SDL_SCANCODE_BACKSPACE].held;
+    bool rewinding = !host->replay && (devices->keys[SDL_SCANCODE_BACKSPACE].held ||
+                                       devices->gamepad.buttons[SDL_CONTROLLER_BUTTON_BACK].held);
     if (rewinding && !kit_rewind(game, SDL_min(elapsed_ns, LONGEST_REWIND_NS)))
         return false;
 
@@ -228,12 +286,11 @@ static bool run_frame(host *host, int64_t elapsed_ns)
 
 static bool run_in_window(host *host)
 {
-    if (!kit_canvas_attach(keel_service(host->game, kit_canvas), kit_window_backend(host->window))) {
-        (void)fprintf(stderr, "%s: cannot make a texture: %s\n", host->desc->name, kit_window_problem());
-        return false;
-    }
+    host->devices = keel_service(host->game, kit_devices);
+    if (!host->desc->may_be_unseen)
+        (void)kit_mixer_open_device(keel_service(host->game, kit_mixer)); /* without one it plays silently */
     int64_t previous_ns = now_ns();
-    while (!host->finished && kit_window_poll(host->window, &host->devices)) {
+    while (!host->finished && kit_window_poll(host->window, host->devices)) {
         int64_t began_ns = now_ns();
         if (!run_frame(host, began_ns - previous_ns))
             return false;
@@ -283,11 +340,11 @@ static bool run(host *host)
 int kit_main(const kit_host_desc *desc, int count, char *const *arguments)
 {
     host host = {.desc = desc};
-    if (!kit_flags_parse(&host.flags, desc->name, count, arguments))
+    if (!kit_flags_parse(&host.flags, desc->name, desc->flags, count, arguments))
         return EXIT_USAGE;
     if (host.flags.help) {
         printf("Usage: %s [FLAGS]\n\n%s\n\n", desc->name, desc->about);
-        kit_flags_describe(stdout);
+        kit_flags_describe(stdout, desc->flags);
         return EXIT_SUCCESS;
     }
 

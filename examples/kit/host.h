@@ -1,20 +1,30 @@
 /* The host: all that stands between main and a game. It reads the flags, builds the game, and runs it in a
  * window or headless. A game whose outside data all comes through inputs gets replays, the sync test, saves
- * and rewinding from it. */
+ * and rewinding from it.
+ *
+ * Its keys: Backspace, or a pad's Back, rewinds; F5 saves and F9 loads; F3 shows the systems' times; M mutes;
+ * and Esc, a pad's Start or losing focus pauses, unless the game has menus. */
 #ifndef KIT_HOST_H
 #define KIT_HOST_H
 
 #include "kit/canvas.h"
-#include "kit/window.h"
+#include "kit/flags.h"
+#include "kit/input.h"
 
 typedef struct kit_host_desc {
     const char *name;
     const char *about; /* opens the help */
     kit_screen screen;
-    bool may_be_unseen; /* for tests: run the window's loop even with no display */
+    bool may_be_unseen; /* for tests: run the window's loop even with no display, and silently */
 
-    /* The core modules are there already. The view is left out when nothing will be drawn. */
-    void (*add_simulation)(keel_builder *builder);
+    /* The game's own, ending with one that has no name; or NULL. Their values are in kit_flags.own. A replay
+     * or a save needs the same ones again, if they change the rules. */
+    const kit_flag *flags;
+
+    /* The core modules are there already. After keel_builder_fail, the program prints that message and fails.
+     * The flags last as long as the game. */
+    void (*add_simulation)(keel_builder *builder, const kit_flags *flags);
+    /* It finds the canvas, font, mixer and devices there, and is left out when nothing will be drawn. */
     const keel_module *view;
 
     /* One of these is called before each tick, to set the game's input; neither is in a replay. The game
@@ -22,7 +32,15 @@ typedef struct kit_host_desc {
     void (*play)(keel_game *game, const kit_devices *devices);
     void (*autoplay)(keel_game *game);
 
-    bool (*is_over)(const keel_game *game); /* ends a headless run; a window waits for a key */
+    /* The game has a title, a pause and an end of its own, driven through its input. Esc, Start and
+     * kit_devices.away then reach `play`, and ticks go on after `is_over`. */
+    bool has_menus;
+    /* Optional: whether the game waits for a press, as on a pause screen. Ticks then run only for a moment
+     * after each press, so that waiting does not push play out of a rewind's reach. */
+    bool (*is_waiting)(const keel_game *game);
+
+    bool (*is_over)(
+        const keel_game *game); /* ends a headless run; without menus, a window waits for a press */
     uint64_t (*score)(const keel_game *game);
 } kit_host_desc;
 

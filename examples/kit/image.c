@@ -1,6 +1,7 @@
-/* Images in memory, and writing them as PNG files. */
+/* Images in memory, and as PNG files. */
 #include "kit/image.h"
 
+#include <stb_image.h>
 #include <stb_image_write.h>
 
 #include <errno.h>
@@ -8,6 +9,31 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+
+enum {
+    LARGEST_SIDE = 8192
+};
+
+kit_rectangle kit_fit(kit_point screen, kit_point window)
+{
+    float scale = fminf(window.x / screen.x, window.y / screen.y);
+    float width = fmaxf(roundf(screen.x * scale), 1);
+    float height = fmaxf(roundf(screen.y * scale), 1);
+    return (kit_rectangle){floorf((window.x - width) / 2), floorf((window.y - height) / 2), width, height};
+}
+
+kit_color kit_color_mix(kit_color from, kit_color to, float fraction)
+{
+    float share = fminf(fmaxf(fraction, 0), 1);
+    kit_color mixed = 0;
+    for (kit_color unit = 1; unit != 0; unit *= KIT_FULL + 1) {
+        float start = (float)(from / unit & KIT_FULL);
+        float end = (float)(to / unit & KIT_FULL);
+        mixed += unit * (kit_color)lroundf(start + (end - start) * share);
+    }
+    return mixed;
+}
 
 kit_pixel kit_pixel_from_color(kit_color color, float opacity)
 {
@@ -27,6 +53,33 @@ void kit_image_destroy(kit_image *image)
 {
     free(image->pixels);
     *image = (kit_image){0};
+}
+
+const char *kit_image_decode_png(kit_image *image, const unsigned char *bytes, size_t size)
+{
+    static const char signature[] = "\x89PNG\r\n\x1a\n";
+    int width = 0;
+    int height = 0;
+    if (size < strlen(signature) || memcmp(bytes, signature, strlen(signature)) != 0)
+        return "it does not start as one";
+    if (size > INT_MAX || !stbi_info_from_memory(bytes, (int)size, &width, &height, NULL))
+        return "its header is damaged";
+    if (width > LARGEST_SIDE || height > LARGEST_SIDE)
+        return "it is over 8192 pixels wide or high";
+    unsigned char *channels =
+        stbi_load_from_memory(bytes, (int)size, &width, &height, NULL, sizeof(kit_pixel));
+    if (!channels)
+        return "its pixels are damaged or cut short";
+
+    bool created = kit_image_create(image, width, height);
+    for (int i = 0; created && i < width * height; i++) {
+        const unsigned char *from = &channels[(size_t)i * sizeof(kit_pixel)];
+        image->pixels[i] =
+            (kit_pixel){kit_channel_scale(from[0], from[3]), kit_channel_scale(from[1], from[3]),
+                        kit_channel_scale(from[2], from[3]), from[3]};
+    }
+    stbi_image_free(channels);
+    return created ? NULL : "out of memory";
 }
 
 static void write_bytes(void *file, void *bytes, int size)

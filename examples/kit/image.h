@@ -3,6 +3,7 @@
 #define KIT_IMAGE_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 #define KIT_FULL 255 /* of a colour channel */
@@ -28,6 +29,13 @@ typedef struct kit_image {
     int width, height;
     kit_pixel *pixels; /* row by row, from the top */
 } kit_image;
+
+/* Where a screen of one size is shown in a window of another: in the middle, as large as its shape allows, on
+ * whole pixels. */
+kit_rectangle kit_fit(kit_point screen, kit_point window);
+
+/* From `from`, at 0, to `to`, at 1. */
+kit_color kit_color_mix(kit_color from, kit_color to, float fraction);
 
 /* `opacity`, from 0 to 1, scales the colour's own. */
 kit_pixel kit_pixel_from_color(kit_color color, float opacity);
@@ -55,6 +63,9 @@ static inline kit_pixel kit_pixel_over(kit_pixel above, kit_pixel below)
 /* It starts transparent. False if memory has run out. */
 bool kit_image_create(kit_image *image, int width, int height);
 void kit_image_destroy(kit_image *image);
+
+/* Creates the image from a file's bytes. Returns NULL, or what is wrong with them. */
+const char *kit_image_decode_png(kit_image *image, const unsigned char *bytes, size_t size);
 
 /* For an opaque image. On failure, errno says why. */
 bool kit_image_save_png(const kit_image *image, const char *path);

@@ -9,7 +9,7 @@
 
 enum {
     TEXT_CAPACITY = 64,
-    TEXT_HEIGHT = 18,
+    TEXT_SIZE = 22,
     STRIP_HEIGHT = 46,
     STRIP_RISE = 130, /* of its top, from the bottom of the screen */
     TOP_LAYER = INT_MAX,
@@ -44,9 +44,10 @@ KEEL_SYSTEM(draw_notice, (service_write, kit_notice, notice), (service_write, ki
     if (!notice->text[0])
         return;
     kit_rectangle strip = {0, (float)(screen->height - STRIP_RISE), (float)screen->width, STRIP_HEIGHT};
-    kit_point middle = {strip.width / 2, strip.y + (strip.height - TEXT_HEIGHT) / 2};
+    kit_point middle = {strip.width / 2, strip.y + strip.height / 2};
     kit_draw_rectangle(canvas, strip, STRIP_COLOR, TOP_LAYER);
-    kit_print(canvas, font, (kit_text){middle, TEXT_HEIGHT, KIT_ALIGN_CENTRE, .layer = TOP_LAYER}, "%s",
+    kit_print(canvas, font,
+              (kit_text){middle, TEXT_SIZE, KIT_ALIGN_CENTRE, .layer = TOP_LAYER, .middle = true}, "%s",
               notice->text);
 
     notice->left_ns -= frame->elapsed_ns;

@@ -2,10 +2,10 @@
 #include "kit/paint.h"
 
 #include <math.h>
+#include <string.h>
 
 enum {
-    DENSITY = 2, /* texels to a screen pixel, so that art stays sharp when it is turned or enlarged */
-    GUTTER = 2,  /* texels between pictures, so that filtering does not mix them */
+    GUTTER = 2, /* texels between pictures, so that filtering does not mix them */
 };
 
 static const float OUTLINE_WIDTH = 1.1f;
@@ -23,27 +23,44 @@ typedef struct shape {
 
 kit_sketch kit_atlas_sketch(kit_atlas *atlas, kit_rectangle bounds)
 {
-    int width = (int)ceilf(bounds.width * DENSITY);
-    int height = (int)ceilf(bounds.height * DENSITY);
-    if (atlas->shelf_used + GUTTER + width > atlas->image.width) {
+    int width = (int)ceilf(bounds.width * KIT_DENSITY);
+    int height = (int)ceilf(bounds.height * KIT_DENSITY);
+    if (atlas->shelf_used + GUTTER + width > atlas->texture.image.width) {
         atlas->shelf_top += GUTTER + atlas->shelf_height;
         atlas->shelf_height = 0;
         atlas->shelf_used = 0;
     }
     int left = atlas->shelf_used + GUTTER;
     int top = atlas->shelf_top + GUTTER;
-    if (left + width > atlas->image.width || top + height > atlas->image.height) {
+    if (left + width > atlas->texture.image.width || top + height > atlas->texture.image.height) {
         atlas->overflowed = true;
-        return (kit_sketch){.image = &atlas->image};
+        return (kit_sketch){.image = &atlas->texture.image};
     }
 
     atlas->shelf_used = left + width;
     if (height > atlas->shelf_height)
         atlas->shelf_height = height;
     kit_rectangle source = {(float)left, (float)top, (float)width, (float)height};
-    bounds.width = source.width / DENSITY;
-    bounds.height = source.height / DENSITY;
-    return (kit_sketch){.picture = {source, bounds}, .image = &atlas->image};
+    bounds.width = source.width / KIT_DENSITY;
+    bounds.height = source.height / KIT_DENSITY;
+    kit_texture_touch(&atlas->texture, top, top + height);
+    return (kit_sketch){.picture = {source, bounds, atlas->asset}, .image = &atlas->texture.image};
+}
+
+void kit_atlas_clear(kit_atlas *atlas)
+{
+    kit_image *image = &atlas->texture.image;
+    memset(image->pixels, 0, (size_t)image->width * (size_t)image->height * sizeof(kit_pixel));
+    kit_texture_touch(&atlas->texture, 0, image->height);
+    *atlas = (kit_atlas){.texture = atlas->texture, .asset = atlas->asset};
+}
+
+kit_sketch kit_image_sketch(kit_image *image, kit_point anchor)
+{
+    kit_rectangle source = {0, 0, (float)image->width, (float)image->height};
+    kit_rectangle bounds = {-anchor.x / KIT_DENSITY, -anchor.y / KIT_DENSITY, source.width / KIT_DENSITY,
+                            source.height / KIT_DENSITY};
+    return (kit_sketch){.picture = {source, bounds, 0}, .image = image};
 }
 
 void kit_paint_with(kit_sketch *sketch, kit_pixel (*shader)(kit_point point, const void *context),
@@ -54,8 +71,8 @@ void kit_paint_with(kit_sketch *sketch, kit_pixel (*shader)(kit_point point, con
     for (int y = 0; y < (int)source.height; y++) {
         kit_pixel *row = &sketch->image->pixels[((int)source.y + y) * sketch->image->width + (int)source.x];
         for (int x = 0; x < (int)source.width; x++) {
-            kit_point point = {bounds.x + ((float)x + 0.5f) / DENSITY,
-                               bounds.y + ((float)y + 0.5f) / DENSITY};
+            kit_point point = {bounds.x + ((float)x + 0.5f) / KIT_DENSITY,
+                               bounds.y + ((float)y + 0.5f) / KIT_DENSITY};
             kit_pixel pixel = shader(point, context);
             if (pixel.alpha)
                 row[x] = kit_pixel_over(pixel, row[x]);
@@ -70,19 +87,8 @@ static float saturate(float value)
 
 static float coverage(float distance, float blur)
 {
-    float linear = saturate(0.5f - distance / fmaxf(blur, 1.5f / DENSITY));
+    float linear = saturate(0.5f - distance / fmaxf(blur, 1.5f / KIT_DENSITY));
     return linear * linear * (3 - 2 * linear);
-}
-
-static kit_color mix_colors(kit_color from, kit_color to, float fraction)
-{
-    kit_color mixed = 0;
-    for (kit_color unit = 1; unit != 0; unit *= KIT_FULL + 1) {
-        float start = (float)(from / unit & KIT_FULL);
-        float end = (float)(to / unit & KIT_FULL);
-        mixed += unit * (kit_color)lroundf(start + (end - start) * fraction);
-    }
-    return mixed;
 }
 
 static kit_pixel shade_shape(kit_point point, const void *context)
@@ -97,7 +103,7 @@ static kit_pixel shade_shape(kit_point point, const void *context)
         return (kit_pixel){0};
 
     float descent = saturate((point.y - shape->top) / (shape->bottom - shape->top));
-    kit_color color = ink.shade ? mix_colors(ink.color, ink.shade, descent) : ink.color;
+    kit_color color = ink.shade ? kit_color_mix(ink.color, ink.shade, descent) : ink.color;
     return kit_pixel_over(kit_pixel_from_color(color, coverage(distance, ink.blur)),
                           kit_pixel_from_color(ink.outline, coverage(distance - OUTLINE_WIDTH, ink.blur)));
 }

@@ -1,4 +1,4 @@
-/* Art from code: smooth shapes, painted into pictures that share one image.
+/* Art from code: smooth shapes, painted into pictures that share one texture.
  *
  *   kit_sketch coin = kit_atlas_sketch(atlas, (kit_rectangle){-9, -9, 18, 18});
  *   kit_paint_ellipse(&coin, (kit_ink){.color = GOLD, .outline = BLACK}, 0, 0, 7, 7);
@@ -8,20 +8,18 @@
 #ifndef KIT_PAINT_H
 #define KIT_PAINT_H
 
-#include "kit/image.h"
+#include "kit/texture.h"
 
-#include <stddef.h>
+enum {
+    KIT_DENSITY = 2 /* texels to a screen pixel, so that art stays sharp when it is turned or enlarged */
+};
 
 typedef struct kit_atlas {
-    kit_image image;
+    kit_texture texture;
+    keel_asset asset;                        /* that texture */
     int shelf_top, shelf_height, shelf_used; /* pictures fill a shelf from the left, then start the next */
     bool overflowed;                         /* a picture did not fit, and is blank */
 } kit_atlas;
-
-typedef struct kit_picture {
-    kit_rectangle source; /* in the atlas */
-    kit_rectangle bounds; /* about the anchor */
-} kit_picture;
 
 /* A picture that is being painted. */
 typedef struct kit_sketch {
@@ -37,7 +35,12 @@ typedef struct kit_ink {
     float blur;        /* the width of a soft edge. 0: crisp */
 } kit_ink;
 
+/* Finish painting a sketch before the next frame is presented. */
 kit_sketch kit_atlas_sketch(kit_atlas *atlas, kit_rectangle bounds);
+void kit_atlas_clear(kit_atlas *atlas);
+
+/* For painting a whole image, such as a texture's. The anchor is in texels. */
+kit_sketch kit_image_sketch(kit_image *image, kit_point anchor);
 
 void kit_paint_ellipse(kit_sketch *sketch, kit_ink ink, float x, float y, float radius_x, float radius_y);
 void kit_paint_ring(kit_sketch *sketch, kit_ink ink, float x, float y, float radius, float width);

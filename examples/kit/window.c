@@ -1,10 +1,11 @@
 /* The window on SDL. The game's screen is scaled to fit it, between black bars if their shapes differ. */
 #include "kit/window.h"
 
+#include "kit/canvas.h"
+
 #include <SDL.h>
 
 #include <limits.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,16 +16,8 @@ enum {
 struct kit_window {
     SDL_Window *handle;
     kit_backend *backend;
-    int width, height; /* of the game's screen */
+    kit_point screen; /* the size of the game's */
 };
-
-static SDL_Rect fit_screen(const kit_window *window, int width, int height)
-{
-    float scale = fminf((float)width / (float)window->width, (float)height / (float)window->height);
-    int fitted_width = (int)ceilf((float)window->width * scale);
-    int fitted_height = (int)ceilf((float)window->height * scale);
-    return (SDL_Rect){(width - fitted_width) / 2, (height - fitted_height) / 2, fitted_width, fitted_height};
-}
 
 static void show_software_frame(const kit_image *frame, void *context)
 {
@@ -34,7 +27,8 @@ static void show_software_frame(const kit_image *frame, void *context)
         frame->pixels, frame->width, frame->height, sizeof(kit_pixel) * CHAR_BIT,
         frame->width * (int)sizeof(kit_pixel), SDL_PIXELFORMAT_RGBA32);
     if (target && source) {
-        SDL_Rect area = fit_screen(window, target->w, target->h);
+        kit_rectangle fit = kit_fit(window->screen, (kit_point){(float)target->w, (float)target->h});
+        SDL_Rect area = {(int)fit.x, (int)fit.y, (int)fit.width, (int)fit.height};
         SDL_SetSurfaceBlendMode(source, SDL_BLENDMODE_NONE);
         SDL_FillRect(target, NULL, 0);
         SDL_BlitScaled(source, NULL, target, &area);
@@ -62,8 +56,7 @@ kit_window *kit_window_open(const char *title, int width, int height, bool may_b
         SDL_OutOfMemory();
         return NULL;
     }
-    window->width = width;
-    window->height = height;
+    window->screen = (kit_point){(float)width, (float)height};
 
     if (start_video(may_be_unseen))
         window->handle = SDL_CreateWindow(title, SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, width,
@@ -79,6 +72,7 @@ kit_window *kit_window_open(const char *title, int width, int height, bool may_b
         SDL_SetError("%s", problem);
         return NULL;
     }
+    (void)SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER); /* a game can do without */
     return window;
 }
 
@@ -104,76 +98,29 @@ kit_backend *kit_window_backend(const kit_window *window)
     return window->backend;
 }
 
-static void move_button(kit_button *button, bool down)
-{
-    button->pressed |= down && !button->down;
-    button->down = down;
-    button->held = down || button->pressed;
-}
-
-static void settle_button(kit_button *button)
-{
-    button->pressed = false;
-    button->held = button->down;
-}
-
-void kit_devices_settle(kit_devices *devices)
-{
-    for (size_t key = 0; key < SDL_NUM_SCANCODES; key++)
-        settle_button(&devices->keys[key]);
-    settle_button(&devices->left_button);
-    settle_button(&devices->right_button);
-}
-
-bool kit_devices_take(kit_devices *devices, SDL_Scancode key)
-{
-    bool pressed = devices->keys[key].pressed;
-    settle_button(&devices->keys[key]);
-    return pressed;
-}
-
-bool kit_devices_any_pressed(const kit_devices *devices)
-{
-    for (size_t key = 0; key < SDL_NUM_SCANCODES; key++) {
-        if (devices->keys[key].pressed)
-            return true;
-    }
-    return devices->left_button.pressed || devices->right_button.pressed;
-}
-
-static kit_point find_pointer(const kit_window *window)
-{
-    SDL_Point pointer;
-    SDL_Point size;
-    SDL_GetMouseState(&pointer.x, &pointer.y);
-    SDL_GetWindowSize(window->handle, &size.x, &size.y);
-    SDL_Rect area = fit_screen(window, SDL_max(size.x, 1), SDL_max(size.y, 1));
-    return (kit_point){(float)((pointer.x - area.x) * window->width) / (float)area.w,
-                       (float)((pointer.y - area.y) * window->height) / (float)area.h};
-}
-
 bool kit_window_poll(kit_window *window, kit_devices *devices)
 {
     SDL_Event event;
     while (SDL_PollEvent(&event)) {
-        switch (event.type) {
-        case SDL_QUIT:
+        if (event.type == SDL_QUIT)
             return false;
-        case SDL_KEYDOWN:
-        case SDL_KEYUP:
-            move_button(&devices->keys[event.key.keysym.scancode], event.type == SDL_KEYDOWN);
-            break;
-        case SDL_MOUSEBUTTONDOWN:
-        case SDL_MOUSEBUTTONUP:
-            if (event.button.button == SDL_BUTTON_LEFT)
-                move_button(&devices->left_button, event.type == SDL_MOUSEBUTTONDOWN);
-            if (event.button.button == SDL_BUTTON_RIGHT)
-                move_button(&devices->right_button, event.type == SDL_MOUSEBUTTONDOWN);
-            break;
-        default:
-            break;
-        }
+        SDL_Point size;
+        SDL_GetWindowSize(window->handle, &size.x, &size.y);
+        kit_devices_handle(devices, &event, window->screen, (kit_point){(float)size.x, (float)size.y});
     }
-    devices->pointer = find_pointer(window);
     return true;
 }
+
+KEEL_SYSTEM(show_canvas, (service, kit_window, window), (service_write, kit_canvas, canvas))
+{
+    kit_canvas_attach(canvas, window->backend);
+}
+
+static void install(keel_builder *builder)
+{
+    keel_add_module(builder, kit_canvas_module);
+    keel_add_module(builder, kit_input_module);
+    keel_add_system(builder, KIT_BEGIN_FRAME, show_canvas);
+}
+
+const keel_module kit_window_module = {"kit.window", install, NULL};

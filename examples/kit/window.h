@@ -1,35 +1,22 @@
-/* The window, and the keyboard and mouse that come with it. */
+/* The window: where the canvas is shown, and where the devices' events come from. */
 #ifndef KIT_WINDOW_H
 #define KIT_WINDOW_H
 
 #include "kit/backend.h"
+#include "kit/input.h"
 
-#include <SDL_scancode.h>
-
-typedef struct kit_button {
-    bool held;    /* now, or at any moment since kit_devices_settle: even the shortest tap reaches a tick */
-    bool pressed; /* it went down in that time */
-    bool down;    /* now */
-} kit_button;
-
-typedef struct kit_devices {
-    kit_button keys[SDL_NUM_SCANCODES]; /* by their place on the keyboard, whatever its layout */
-    kit_button left_button, right_button;
-    kit_point pointer; /* in the game's screen pixels */
-} kit_devices;
-
-/* Forgets the presses that have been acted on. */
-void kit_devices_settle(kit_devices *devices);
-
-/* Whether the key has been pressed, which it then forgets: for what is done once, and not by a tick. */
-bool kit_devices_take(kit_devices *devices, SDL_Scancode key);
-
-bool kit_devices_any_pressed(const kit_devices *devices);
+/* "kit.window". It shows the canvas in the game's kit_window service, which the host lends it:
+ *
+ *   keel_add_service(builder, kit_window, .instance = window);
+ *   keel_add_module(builder, kit_window_module);
+ */
+extern const keel_module kit_window_module;
 
 typedef struct kit_window kit_window;
+KEEL_SERVICE(kit_window);
 
 /* NULL if there is no display to open it on; kit_window_problem then says why. With `may_be_unseen`, one
- * of SDL's drivers that show nothing will do. */
+ * of SDL's drivers that show nothing will do. Close it after its game has been destroyed. */
 kit_window *kit_window_open(const char *title, int width, int height, bool may_be_unseen);
 const char *kit_window_problem(void);
 void kit_window_close(kit_window *window);

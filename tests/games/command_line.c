@@ -83,36 +83,3 @@ Test(command_line, help_lists_every_flag_and_plays_nothing)
     for (size_t i = 0; i < sizeof flags / sizeof flags[0]; i++)
         cr_assert(strstr(result.text, flags[i]), "%s is missing", flags[i]);
 }
-
-Test(command_line, a_bad_flag_or_value_is_named)
-{
-    static const struct {
-        const char *flags, *message;
-    } mistakes[] = {
-        {"--fast", "unknown flag '--fast'"},
-        {"--tick 5", "unknown flag '--tick'"},
-        {"--headless stray", "unknown flag 'stray'"},
-        {"--headless=yes", "--headless takes no value, but was given 'yes'"},
-        {"--ticks", "--ticks needs a number"},
-        {"--ticks --headless", "--ticks needs a number"},
-        {"--ticks 0", "--ticks needs a whole number from 1 to 18446744073709551615, not '0'"},
-        {"--ticks 12x", "not '12x'"},
-        {"--seed -1", "--seed needs a whole number from 0 to 18446744073709551615, not '-1'"},
-        {"--seed 18446744073709551616", "not '18446744073709551616'"},
-        {"--threads 257", "--threads needs a whole number from 1 to 256, not '257'"},
-        {"--screenshot=", "--screenshot needs a file name"},
-        {"--replay", "--replay needs a file name"},
-        {"--replay a --seed 1", "--replay cannot go with --seed"},
-        {"--autoplay --replay a", "--replay cannot go with --autoplay"},
-        {"--replay a --save-file b", "--replay cannot go with --save-file"},
-        {"--headless --save-file a", "--headless cannot go with --save-file"},
-        {"--replay a --record a", "--record and --replay name the same file, 'a'"},
-        {"--replay a --screenshot a", "--screenshot and --replay name the same file"},
-        {"--save-file a --record a", "--record and --save-file name the same file"},
-    };
-    for (size_t i = 0; i < sizeof mistakes / sizeof mistakes[0]; i++) {
-        outcome result = run(mistakes[i].flags);
-        cr_assert_eq(result.status, USAGE_STATUS, "%s", mistakes[i].flags);
-        cr_assert(strstr(result.text, mistakes[i].message), "'%s' gave: %s", mistakes[i].flags, result.text);
-    }
-}

@@ -211,8 +211,9 @@ Test(keyboard, a_replay_in_the_window_ignores_the_keys_and_stops_at_its_end)
     cr_assert_eq(summary_of(&result).hash, recorded.hash);
 }
 
-static void add_hopeless_simulation(keel_builder *builder)
+static void add_hopeless_simulation(keel_builder *builder, const kit_flags *flags)
 {
+    (void)flags;
     Tuning tuning = standard_tuning;
     tuning.player.health = 1;
     tuning.swords.at_first = 0;

@@ -126,9 +126,9 @@ KEEL_SYSTEM(give_bonus_once, (write, Progress, progress), (time, time))
     }
 }
 
-static void add_impure_simulation(keel_builder *builder)
+static void add_impure_simulation(keel_builder *builder, const kit_flags *flags)
 {
-    flying_sword.add_simulation(builder);
+    flying_sword.add_simulation(builder, flags);
     keel_add_system(builder, KEEL_UPDATE, give_bonus_once);
 }
 

@@ -124,7 +124,7 @@ KEEL_SYSTEM(draw_effects, (service_write, Effects, effects), (service_write, kit
             if (batch.number.value)
                 kit_print(canvas, font,
                           (kit_text){at, NUMBER_HEIGHT, KIT_ALIGN_CENTRE, thrown->color, fade * fade,
-                                     LAYER_NUMBERS},
+                                     LAYER_NUMBERS, .outline = INK},
                           "%d", (int)batch.number.value[i]);
             else
                 kit_draw(canvas, (kit_sprite){.picture = &art->spark,

@@ -31,7 +31,7 @@ static const kit_color BACKDROP = WITH_ALPHA(INK, 0xd0);
 
 static kit_text text_at(int x, int y, int height, kit_alignment alignment, kit_color color)
 {
-    return (kit_text){{(float)x, (float)y}, (float)height, alignment, color, 0, LAYER_HUD};
+    return (kit_text){{(float)x, (float)y}, 1.4f * (float)height, alignment, color, .layer = LAYER_HUD};
 }
 
 static void draw_gauge(kit_canvas *canvas, const kit_font *font, int top, const char *label, int number,

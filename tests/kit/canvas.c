@@ -72,7 +72,7 @@ static void draw_sprites(const kit_sprite *sprites, size_t count)
     error_log errors = {0};
     keel_game *game = start_game(&errors, KEEL_FUNCTION(paint_scene));
     kit_backend *backend = kit_software_backend_create(SIZE, SIZE, keep_frame, &scene);
-    cr_assert(kit_canvas_attach(keel_service(game, kit_canvas), backend));
+    kit_canvas_attach(keel_service(game, kit_canvas), backend);
     memcpy(scene.sprites, sprites, count * sizeof *sprites);
     scene.count = count;
     cr_assert(keel_game_advance(game, KEEL_SECOND / 4, NULL));
@@ -157,6 +157,8 @@ KEEL_SERVICE_INIT(paint_too_much, Scene, self, (service_write, kit_canvas, canva
 Test(canvas, reports_art_that_does_not_fit)
 {
     error_log errors = {0};
-    keel_game_destroy(start_game(&errors, KEEL_FUNCTION(paint_too_much)));
+    keel_game *game = start_game(&errors, KEEL_FUNCTION(paint_too_much));
+    cr_assert(keel_game_render(game));
+    keel_game_destroy(game);
     assert_error(&errors, KEEL_ERROR_LIMIT, "do not all fit", "atlas");
 }
