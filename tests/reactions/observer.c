@@ -180,7 +180,7 @@ Test(observer, spawning_many_from_one_does_not_upset_a_bulk_despawn)
     spawn_living(300);
     cr_assert(keel_despawn_all(keel_query_create(world, KEEL_TYPE(Living))));
     run_ticks(1);
-    cr_assert_eq(keel_world_count(world), 300 * 50);
+    cr_assert_eq(keel_world_count(world), (size_t)300 * 50);
 }
 
 KEEL_SYSTEM(report, (notice, notice), (write, Tally, tally), (local, Tally, own), (event_writer, Hit, hits),
