@@ -1,12 +1,12 @@
 /* Joins the simulation and the view to the kit, and turns keys and clicks into Controls. */
 #include "flying_sword.h"
 
+#include "data/load_tuning.h"
 #include "simulation/autoplay.h"
 #include "simulation/controls.h"
-#include "simulation/progress.h"
-#include "simulation/run.h"
+#include "simulation/flow.h"
+#include "simulation/progression.h"
 #include "simulation/simulation.h"
-#include "simulation/tuning.h"
 #include "view/camera.h"
 #include "view/palette.h"
 #include "view/view.h"
@@ -14,7 +14,9 @@
 static void add_simulation(keel_builder *builder, const kit_flags *flags)
 {
     (void)flags;
-    keel_borrow_resource(builder, Tuning, &standard_tuning);
+    Tuning tuning;
+    if (load_tuning(&tuning, NULL, NULL))
+        keel_builder_add_resource(builder, KEEL_TYPE(Tuning), &tuning);
     keel_add_module(builder, simulation_module);
 }
 
@@ -30,12 +32,14 @@ static void play(keel_game *game, const kit_devices *devices)
     keel_set_input(game, Controls, .move = glms_vec3_normalize(ground_offset_for(keys)),
                    .cursor = camera_pick(keel_service(game, Camera), devices->pointer),
                    .walk_to_cursor = devices->left_button.held,
-                   .confirm = devices->keys[SDL_SCANCODE_RETURN].pressed);
+                   .choice = devices->keys[SDL_SCANCODE_1].pressed,
+                   .confirm = devices->keys[SDL_SCANCODE_RETURN].pressed || keel_game_tick(game) == 0);
 }
 
 static bool is_over(const keel_game *game)
 {
-    return keel_state(game, Run)->phase == RUN_DEFEATED;
+    int32_t phase = keel_mode_of(game, Phase)->current;
+    return phase == PHASE_VICTORY || phase == PHASE_DEFEAT;
 }
 
 static uint64_t score(const keel_game *game)

@@ -1,19 +1,28 @@
-# The rules need libgame alone, so the benchmark can use them without SDL.
+# The rules need libgame alone: no SDL, and no add-on.
 sword_simulation_lib = static_library('sword-simulation',
   files(
+    'simulation/attacks/focus.c',
+    'simulation/attacks/formation.c',
+    'simulation/attacks/fusion.c',
+    'simulation/attacks/recall.c',
+    'simulation/attacks/scatter.c',
     'simulation/autoplay.c',
+    'simulation/boss.c',
     'simulation/combat.c',
+    'simulation/cutting.c',
+    'simulation/elements.c',
     'simulation/enemies.c',
-    'simulation/grid.c',
+    'simulation/flow.c',
+    'simulation/golem.c',
     'simulation/motion.c',
+    'simulation/orbs.c',
     'simulation/player.c',
-    'simulation/progress.c',
-    'simulation/run.c',
-    'simulation/scatter.c',
+    'simulation/progression.c',
     'simulation/simulation.c',
     'simulation/swords.c',
     'simulation/tuning.c',
     'simulation/waves.c',
+    'simulation/wraith.c',
   ),
   dependencies: keel_game_dep,
 )
@@ -23,6 +32,17 @@ sword_simulation_dep = declare_dependency(
   include_directories: include_directories('.'),
   dependencies: keel_game_dep,
 )
+
+if not with_json
+  with_games = false
+  subdir_done()
+endif
+
+sword_tuning_lib = static_library('sword-tuning', 'data/load_tuning.c', embed.process('data/tuning.json'),
+  dependencies: [sword_simulation_dep, keel_json_dep],
+)
+
+sword_tuning_dep = declare_dependency(link_with: sword_tuning_lib, dependencies: sword_simulation_dep)
 
 if not with_games
   subdir_done()
@@ -41,10 +61,10 @@ sword_view_lib = static_library('sword-view',
     'view/trails.c',
     'view/view.c',
   ),
-  dependencies: [sword_simulation_dep, kit_dep],
+  dependencies: [sword_tuning_dep, kit_dep],
 )
 
-sword_view_dep = declare_dependency(link_with: sword_view_lib, dependencies: [sword_simulation_dep, kit_dep])
+sword_view_dep = declare_dependency(link_with: sword_view_lib, dependencies: [sword_tuning_dep, kit_dep])
 
 flying_sword = executable('flying-sword', 'main.c',
   dependencies: sword_view_dep,

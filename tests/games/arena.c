@@ -1,6 +1,7 @@
 /* The fixture of the games' tests. */
 #include "arena.h"
 
+#include "data/load_tuning.h"
 #include "kit/notice.h"
 #include "kit/rewind.h"
 #include "simulation/autoplay.h"
@@ -14,9 +15,16 @@ enum {
     DUMMY_HEALTH = 1000000
 };
 
+Tuning standard_tuning(void)
+{
+    Tuning tuning;
+    cr_assert(load_tuning(&tuning, NULL, NULL));
+    return tuning;
+}
+
 Tuning calm_tuning(void)
 {
-    Tuning tuning = standard_tuning;
+    Tuning tuning = standard_tuning();
     tuning.waves.most_enemies = 0;
     return tuning;
 }
@@ -32,7 +40,7 @@ arena *arena_open(arena_desc desc)
 {
     arena *arena = calloc(1, sizeof *arena);
     cr_assert_not_null(arena);
-    arena->tuning = desc.tuning ? *desc.tuning : standard_tuning;
+    arena->tuning = desc.tuning ? *desc.tuning : standard_tuning();
 
     keel_builder *builder = keel_builder_create(
         &(keel_game_desc){.executor = desc.executor, .on_error = error_log_handler(&arena->errors)});
@@ -51,6 +59,7 @@ arena *arena_open(arena_desc desc)
     assert_no_error(&arena->errors);
     cr_assert(keel_game_start(arena->game));
     arena->world = keel_game_world(arena->game);
+    keel_request_mode(keel_game_modes(arena->game), Screen, SCREEN_RUN);
     arena_play(arena, 1);
     return arena;
 }

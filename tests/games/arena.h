@@ -7,8 +7,7 @@
 #include "simulation/enemies.h"
 #include "simulation/motion.h"
 #include "simulation/player.h"
-#include "simulation/progress.h"
-#include "simulation/run.h"
+#include "simulation/progression.h"
 #include "simulation/swords.h"
 #include "simulation/waves.h"
 
@@ -38,11 +37,12 @@ typedef struct entity_list {
     keel_entity items[MOST_LISTED];
 } entity_list;
 
-/* The standard tuning with no waves, and with no swords either. */
+/* The standard tuning, then with no waves, and then with no swords either. */
+Tuning standard_tuning(void);
 Tuning calm_tuning(void);
 Tuning unarmed_tuning(void);
 
-/* Plays the first tick, in which the run begins. */
+/* Plays until the run has begun. */
 arena *arena_open(arena_desc desc);
 /* Checks that no error was reported. */
 void arena_close(arena *arena);

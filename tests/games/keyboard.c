@@ -4,10 +4,11 @@
  * the clock, so a slow machine plays a slightly different game, about which the same things are true. */
 #include "program.h"
 
+#include "data/load_tuning.h"
 #include "flying_sword.h"
 #include "kit/notice.h"
+#include "simulation/flow.h"
 #include "simulation/player.h"
-#include "simulation/run.h"
 #include "simulation/simulation.h"
 #include "simulation/tuning.h"
 
@@ -42,7 +43,7 @@ typedef struct step {
 typedef struct sight {
     uint64_t tick;
     vec3s position;
-    RunPhase phase;
+    int32_t phase;
     char notice[TEXT_CAPACITY];
 } sight;
 
@@ -69,14 +70,14 @@ static bool is_done(step step, const sight *now)
     case FRAMES:
         return script.frames >= step.count;
     default:
-        return now->phase == RUN_DEFEATED;
+        return now->phase == PHASE_DEFEAT;
     }
 }
 
-KEEL_SYSTEM(follow_script, (call, call), (read, Player, player), (read, Run, run))
+KEEL_SYSTEM(follow_script, (call, call), (read, Player, player), (mode, Phase, phase))
 {
     const keel_game *game = keel_call_game(call);
-    sight now = {.tick = keel_game_tick(game), .position = player->position, .phase = run->phase};
+    sight now = {.tick = keel_game_tick(game), .position = player->position, .phase = phase->current};
     snprintf(now.notice, sizeof now.notice, "%s", kit_notice_text(game));
 
     if (script.frames > 0 && is_done(script.steps[script.done], &now)) {
@@ -214,7 +215,8 @@ Test(keyboard, a_replay_in_the_window_ignores_the_keys_and_stops_at_its_end)
 static void add_hopeless_simulation(keel_builder *builder, const kit_flags *flags)
 {
     (void)flags;
-    Tuning tuning = standard_tuning;
+    Tuning tuning;
+    cr_assert(load_tuning(&tuning, NULL, NULL));
     tuning.player.health = 1;
     tuning.swords.at_first = 0;
     tuning.waves.arrival_distance = 3;
@@ -243,8 +245,8 @@ Test(keyboard, a_defeat_waits_to_be_rewound_or_begun_again)
     hopeless.add_simulation = add_hopeless_simulation;
     summary played = play_script(hopeless, "--record run.replay", steps);
     cr_assert_eq(script.seen[WAIT].tick, script.seen[LOSE].tick);
-    cr_assert_eq(script.seen[REWIND].phase, RUN_PLAYING);
-    cr_assert_eq(script.seen[BEGIN].phase, RUN_PLAYING);
+    cr_assert_eq(script.seen[REWIND].phase, PHASE_PLAYING);
+    cr_assert_eq(script.seen[BEGIN].phase, PHASE_PLAYING);
 
     outcome replayed = run_game(&hopeless, "--headless --replay run.replay");
     cr_assert_eq(summary_of(&replayed).hash, played.hash);

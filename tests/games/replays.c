@@ -2,7 +2,7 @@
 #include "program.h"
 
 #include "flying_sword.h"
-#include "simulation/progress.h"
+#include "simulation/progression.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -41,7 +41,7 @@ Test(camera, follows_the_player_between_ticks)
 Test(camera, cannot_see_enemies_arrive)
 {
     const float largest_figure = 55; /* pixels from its centre */
-    Tuning tuning = standard_tuning;
+    Tuning tuning = standard_tuning();
     tuning.waves.first_threat = 1000;
     arena *arena = arena_open((arena_desc){.tuning = &tuning});
     arena_play(arena, 1);

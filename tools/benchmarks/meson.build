@@ -1,8 +1,8 @@
 if not with_game
   error('The benchmark needs libgame: add "game" to -Dlibraries.')
 endif
-if not is_variable('sword_simulation_dep')
-  error('The benchmark needs flying-sword\'s simulation: use -Dexamples=auto, which does not need SDL.')
+if not is_variable('sword_tuning_dep')
+  error('The benchmark needs flying-sword\'s rules and tuning: use -Dexamples=auto and install json-c. SDL is not needed.')
 endif
 add_languages('cpp', native: false)
 
@@ -29,7 +29,7 @@ bench_sources = files(
 
 # NDEBUG turns off the peers' assertions. Keel's checks do not depend on it.
 bench_args = ['-DNDEBUG']
-bench_dependencies = [keel_game_dep, sword_simulation_dep, dependency('threads')]
+bench_dependencies = [keel_game_dep, sword_tuning_dep, dependency('threads')]
 
 entt = dependency('entt', version: '>=3.16', method: 'pkg-config', include_type: 'system', required: false)
 if entt.found()

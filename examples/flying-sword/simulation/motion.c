@@ -1,7 +1,7 @@
 /* The two loops that every entity goes through. */
 #include "simulation/motion.h"
 
-#include "simulation/run.h"
+#include "simulation/flow.h"
 #include "simulation/simulation.h"
 
 KEEL_QUERY(Placed, (read, Position, position), (write, Previous, previous));
@@ -28,13 +28,9 @@ KEEL_SYSTEM(move, (batch, Moving, batch), (time, time))
 
 static void install(keel_builder *builder)
 {
-    keel_add_component(builder, Position);
-    keel_add_component(builder, Previous);
-    keel_add_component(builder, Velocity);
-
-    /* This goes on after a defeat, so that the view sees everything standing still. */
+    /* This goes on through a pause, so that the view sees everything standing still. */
     keel_add_system(builder, STAGE_SENSE, remember_positions);
-    keel_add_system(builder, STAGE_MOVE, move, .when = WHILE_PLAYING);
+    keel_add_system(builder, STAGE_MOVE, move, .sets = WHILE_PLAYING);
 }
 
-const keel_module motion_module = {"motion", install, "run"};
+const keel_module motion_module = {"motion", install, "flow"};

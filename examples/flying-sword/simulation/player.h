@@ -7,10 +7,20 @@
 
 extern const keel_module player_module;
 
-KEEL_COMPONENT(Walker, (vec3s, facing), (vec3s, destination), (bool, has_destination));
+/* The entity also has a Position and Health, and the swords are its children. */
+KEEL_TAG(Cultivator);
 
-/* The player as the tick began. Nearly every system wants this, and reading it from a state, instead of
- * looking up the Position, leaves them free to run beside systems that write components. */
-KEEL_STATE(Player, (keel_entity, entity), (vec3s, position));
+/* Nearly every system wants to know where the player is. Reading that from a state, instead of looking up the
+ * Position, leaves them free to run beside systems that write components. */
+/* clang-format off */
+KEEL_STATE(Player,
+    (keel_entity, entity),   /* not alive on the title screen */
+    (vec3s, position),       /* as the tick began */
+    (vec3s, facing),         /* along the ground, of length 1 */
+    (vec3s, destination),
+    (bool, has_destination),
+    (float, mana),           /* these two up to the tuning's */
+    (float, stamina));
+/* clang-format on */
 
 #endif

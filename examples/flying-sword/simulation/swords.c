@@ -1,92 +1,159 @@
-/* Swords at rest: forging them, circling the player, and waiting for a turn to leave. */
+/* Forging swords as the player earns them, keeping time in a stance, and resting the drained. */
 #include "simulation/swords.h"
 
-#include "simulation/motion.h"
 #include "simulation/player.h"
-#include "simulation/progress.h"
-#include "simulation/run.h"
+#include "simulation/progression.h"
 #include "simulation/simulation.h"
-#include "simulation/tuning.h"
 
-static const float SWORDS_PER_RING = 21;
-static const float INNER_RADIUS = 2;
-static const float RING_SPACING = 0.4f;
-static const float HEIGHT = 0.6f;
-static const float SPIN_SPEED = 1.8f; /* radians a second */
-static const float STIFFNESS = 12;    /* speed towards its place, for each metre away */
+enum {
+    MOST_SWAPS = 8, /* in a tick */
+    RESERVES_PER_ARC = 9,
+};
 
-KEEL_TAG(TurnDue);
+/* The reserves stand upright, in arcs over the player's back. */
+static const float ARC_BEHIND = 0.6f;
+static const float ARC_RADIUS = 0.8f;
+static const float ARC_SPACING = 0.25f;
+static const float ARC_STEP = 0.3f; /* radians from one to the next */
+static const float RESERVE_SPEED = 30;
 
-KEEL_QUERY(Circling, (with, Orbiting), (read, Sword, sword), (read, Position, position),
+KEEL_QUERY(Resting, (with, Reserve), (write, Sword, sword), (read, Position, position),
            (write, Velocity, velocity));
+KEEL_QUERY(Reserves, (with, Reserve), (read, Sword, sword));
+KEEL_QUERY(Relievable, (without, Reserve), (without, Hunting), (read, Sword, sword),
+           (read, Position, position));
 
-KEEL_SYSTEM(reset_orbit, (event_reader, RunBegan, beginnings), (write, Orbit, orbit))
+KEEL_SYSTEM(define_swords, (game, game))
 {
-    KEEL_EVENTS(RunBegan, beginning, beginnings)
-        *orbit = (Orbit){0};
+    keel_define_prefab(game, "sword", KEEL_VALUE(Sword, .heading = UPWARDS, .size = 1),
+                       KEEL_DEFAULT(Touching), MOVABLE);
+    keel_define_variant(game, "reserve", "sword", KEEL_WITH_DEFAULT(Reserve));
 }
 
-KEEL_CONDITION(has_earned_swords, (read, Run, run), (read, Orbit, orbit), (read, Progress, progress))
+KEEL_SYSTEM(reset_arsenal, (write, Arsenal, arsenal))
 {
-    return run->phase == RUN_PLAYING && orbit->swords < progress->swords;
+    *arsenal = (Arsenal){0};
 }
 
-KEEL_SYSTEM(forge_swords, (write, Orbit, orbit), (read, Progress, progress), (read, Player, player),
-            (resource, Tuning, tuning), (commands, commands), (timers, timers))
+/* As the player's child, it needs nothing more to end with the run. */
+static void forge(keel_commands *commands, const char *prefab, const Player *player, int32_t slot,
+                  float spirit)
 {
-    for (; orbit->swords < progress->swords; orbit->swords++)
-        keel_cmd_spawn(commands, STANDING_AT(player->position), KEEL_VALUE(Sword, orbit->swords),
-                       KEEL_DEFAULT(Orbiting));
-
-    /* A round takes as long with any number of swords, so the turn must now pass faster. */
-    keel_timer_cancel(timers, orbit->timer);
-    orbit->timer = keel_start_timer(timers, .interval_ns = tuning->swords.round_ns / orbit->swords,
-                                    .event = KEEL_DEFAULT(TurnDue));
+    keel_entity sword =
+        keel_cmd_instantiate(commands, prefab, PLACED_AT(player->position), KEEL_OVERRIDE(Sword, slot, slot),
+                             KEEL_OVERRIDE(Sword, spirit, spirit));
+    keel_cmd_set_parent(commands, sword, player->entity);
 }
 
-KEEL_SYSTEM(stop_turns, (event_reader, RunEnded, endings), (read, Orbit, orbit), (timers, timers))
+KEEL_SYSTEM(forge_swords, (write, Arsenal, arsenal), (read, Progress, progress), (read, Upgrades, upgrades),
+            (read, Player, player), (resource, Tuning, tuning), (commands, commands))
 {
-    KEEL_EVENTS(RunEnded, ending, endings)
-        keel_timer_cancel(timers, orbit->timer);
+    const SwordTuning *swords = &tuning->swords;
+    const float earned = (float)swords->at_first + (float)swords->each_level * (float)(progress->level - 1) +
+                         upgrades->bonuses[UPGRADE_SWORDS];
+    const int32_t fighting = least_of(keel_float_to_int32(earned), swords->at_most);
+    const int32_t reserves = keel_float_to_int32(ceilf((float)fighting * swords->reserve_share));
+
+    arsenal->full_spirit = upgraded(swords->spirit, upgrades, UPGRADE_SPIRIT);
+    for (; arsenal->swords < fighting; arsenal->swords++)
+        forge(commands, "sword", player, arsenal->swords, arsenal->full_spirit);
+    for (; arsenal->reserves < reserves; arsenal->reserves++)
+        forge(commands, "reserve", player, arsenal->reserves, arsenal->full_spirit);
 }
 
-KEEL_SYSTEM(turn_orbit, (event_reader, TurnDue, due), (write, Orbit, orbit), (time, time))
+/* The attack's own enter system comes after this, and may give the swords some might. */
+KEEL_SYSTEM(take_stance, (write, Arsenal, arsenal), (mode, Stance, stance), (read, Player, player),
+            (event_writer, StanceTaken, takings))
 {
-    orbit->spin = fmodf(orbit->spin + SPIN_SPEED * time->step_seconds, FULL_TURN);
-    orbit->turn = orbit->swords ? (orbit->turn + orbit->turns) % orbit->swords : 0;
-    orbit->turns = (int32_t)keel_event_count(due);
+    arsenal->seconds = 0;
+    arsenal->might = 0;
+    keel_send(takings, StanceTaken, (Stance)stance->current, player->position);
 }
 
-KEEL_SYSTEM(circle_player, (batch, Circling, batch), (read, Orbit, orbit), (read, Player, player))
+KEEL_SYSTEM(time_stance, (write, Arsenal, arsenal), (time, time))
 {
-    const vec3s centre = player->position;
-    const float spin = orbit->spin;
-    const float spacing = FULL_TURN / keel_minf((float)orbit->swords, SWORDS_PER_RING);
-    KEEL_SIMD_ROWS(i, batch) {
-        float slot = (float)batch.sword.slot[i];
-        float ring = (float)(int32_t)(slot / SWORDS_PER_RING);
-        float angle = spin + spacing * (slot + ring / 2);
-        float radius = INNER_RADIUS + ring * RING_SPACING;
-        batch.velocity.x[i] = (centre.x + radius * keel_cosf(angle) - batch.position.x[i]) * STIFFNESS;
-        batch.velocity.y[i] = (HEIGHT - batch.position.y[i]) * STIFFNESS;
-        batch.velocity.z[i] = (centre.z + radius * keel_sinf(angle) - batch.position.z[i]) * STIFFNESS;
+    arsenal->seconds += time->step_seconds;
+}
+
+KEEL_SYSTEM(rest_reserves, (batch, Resting, batch), (read, Arsenal, arsenal), (read, Player, player),
+            (resource, Tuning, tuning), (time, time))
+{
+    const float step = time->step_seconds;
+    const vec3s back = add_scaled(player->position, player->facing, -ARC_BEHIND);
+    KEEL_ROWS(i, batch) {
+        const int32_t arc = batch.sword.slot[i] / RESERVES_PER_ARC;
+        const float angle = ARC_STEP * from_the_middle(batch.sword.slot[i] % RESERVES_PER_ARC);
+        const vec3s outwards = add_scaled(glms_vec3_scale(UPWARDS, keel_cosf(angle)),
+                                          sideways(player->facing), keel_sinf(angle));
+        const vec3s place = add_scaled(back, outwards, ARC_RADIUS + ARC_SPACING * (float)arc);
+
+        SET_VECTOR_AT(batch.velocity, i,
+                      velocity_to(VECTOR_AT(batch.position, i), place, RESERVE_SPEED, step));
+        batch.sword.heading[i] = outwards;
+        batch.sword.spirit[i] =
+            keel_minf(batch.sword.spirit[i] + tuning->swords.spirit_recovery * step, arsenal->full_spirit);
+    }
+}
+
+typedef struct Relief {
+    keel_entity sword;
+    int32_t slot;
+} Relief;
+
+static size_t find_rested(keel_query *reserves, float full_spirit, Relief rested[MOST_SWAPS])
+{
+    size_t count = 0;
+    KEEL_BATCHES(Reserves, batch, reserves) {
+        KEEL_ROWS(i, batch) {
+            if (count < MOST_SWAPS && batch.sword.spirit[i] >= full_spirit)
+                rested[count++] = (Relief){batch.entities[i], batch.sword.slot[i]};
+        }
+    }
+    return count;
+}
+
+KEEL_SYSTEM(swap_drained, (query, Relievable, fighting), (query, Reserves, reserves),
+            (read, Arsenal, arsenal), (event_writer, SwordsSwapped, swaps), (commands, commands))
+{
+    Relief rested[MOST_SWAPS];
+    size_t left = find_rested(reserves, arsenal->full_spirit, rested);
+    KEEL_BATCHES(Relievable, batch, fighting) {
+        KEEL_ROWS(i, batch) {
+            if (left == 0 || batch.sword.spirit[i] > 0)
+                continue;
+            const Relief relief = rested[--left];
+            const keel_entity drained = batch.entities[i];
+            keel_cmd_remove(commands, relief.sword, Reserve);
+            keel_cmd_set_field(commands, relief.sword, Sword, slot, batch.sword.slot[i]);
+
+            /* It may have been launched in this very tick. Its commands merge, and the last word wins. */
+            keel_cmd_remove(commands, drained, Hunting);
+            keel_cmd_remove(commands, drained, Returning);
+            keel_cmd_add(commands, drained, Reserve);
+            keel_cmd_set_field(commands, drained, Sword, slot, relief.slot);
+            keel_send(swaps, SwordsSwapped, drained, relief.sword, VECTOR_AT(batch.position, i));
+        }
     }
 }
 
 static void install(keel_builder *builder)
 {
-    keel_add_component(builder, Sword);
-    keel_add_component(builder, Orbiting);
-    keel_add_component(builder, Hunting);
-    keel_add_component(builder, Returning);
-    keel_add_state(builder, Orbit);
-    keel_add_system(builder, STAGE_SET_UP, reset_orbit, .after = "begin_run");
-    keel_add_system(builder, STAGE_SET_UP, forge_swords, .after = "reset_orbit, reset_progress, spawn_player",
-                    .when = KEEL_FUNCTION(has_earned_swords));
-    keel_add_system(builder, STAGE_SENSE, turn_orbit, .when = WHILE_PLAYING);
-    keel_add_system(builder, STAGE_STEER, circle_player, .when = WHILE_PLAYING);
-    keel_add_system(builder, STAGE_RESOLVE, stop_turns, .after = "lose_run");
-    keel_add_module(builder, scatter_module);
+    keel_add_mode(builder, Stance, STANCE_SCATTER, .within = KEEL_IN_MODE(Screen, SCREEN_RUN));
+    keel_add_state(builder, Arsenal);
+
+    keel_add_system(builder, KEEL_STARTUP, define_swords);
+    keel_add_system(builder, ON_NEW_RUN, reset_arsenal);
+    keel_add_system(builder, KEEL_ON_ENTER(Stance, STANCE_SCATTER), take_stance, .name = "take_scatter");
+    keel_add_system(builder, KEEL_ON_ENTER(Stance, STANCE_FOCUS), take_stance, .name = "take_focus");
+    keel_add_system(builder, KEEL_ON_ENTER(Stance, STANCE_FORMATION), take_stance, .name = "take_formation");
+    keel_add_system(builder, KEEL_ON_ENTER(Stance, STANCE_FUSION), take_stance, .name = "take_fusion");
+    keel_add_system(builder, KEEL_ON_ENTER(Stance, STANCE_RECALL), take_stance, .name = "take_recall");
+
+    keel_add_system(builder, STAGE_SENSE, forge_swords, .sets = WHILE_PLAYING);
+    keel_add_system(builder, STAGE_SENSE, time_stance, .sets = WHILE_PLAYING);
+    keel_add_system(builder, STAGE_STEER, rest_reserves, .sets = WHILE_PLAYING);
+    keel_add_system(builder, STAGE_RESOLVE, swap_drained,
+                    .sets = WHILE_PLAYING ", " KEEL_NOT_IN_MODE(Stance, STANCE_FOCUS));
 }
 
-const keel_module swords_module = {"swords", install, "run, motion, player, progress"};
+const keel_module swords_module = {"swords", install, "flow, motion, player, progression"};

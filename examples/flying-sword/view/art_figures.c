@@ -183,5 +183,7 @@ void paint_figures(Art *art, kit_atlas *atlas)
         art->enemies[ENEMY_BAT][pose] = paint_bat(atlas, swings[pose]);
         art->enemies[ENEMY_PUPPET][pose] = paint_puppet(atlas, swings[pose]);
         art->enemies[ENEMY_GOLEM][pose] = paint_golem(atlas, swings[pose]);
+        art->enemies[ENEMY_WRAITH][pose] = art->enemies[ENEMY_PUPPET][pose];
+        art->enemies[ENEMY_BOSS][pose] = art->enemies[ENEMY_GOLEM][pose];
     }
 }

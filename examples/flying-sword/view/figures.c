@@ -15,7 +15,7 @@ enum {
     STRIDE_TICKS = 7, /* that the player holds a pose */
 };
 
-static const uint64_t POSE_TICKS[ENEMY_KINDS] = {[ENEMY_BAT] = 5, [ENEMY_PUPPET] = 9, [ENEMY_GOLEM] = 14};
+static const uint64_t POSE_TICKS[ENEMY_KINDS] = {5, 9, 14, 9, 14};
 static const float SHADOW_FADE = 0.45f;
 static const float SHADOW_FADE_PER_METRE = 0.08f;
 static const float SEAL_METRES = 1.5f;
@@ -26,12 +26,11 @@ static const float MARKER_METRES = 0.3f;
 static const float SWORD_SHADOW_WIDTH = 0.09f;
 static const float SHORTEST_SWORD = 0.6f; /* of its length, when it points at the camera */
 
-KEEL_QUERY(Players, (read, Walker, walker), (read, Position, position), (read, Previous, previous),
+KEEL_QUERY(Players, (with, Cultivator), (read, Position, position), (read, Previous, previous),
            (read, Health, health));
-KEEL_QUERY(Enemies, (read, Enemy, enemy), (read, Position, position), (read, Previous, previous),
-           (read, Health, health));
-KEEL_QUERY(Swords, (with, Sword), (read, Position, position), (read, Previous, previous),
-           (read, Velocity, velocity), (optional_read, Orbiting, orbiting));
+KEEL_QUERY(Enemies, (read, Enemy, enemy), (read, keel_collider, body), (read, Position, position),
+           (read, Previous, previous), (read, Health, health));
+KEEL_QUERY(Swords, (read, Sword, sword), (read, Position, position), (read, Previous, previous));
 
 /* A round picture, laid flat on the ground under something. The camera's pitch halves its height. */
 static kit_sprite lay_flat(const Camera *camera, const kit_picture *picture, float scale, vec3s position,
@@ -75,51 +74,52 @@ static kit_point facing(vec3s direction)
 }
 
 KEEL_SYSTEM(draw_player, (batch, Players, batch), (service_write, kit_canvas, canvas),
-            (service, Camera, camera), (service, Art, art), (resource, Tuning, tuning), (time, time))
+            (service, Camera, camera), (service, Art, art), (resource, Tuning, tuning),
+            (read, Player, player), (read, Run, run))
 {
     const float disc_metre = PIXELS_PER_METRE / DISC_RADIUS;
     const float seal_metre = PIXELS_PER_METRE / SEAL_RADIUS;
     KEEL_ROWS(i, batch) {
         vec3s position = VECTOR_AT(batch.position, i);
         vec3s previous = VECTOR_AT(batch.previous, i);
-        vec3s destination = batch.walker.destination[i];
+        vec3s destination = player->destination;
         draw_light(canvas, lay_flat(camera, &art->glow, LIGHT_METRES * disc_metre, position, previous), JADE,
                    LIGHT_FADE);
         draw_light(canvas, lay_flat(camera, &art->seal, SEAL_METRES * seal_metre, position, previous), JADE,
                    SEAL_FADE);
-        if (batch.walker.has_destination[i])
+        if (player->has_destination)
             draw_light(canvas,
                        lay_flat(camera, &art->ring, MARKER_METRES * disc_metre, destination, destination),
                        GOLD, 0);
         kit_draw(canvas, shadow_of(camera, art, tuning->player.radius, position, previous));
 
-        size_t pose = glms_vec3_eqv(position, previous) ? 0 : time->tick / STRIDE_TICKS % POSES;
+        size_t pose = glms_vec3_eqv(position, previous) ? 0 : run->ticks / STRIDE_TICKS % POSES;
         kit_sprite figure = camera_place(camera, &art->cultivator[pose], LAYER_FIGURES, position, previous);
-        figure.scale = facing(batch.walker.facing[i]);
+        figure.scale = facing(player->facing);
         figure.key = batch.entities[i];
-        figure.tint = flash(batch.health.wounded_tick[i], time->tick) > 0 ? CINNABAR : WHITE;
+        figure.tint = flash(batch.health.wounded_tick[i], run->ticks) > 0 ? CINNABAR : WHITE;
         kit_draw(canvas, figure);
     }
 }
 
 KEEL_SYSTEM(draw_enemies, (batch, Enemies, batch), (service_write, kit_canvas, canvas),
-            (service, Camera, camera), (service, Art, art), (read, Player, player), (time, time))
+            (service, Camera, camera), (service, Art, art), (read, Player, player), (read, Run, run))
 {
     KEEL_ROWS(i, batch) {
         vec3s position = VECTOR_AT(batch.position, i);
         vec3s previous = VECTOR_AT(batch.previous, i);
-        kit_draw(canvas, shadow_of(camera, art, batch.enemy.radius[i], position, previous));
+        kit_draw(canvas, shadow_of(camera, art, batch.body.radius[i], position, previous));
 
         /* Its index puts each one out of step with the others. */
         EnemyKind kind = batch.enemy.kind[i];
-        size_t pose = (time->tick / POSE_TICKS[kind] + keel_index(batch.entities[i])) % POSES;
+        size_t pose = (run->ticks / POSE_TICKS[kind] + keel_index(batch.entities[i])) % POSES;
         kit_sprite figure =
             camera_place(camera, &art->enemies[kind][pose], LAYER_FIGURES, position, previous);
         figure.scale = facing(ground_offset(position, player->position));
         figure.key = batch.entities[i];
         kit_draw(canvas, figure);
 
-        float brightness = flash(batch.health.wounded_tick[i], time->tick);
+        float brightness = flash(batch.health.wounded_tick[i], run->ticks);
         if (brightness > 0)
             draw_light(canvas, figure, WHITE, 1 - brightness);
     }
@@ -134,13 +134,12 @@ static void aim(kit_sprite *sprite, vec3s direction, float shortest)
 }
 
 KEEL_SYSTEM(draw_swords, (batch, Swords, batch), (service_write, kit_canvas, canvas),
-            (service, Camera, camera), (service, Art, art), (read, Player, player))
+            (service, Camera, camera), (service, Art, art))
 {
     KEEL_ROWS(i, batch) {
         vec3s position = VECTOR_AT(batch.position, i);
         vec3s previous = VECTOR_AT(batch.previous, i);
-        vec3s direction = glms_vec3_normalize(batch.orbiting ? ground_offset(player->position, position)
-                                                             : VECTOR_AT(batch.velocity, i));
+        vec3s direction = batch.sword.heading[i];
 
         kit_sprite shadow =
             shadow_of(camera, art, art->sword.bounds.width / 2 / PIXELS_PER_METRE, position, previous);

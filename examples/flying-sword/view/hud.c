@@ -3,9 +3,9 @@
 
 #include "kit/font.h"
 #include "simulation/combat.h"
+#include "simulation/flow.h"
 #include "simulation/player.h"
-#include "simulation/progress.h"
-#include "simulation/run.h"
+#include "simulation/progression.h"
 #include "view/art.h"
 #include "view/camera.h"
 #include "view/palette.h"
@@ -74,19 +74,18 @@ KEEL_SYSTEM(draw_vignette, (service_write, kit_canvas, canvas), (service, Art, a
 }
 
 KEEL_SYSTEM(draw_status, (service_write, kit_canvas, canvas), (service, kit_font, font), (read, Run, run),
-            (read, Progress, progress), (read, Player, player), (lookup, Health, healths),
-            (resource, Tuning, tuning))
+            (read, Progress, progress), (read, Player, player), (lookup, Health, healths))
 {
     Health health;
     if (!keel_read(healths, player->entity, Health, &health))
         return;
-    draw_gauge(canvas, font, MARGIN, "Health", health.left, (float)health.left / (float)tuning->player.health,
+    draw_gauge(canvas, font, MARGIN, "Health", health.left, (float)health.left / (float)health.full,
                CINNABAR);
-    draw_gauge(canvas, font, MARGIN + LINE, "Swords", progress->swords,
-               (float)progress->kills_towards_sword / (float)progress->swords, JADE);
+    draw_gauge(canvas, font, MARGIN + LINE, "Level", progress->level,
+               (float)progress->experience / (float)progress->level_cost, JADE);
 
     const int right = SCREEN_WIDTH - MARGIN;
-    int64_t seconds = run->survived_ns / KEEL_SECOND;
+    int64_t seconds = run->elapsed_ns / KEEL_SECOND;
     kit_print(canvas, font, text_at(SCREEN_WIDTH / 2, MARGIN, LARGE_TEXT, KIT_ALIGN_CENTRE, SILK), "%d:%02d",
               (int)(seconds / SECONDS_PER_MINUTE), (int)(seconds % SECONDS_PER_MINUTE));
     kit_print(canvas, font, text_at(right, MARGIN, LARGE_TEXT, KIT_ALIGN_RIGHT, GOLD), "%" PRIu64,
@@ -97,14 +96,14 @@ KEEL_SYSTEM(draw_status, (service_write, kit_canvas, canvas), (service, kit_font
 }
 
 KEEL_SYSTEM(draw_messages, (service_write, kit_canvas, canvas), (service, kit_font, font), (read, Run, run),
-            (call, call))
+            (mode, Phase, phase), (call, call))
 {
     if (keel_game_paused(keel_call_game(call)))
         draw_banner(canvas, font, "Paused", JADE, "Press Esc to go on");
-    else if (run->phase == RUN_DEFEATED)
+    else if (phase->current == PHASE_DEFEAT)
         draw_banner(canvas, font, "Defeated", CINNABAR,
                     "Press Enter to begin again or hold Backspace to rewind");
-    else if (run->survived_ns < HINT_SECONDS * KEEL_SECOND)
+    else if (run->elapsed_ns < HINT_SECONDS * KEEL_SECOND)
         kit_print(canvas, font,
                   text_at(SCREEN_WIDTH / 2, SCREEN_HEIGHT - 2 * MARGIN, SMALL_TEXT, KIT_ALIGN_CENTRE, MIST),
                   "Move with WASD or a click. Your swords fight by themselves. Hold Backspace to rewind.");

@@ -20,7 +20,7 @@ enum {
 
 static const float HEAD_FADE = 0.05f;
 
-KEEL_QUERY(Flying, (read, Sword, sword), (without, Orbiting), (read, Position, position));
+KEEL_QUERY(Flying, (read, Sword, sword), (any_of, Hunting, Returning), (read, Position, position));
 
 /* Where the swords were after one tick, by slot. */
 typedef struct Note {

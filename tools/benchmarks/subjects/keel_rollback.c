@@ -1,6 +1,7 @@
 /* Rollback in a real game: flying-sword's simulation, with as many enemies as the scene has entities. */
 #include "keel_scene.h"
 
+#include "data/load_tuning.h"
 #include "simulation/autoplay.h"
 #include "simulation/controls.h"
 #include "simulation/enemies.h"
@@ -24,20 +25,6 @@ struct bench_trial {
     Controls controls[ROLLBACK_TICKS];
 };
 
-/* The player cannot be killed, and a wave in every tick replaces the enemies that were. */
-static Tuning crowded_tuning(size_t enemies)
-{
-    Tuning tuning = standard_tuning;
-    tuning.player.health = INT32_MAX;
-    tuning.swords.at_first = tuning.swords.at_most;
-    tuning.waves.most_enemies = (int32_t)enemies;
-    tuning.waves.first_threat = (float)enemies;
-    tuning.waves.interval_ns = KEEL_SECOND / 60;
-    tuning.waves.health_growth = 0;
-    tuning.waves.speed_growth = 0;
-    return tuning;
-}
-
 static void check_crowd(const bench_trial *trial, size_t enemies)
 {
     keel_query *query = keel_query_create(keel_game_world(trial->game), KEEL_TYPE(Enemies));
@@ -56,7 +43,8 @@ static bench_trial *create(const bench_scene *scene, bool with_history)
 {
     const keel_error_handler on_error = {.report = fail_on_error};
     bench_trial *trial = bench_allocate(1, sizeof *trial);
-    trial->tuning = crowded_tuning(scene->count);
+    load_tuning(&trial->tuning, NULL, &on_error);
+    crowd_tuning(&trial->tuning, (int32_t)scene->count, trial->tuning.swords.at_most);
     trial->start = keel_snapshot_create(&(keel_snapshot_desc){.on_error = on_error});
     trial->end = keel_snapshot_create(&(keel_snapshot_desc){.on_error = on_error});
 
@@ -100,11 +88,11 @@ static bench_trial *create_with_history(const bench_scene *scene)
     return create(scene, true);
 }
 
-/* Nobody walks to the cursor, so moving it forces a rollback that must end as the first run did. */
+/* Nothing is on offer, so a choice forces a rollback that must end as the first run did. */
 static void roll_back(bench_trial *trial)
 {
     uint32_t ticks = 0;
-    trial->controls[0].cursor.x++;
+    trial->controls[0].choice++;
     keel_correct_input(trial->game, GATHERING_TICKS + 1, Controls, &trial->controls[0]);
     keel_history_resimulate(trial->game, &ticks);
     if (ticks != ROLLBACK_TICKS)

@@ -1,0 +1,12 @@
+/* Reads the Tuning from JSON. Only this needs the JSON add-on: the rules take the result as a resource. */
+#ifndef DATA_LOAD_TUNING_H
+#define DATA_LOAD_TUNING_H
+
+#include "simulation/tuning.h"
+
+/* Gives the tuning that was built into the program from tuning.json, with the file at `path` laid over it.
+ * That file need only have the values that differ, and may be NULL, as may `on_error` for stderr. On failure
+ * it reports the file and the cause, and leaves `tuning` as it was. */
+bool load_tuning(Tuning *tuning, const char *path, const keel_error_handler *on_error);
+
+#endif
