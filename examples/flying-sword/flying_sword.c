@@ -11,12 +11,29 @@
 #include "view/palette.h"
 #include "view/view.h"
 
+enum {
+    FLAG_STRESS,
+    FLAG_TUNING,
+};
+
+static const kit_flag own_flags[] = {
+    [FLAG_STRESS] = {"--stress", KIT_FLAG_SWITCH, "hold 20,000 enemies and 2,000 swords", 0, 0},
+    [FLAG_TUNING] = {"--tuning", KIT_FLAG_FILE, "lay this JSON file over the game's numbers", 0, 0},
+    {0},
+};
+
+static void fail_builder(const keel_error *error, void *builder)
+{
+    keel_builder_fail(builder, error->code, "%s", error->message);
+}
+
 static void add_simulation(keel_builder *builder, const kit_flags *flags)
 {
-    (void)flags;
-    Tuning tuning;
-    if (load_tuning(&tuning, NULL, NULL))
-        keel_builder_add_resource(builder, KEEL_TYPE(Tuning), &tuning);
+    Tuning tuning = {0};
+    load_tuning(&tuning, flags->own[FLAG_TUNING].file, &(keel_error_handler){fail_builder, builder});
+    if (flags->own[FLAG_STRESS].given)
+        crowd_tuning(&tuning, STRESS_ENEMIES, STRESS_SWORDS);
+    keel_builder_add_resource(builder, KEEL_TYPE(Tuning), &tuning);
     keel_add_module(builder, simulation_module);
 }
 
@@ -53,6 +70,7 @@ const kit_host_desc flying_sword = {
              "WASD or a left click moves, Esc pauses, and Enter begins again after a defeat.\n"
              "Hold Backspace to rewind. F5 saves and F9 loads.",
     .screen = {SCREEN_WIDTH, SCREEN_HEIGHT, GROUT},
+    .flags = own_flags,
     .add_simulation = add_simulation,
     .view = &view_module,
     .play = play,
