@@ -32,6 +32,7 @@ game_sources += files(
   'mode/module.c',
   'mode/store.c',
   'prefab/copy.c',
+  'prefab/many.c',
   'prefab/module.c',
   'random/draw.c',
   'random/stream.c',

@@ -4,11 +4,6 @@
 
 #include <stdlib.h>
 
-static bool out_of_memory(const keel_prefab_shelf *shelf)
-{
-    return keel_error_report(shelf->on_error, KEEL_ERROR_MEMORY, "out of memory copying a tree of entities");
-}
-
 bool kg_prefab_gather(keel_prefab_shelf *shelf, keel_entity root)
 {
     shelf->tree.count = 0;
@@ -52,20 +47,13 @@ static bool reserve_handles(keel_prefab_shelf *shelf, keel_entity handle)
     return true;
 }
 
-static bool is_copied(const keel_type *type, visibility visibility)
-{
-    return !(type->flags & KEEL_TYPE_MANAGED) &&
-           !(visibility == MAKE_VISIBLE && keel_type_key(type) == keel_type_key(KEEL_TYPE(keel_hidden)));
-}
-
 static bool is_whole_value(const keel_edit *edit)
 {
     return edit->kind == KEEL_EDIT_SET && edit->value;
 }
 
-/* Room for an entity's values and the overrides, so that none moves while edits point to them. */
-static bool make_room(keel_prefab_shelf *shelf, const keel_type *const *types, size_t type_count,
-                      const keel_edit *overrides, size_t count)
+bool kg_prefab_make_room(keel_prefab_shelf *shelf, const keel_type *const *types, size_t type_count,
+                         const keel_edit *overrides, size_t count)
 {
     size_t size = 0;
     size_t alignment = 1;
@@ -114,7 +102,7 @@ static bool list_edits(keel_prefab_shelf *shelf, keel_entity original, visibilit
 {
     size_t type_count = 0;
     const keel_type *const *types = keel_entity_components(shelf->world, original, &type_count);
-    bool ok = make_room(shelf, types, type_count, overrides, count);
+    bool ok = kg_prefab_make_room(shelf, types, type_count, overrides, count);
     for (size_t index = 0; ok && index < type_count; index++)
         ok = !is_copied(types[index], visibility) || append_component(shelf, original, types[index]);
     for (size_t index = 0; ok && index < count; index++) {
@@ -163,7 +151,7 @@ static bool copy_links(keel_prefab_shelf *shelf, const keel_relation_info *relat
     return ok;
 }
 
-static void undo(keel_prefab_shelf *shelf, keel_entity entity)
+void kg_prefab_undo(keel_prefab_shelf *shelf, keel_entity entity)
 {
     if (keel_entity_reserved(shelf->world, entity))
         keel_entity_release(shelf->world, entity);
@@ -171,7 +159,7 @@ static void undo(keel_prefab_shelf *shelf, keel_entity entity)
         keel_game_invalidate(shelf->game);
 }
 
-static bool check_overrides(const keel_prefab_shelf *shelf, const keel_edit *overrides, size_t count)
+bool kg_prefab_check_overrides(const keel_prefab_shelf *shelf, const keel_edit *overrides, size_t count)
 {
     if (count && !overrides)
         return keel_error_report(shelf->on_error, KEEL_ERROR_ARGUMENT,
@@ -186,7 +174,7 @@ static bool check_overrides(const keel_prefab_shelf *shelf, const keel_edit *ove
 keel_entity kg_prefab_copy(keel_prefab_shelf *shelf, keel_entity root, keel_entity handle,
                            visibility visibility, const keel_edit *overrides, size_t count)
 {
-    if (!check_overrides(shelf, overrides, count) || !kg_prefab_gather(shelf, root))
+    if (!kg_prefab_check_overrides(shelf, overrides, count) || !kg_prefab_gather(shelf, root))
         return KEEL_NULL_ENTITY;
 
     keel_world_hold_notices(shelf->world);
@@ -201,7 +189,7 @@ keel_entity kg_prefab_copy(keel_prefab_shelf *shelf, keel_entity root, keel_enti
     if (ok)
         return copy_of(root, shelf);
     ARRAY_EACH(twin, shelf->twins)
-        undo(shelf, twin->copy);
+        kg_prefab_undo(shelf, twin->copy);
     return KEEL_NULL_ENTITY;
 }
 
@@ -214,128 +202,4 @@ void kg_prefab_consume(const keel_edit *overrides, size_t count)
             keel_value_destroy(type, memcpy(room + (-(uintptr_t)room & (type->alignment - 1)),
                                             overrides[index].value, type->size));
     }
-}
-
-/* ---- Many at once ---- */
-
-typedef struct self_search {
-    keel_entity self;
-    bool found;
-} self_search;
-
-static keel_entity notice_self(keel_entity entity, void *context)
-{
-    self_search *search = context;
-    search->found |= entity == search->self;
-    return entity;
-}
-
-static bool has_links_or_name(const keel_prefab_shelf *shelf, keel_entity root)
-{
-    keel_relation_info relation;
-    for (size_t index = 0; keel_game_relation_at(shelf->game, index, &relation); index++)
-        if (keel_links_target(relation.links, root) || keel_links_sources(relation.links, root).count)
-            return true;
-    return keel_entity_name(shelf->world, root);
-}
-
-static bool is_given(const keel_type *type, const keel_value *values, size_t count)
-{
-    for (size_t index = 0; index < count; index++)
-        if (keel_type_key(values[index].type) == keel_type_key(type))
-            return true;
-    return false;
-}
-
-/* Fills `values` for one bulk spawn, if every instance is a lone entity with the same plain values. */
-static bool list_for_bulk(keel_prefab_shelf *shelf, keel_entity root, const keel_value *values,
-                          size_t value_count)
-{
-    size_t type_count = 0;
-    const keel_type *const *types = keel_entity_components(shelf->world, root, &type_count);
-    shelf->values.count = 0;
-    for (size_t index = 0; index < value_count; index++)
-        array_append(&shelf->values, values[index]);
-
-    self_search search = {root, has_links_or_name(shelf, root)};
-    for (const keel_type *const *type = types; !search.found && type < types + type_count; type++) {
-        if (!is_copied(*type, MAKE_VISIBLE))
-            continue;
-        if ((*type)->hooks || !keel_entity_enabled(shelf->world, root, *type))
-            return false;
-        if (is_given(*type, values, value_count))
-            continue;
-        void *value = buffer_append(&shelf->bytes, (*type)->size, (*type)->alignment);
-        keel_entity_get(shelf->world, root, *type, value);
-        keel_value_remap(*type, value, notice_self, &search);
-        array_append(&shelf->values, ((keel_value){*type, value, 0}));
-    }
-    return !search.found;
-}
-
-static void restate(keel_prefab_shelf *shelf, const keel_value *values, size_t value_count, size_t instance)
-{
-    shelf->overrides.count = 0;
-    for (const keel_value *value = values; value && value < values + value_count; value++)
-        array_append(
-            &shelf->overrides,
-            ((keel_edit){KEEL_EDIT_SET, 0, value->type,
-                         value->data ? (const char *)value->data + instance * value->stride : NULL}));
-}
-
-static bool copy_each(keel_prefab_shelf *shelf, keel_entity root, size_t count, const keel_value *values,
-                      size_t value_count)
-{
-    shelf->roots.count = 0;
-    if (!array_reserve(shelf->allocator, &shelf->roots, count))
-        return out_of_memory(shelf);
-    keel_world_hold_notices(shelf->world);
-    for (keel_entity copy = root; copy && shelf->roots.count < count;) {
-        restate(shelf, values, value_count, shelf->roots.count);
-        copy =
-            kg_prefab_copy(shelf, root, KEEL_NULL_ENTITY, MAKE_VISIBLE, shelf->overrides.items, value_count);
-        if (copy)
-            array_append(&shelf->roots, copy);
-    }
-    keel_world_release_notices(shelf->world);
-    if (shelf->roots.count < count) {
-        ARRAY_EACH(copy, shelf->roots)
-            undo(shelf, *copy);
-        return false;
-    }
-
-    /* One value for all is handed over once. */
-    for (size_t instance = 0; instance < count || instance == 0; instance++) {
-        restate(shelf, values, value_count, instance);
-        for (size_t index = 0; index < value_count; index++)
-            if (values[index].stride ? instance < count : instance == 0)
-                kg_prefab_consume(&shelf->overrides.items[index], 1);
-    }
-    return true;
-}
-
-bool kg_prefab_copy_many(keel_prefab_shelf *shelf, keel_entity root, size_t count, keel_entity *roots,
-                         const keel_value *values, size_t value_count)
-{
-    if (value_count && !values)
-        return keel_error_report(shelf->on_error, KEEL_ERROR_ARGUMENT,
-                                 "cannot instantiate a prefab: `values` is NULL");
-    size_t type_count = 0;
-    const keel_type *const *types = keel_entity_components(shelf->world, root, &type_count);
-    shelf->values.count = shelf->overrides.count = 0;
-    if (!array_reserve(shelf->allocator, &shelf->values, type_count + value_count) ||
-        !array_reserve(shelf->allocator, &shelf->overrides, value_count))
-        return out_of_memory(shelf);
-    restate(shelf, values, value_count, 0);
-    if (!check_overrides(shelf, shelf->overrides.items, value_count) ||
-        !make_room(shelf, types, type_count, NULL, 0))
-        return false;
-
-    if (list_for_bulk(shelf, root, values, value_count))
-        return keel_entities_spawn(shelf->world, count, roots, shelf->values.items, shelf->values.count);
-    if (!copy_each(shelf, root, count, values, value_count))
-        return false;
-    if (roots && count)
-        memcpy(roots, shelf->roots.items, count * sizeof *roots);
-    return true;
 }

@@ -2,8 +2,12 @@
 #include "prefab.h"
 
 KEEL_SERVICE(keel_prefab_shelf);
-KEEL_QUERY(Templates, (read, keel_prefab, prefab), (with, keel_hidden));
+/* A root that has been made visible is still a prefab, after a restore as before it. */
+KEEL_QUERY(Templates, (read, keel_prefab, prefab), (optional_read, keel_hidden, hidden));
 KEEL_COMMAND(copy_command, named("keel.copy_tree"), (keel_entity, root), (bool, is_template));
+/* Does nothing, but commands do not merge across it. Without it, what is recorded for a clone's source after
+ * the clone, even a despawn, could be applied before. */
+KEEL_TAG(clone_fence, named("keel.clone_fence"));
 
 #define NO_MODULE "the game has no prefabs; add keel_prefab_module"
 #define NO_PREFAB "there is no prefab named \"%s\"; define it first"
@@ -80,8 +84,8 @@ static bool label(keel_prefab_shelf *shelf, keel_entity root, const char *name)
 
 static keel_entity discard(keel_prefab_shelf *shelf, keel_entity entity)
 {
-    if (entity && !keel_despawn(shelf->world, entity))
-        keel_game_invalidate(shelf->game);
+    if (entity)
+        kg_prefab_undo(shelf, entity);
     return KEEL_NULL_ENTITY;
 }
 
@@ -119,13 +123,20 @@ keel_entity keel_prefab_define(keel_game *game, const char *name, const keel_val
     return root && label(shelf, root, name) ? fill(shelf, root, values, count) : discard(shelf, root);
 }
 
+static bool is_in_template(const keel_prefab_shelf *shelf, keel_entity entity)
+{
+    while (entity && !keel_has(shelf->world, entity, keel_prefab))
+        entity = keel_links_target(shelf->hierarchy, entity);
+    return entity;
+}
+
 keel_entity keel_prefab_add_child(keel_game *game, keel_entity parent, const char *name,
                                   const keel_value *values, size_t count)
 {
     keel_prefab_shelf *shelf = open_shelf(game, "add a child to a prefab");
     if (!shelf)
         return KEEL_NULL_ENTITY;
-    if (!keel_has(shelf->world, parent, keel_hidden))
+    if (!is_in_template(shelf, parent))
         return FAIL(shelf, ARGUMENT,
                     "cannot add a child to entity " KEEL_ENTITY_FORMAT
                     ": it is no part of a prefab; for others, use keel_set_parent",
@@ -227,13 +238,29 @@ static const keel_prefab_shelf *shelf_for(const keel_commands *commands)
     return shelf;
 }
 
+/* All that recording them could refuse, but for lack of memory. */
+static bool check_recordable(keel_commands *commands, const keel_edit *overrides, size_t count)
+{
+    if (count && !overrides)
+        return keel_commands_fail(commands, KEEL_ERROR_ARGUMENT,
+                                  "cannot record %zu overrides: the list is NULL", count);
+    for (size_t index = 0; index < count; index++) {
+        if (!keel_edit_check(&overrides[index], &(keel_error_handler){report_for_commands, commands}))
+            return false;
+        if (overrides[index].component->kind != KEEL_KIND_STRUCT)
+            return keel_commands_fail(commands, KEEL_ERROR_TYPE,
+                                      "%s cannot be a component: it is not a struct or a tag",
+                                      overrides[index].component->name);
+    }
+    return true;
+}
+
 static keel_entity record_copy(keel_commands *commands, copy_command command, const keel_edit *overrides,
                                size_t count)
 {
-    for (size_t index = 0; index < count; index++)
-        if (!keel_edit_check(overrides ? &overrides[index] : NULL,
-                             &(keel_error_handler){report_for_commands, commands}))
-            return KEEL_NULL_ENTITY;
+    if (!check_recordable(commands, overrides, count) ||
+        (!command.is_template && !keel_commands_custom(commands, KEEL_TYPE(clone_fence), NULL)))
+        return KEEL_NULL_ENTITY;
 
     keel_entity entity = keel_commands_custom_spawn(commands, KEEL_TYPE(copy_command), &command);
     for (const keel_edit *edit = overrides; entity && edit && edit < overrides + count; edit++) {
@@ -277,6 +304,12 @@ static bool apply_copy(keel_game *game, const void *payload, keel_entity entity,
         return true;
     keel_game_invalidate(game);
     return false;
+}
+
+static void apply_fence(keel_game *game, const void *payload)
+{
+    (void)game;
+    (void)payload;
 }
 
 /* ---- The service ---- */
@@ -327,6 +360,7 @@ static void install(keel_builder *builder)
     keel_add_service(builder, keel_prefab_shelf, .size = sizeof(keel_prefab_shelf),
                      .init = KEEL_FUNCTION(shelf_init), .dispose = dispose, .restored = rebuild_index);
     keel_add_command(builder, copy_command, .spawn = apply_copy);
+    keel_add_command(builder, clone_fence, apply_fence);
 }
 
 const keel_module keel_prefab_module = {.name = "keel.prefab", .install = install};

@@ -43,8 +43,26 @@ typedef enum visibility {
     MAKE_VISIBLE,
 } visibility;
 
+static inline bool out_of_memory(const keel_prefab_shelf *shelf)
+{
+    return keel_error_report(shelf->on_error, KEEL_ERROR_MEMORY, "out of memory copying a tree of entities");
+}
+
+static inline bool is_copied(const keel_type *type, visibility visibility)
+{
+    return !(type->flags & KEEL_TYPE_MANAGED) &&
+           !(visibility == MAKE_VISIBLE && keel_type_key(type) == keel_type_key(KEEL_TYPE(keel_hidden)));
+}
+
 /* Lists `root` and its descendants in `tree`. Each of these reports failure. */
 bool kg_prefab_gather(keel_prefab_shelf *shelf, keel_entity root);
+
+bool kg_prefab_check_overrides(const keel_prefab_shelf *shelf, const keel_edit *overrides, size_t count);
+
+/* Empties `bytes` and `edits`, and makes room in them for an entity's values and the overrides, so that none
+ * moves while edits point to them. */
+bool kg_prefab_make_room(keel_prefab_shelf *shelf, const keel_type *const *types, size_t type_count,
+                         const keel_edit *overrides, size_t count);
 
 /* Copies the tree under `root`, into the reserved `handle` unless that is null. The overrides are only lent.
  */
@@ -52,6 +70,9 @@ keel_entity kg_prefab_copy(keel_prefab_shelf *shelf, keel_entity root, keel_enti
                            visibility visibility, const keel_edit *overrides, size_t count);
 bool kg_prefab_copy_many(keel_prefab_shelf *shelf, keel_entity root, size_t count, keel_entity *roots,
                          const keel_value *values, size_t value_count);
+
+/* Takes back a handle, reserved or alive, of a call that has failed. */
+void kg_prefab_undo(keel_prefab_shelf *shelf, keel_entity entity);
 
 /* Destroys what the hooks of overrides own, once they have been used and so count as handed over. */
 void kg_prefab_consume(const keel_edit *overrides, size_t count);

@@ -9,7 +9,11 @@
  * A template is a tree of hidden entities, and so is outside queries and counts, and inside snapshots and
  * saves. Edit it as any other; that changes later instances only. An instance is a copy of the tree, with its
  * values, toggles, names and links. Entity fields and links that point into the template point into the
- * instance, and others stay as they are. Observers hear of an instance once all of it is there. */
+ * instance, and others stay as they are. Other `managed` components are left out. Observers hear of an
+ * instance once all of it is there.
+ *
+ * Values and overrides are stored as keel_set stores them: what hooks own is handed over, unless the call
+ * fails. A call that fails midway, for lack of memory or in a copy hook, despawns what it had made. */
 #ifndef KEEL_MODULES_PREFAB_H
 #define KEEL_MODULES_PREFAB_H
 
@@ -21,7 +25,7 @@ KEEL_API const keel_module keel_prefab_module;
 /* On the root of a template. A query for it also needs (with, keel_hidden). */
 KEEL_COMPONENT(keel_prefab, (keel_string, name), named("keel.prefab"), managed);
 
-/* Overrides are keel_edits, made on the root of the copy. */
+/* Overrides are keel_edits, made in order on the root of the copy. Their entity fields are not remapped. */
 #define KEEL_WITH(T, ...) \
     KEEL_M_STRUCT(keel_edit, KEEL_EDIT_SET, 0, KEEL_TYPE(T), KEEL_M_LITERAL(T, __VA_ARGS__))
 #define KEEL_WITH_DEFAULT(T) KEEL_M_STRUCT(keel_edit, KEEL_EDIT_SET, 0, KEEL_TYPE(T), NULL)
@@ -31,7 +35,8 @@ KEEL_COMPONENT(keel_prefab, (keel_string, name), named("keel.prefab"), managed);
                   KEEL_M_MEMBER(T, field, __VA_ARGS__))
 
 /* The calls that take the game are for the host between ticks, and for code that has the game to itself.
- * Those that define return the new hidden entity. Despawning a root removes its prefab. */
+ * Those that define return the new hidden entity, or null on failure. Despawning a root removes its prefab.
+ */
 
 #define keel_define_prefab(game, ...)                                                          \
     KEEL_M_QUIET(keel_prefab_define(KEEL_M_HANDLE(keel_game, game), KEEL_M_FIRST(__VA_ARGS__), \
@@ -84,7 +89,7 @@ KEEL_API keel_entity keel_commands_instantiate(keel_commands *commands, const ch
                                                const keel_edit *overrides, size_t count);
 
 /* The same from any entity: a copy of it and its descendants, with all their links, so under the same parent.
- */
+ * The command copies them as the commands recorded before it leave them; none merge across it. */
 KEEL_API keel_entity keel_game_clone_tree(keel_game *game, keel_entity root, const keel_edit *overrides,
                                           size_t count);
 KEEL_API keel_entity keel_commands_clone_tree(keel_commands *commands, keel_entity root,
