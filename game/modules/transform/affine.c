@@ -16,14 +16,14 @@ static float determinant(const keel_affine3 *affine)
 bool kg_affine_invert(const keel_affine3 *affine, keel_affine3 *inverse)
 {
     float scale = 1 / determinant(affine);
-    if (!isfinite(scale))
+    if (!isnormal(scale))
         return false;
     vec3s x = glms_vec3_scale(glms_vec3_cross(affine->y, affine->z), scale);
     vec3s y = glms_vec3_scale(glms_vec3_cross(affine->z, affine->x), scale);
     vec3s z = glms_vec3_scale(glms_vec3_cross(affine->x, affine->y), scale);
     *inverse = (keel_affine3){.x = {{x.x, y.x, z.x}}, .y = {{x.y, y.y, z.y}}, .z = {{x.z, y.z, z.z}}};
     inverse->position = glms_vec3_negate(affine3_turn(inverse, affine->position));
-    return true;
+    return isfinite(inverse->position.x + inverse->position.y + inverse->position.z);
 }
 
 /* A mirror image is put down to the y axis. */
@@ -72,17 +72,26 @@ void kg_affine_split3(const keel_affine3 *affine, keel_transform3 *transform)
                         glms_vec3_divs(affine->z, scale.z));
 }
 
+/* Exact at both ends, and between two that are equal, so that what stands still does not shimmer. */
+static float between(float from, float to, float fraction)
+{
+    return fraction < 0.5f ? from + (to - from) * fraction : to - (to - from) * (1 - fraction);
+}
+
 static vec3s blend(vec3s from, vec3s to, float fraction)
 {
-    return glms_vec3_add(glms_vec3_scale(from, 1 - fraction), glms_vec3_scale(to, fraction));
+    return (vec3s){
+        {between(from.x, to.x, fraction), between(from.y, to.y, fraction), between(from.z, to.z, fraction)}};
 }
 
 static vec3s blend_axis(vec3s from, vec3s to, float fraction)
 {
     vec3s axis = blend(from, to, fraction);
     float length = glms_vec3_norm(axis);
-    float wanted = glms_vec3_norm(from) * (1 - fraction) + glms_vec3_norm(to) * fraction;
-    return length > 0 ? glms_vec3_scale(axis, wanted / length) : to;
+    float wanted = between(glms_vec3_norm(from), glms_vec3_norm(to), fraction);
+    if (length > 0)
+        return glms_vec3_scale(axis, wanted / length);
+    return fraction < 0.5f ? from : to;
 }
 
 keel_affine3 keel_affine3_blend(keel_affine3 previous, keel_affine3 current, float fraction)

@@ -1,8 +1,6 @@
 /* The transform module: its queries and its system. */
 #include "transform.h"
 
-KEEL_SERVICE(keel_pose_keeper);
-
 #define NEW_QUERY(world, ...)                          \
     new_query(world, (const keel_term[]){__VA_ARGS__}, \
               sizeof((const keel_term[]){__VA_ARGS__}) / sizeof(keel_term))
@@ -39,12 +37,13 @@ static bool create_space(keel_world *world, space *space, const keel_type *trans
 {
     space->pose = pose;
     space->unposed = NEW_QUERY(world, {KEEL_TERM_WITH, transform}, {KEEL_TERM_WITHOUT, pose});
+    space->abandoned = NEW_QUERY(world, {KEEL_TERM_WITH, pose}, {KEEL_TERM_WITHOUT, transform});
     space->relinked[0] =
         NEW_QUERY(world, {KEEL_TERM_WITH, transform}, {KEEL_TERM_CHANGED, KEEL_TYPE(keel_parent)});
     space->relinked[1] =
         NEW_QUERY(world, {KEEL_TERM_WITH, transform}, {KEEL_TERM_WITHOUT, KEEL_TYPE(keel_parent)},
                   {KEEL_TERM_CHANGED, KEEL_TYPE(keel_children)});
-    return space->unposed && space->relinked[0] && space->relinked[1] &&
+    return space->unposed && space->abandoned && space->relinked[0] && space->relinked[1] &&
            create_family(world, &space->loners, transform, pose, false) &&
            create_family(world, &space->linked, transform, pose, true);
 }
@@ -81,7 +80,8 @@ static void dispose(void *service)
 KEEL_SYSTEM(update_poses, (service_write, keel_pose_keeper, keeper), (call, call))
 {
     for (space *space = keeper->spaces; space < keeper->spaces + 2; space++) {
-        if (keel_query_count(space->unposed) && !keel_query_add(space->unposed, space->pose))
+        if ((keel_query_count(space->unposed) && !keel_query_add(space->unposed, space->pose)) ||
+            (keel_query_count(space->abandoned) && !keel_query_remove(space->abandoned, space->pose)))
             return;
         if (!kg_poses_update(keeper, space))
             keel_call_fail(call, KEEL_ERROR_MEMORY, "out of memory updating poses");

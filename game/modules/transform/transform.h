@@ -65,6 +65,7 @@ typedef struct space {
     bool deep; /* 3D */
     const keel_type *pose;
     keel_query *unposed;
+    keel_query *abandoned; /* poses whose transform has gone */
     family loners;
     family linked;
 
@@ -82,6 +83,7 @@ typedef struct keel_pose_keeper {
     ARRAY(uint8_t) marks; /* by row number */
     ARRAY(spot) spots;    /* by entity index, while planning */
 } keel_pose_keeper;
+KEEL_SERVICE(keel_pose_keeper);
 
 /* These fail only for lack of memory, and do not report. The views must be filled. */
 bool kg_poses_plan(keel_pose_keeper *keeper, space *space, size_t row_count);

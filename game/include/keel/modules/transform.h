@@ -2,8 +2,9 @@
  *
  * You write the transform. Each tick, after the flush, the module gives every entity that has one a pose,
  * parents first, with the same bits on every platform. A pose is written only if it has changed, so a
- * `changed` term on it skips what stands still. An entity whose parent has no transform of its own sort
- * counts as a root. */
+ * `changed` term on it skips what stands still. An entity that loses its transform loses its pose. Hidden
+ * entities are passed over, and one whose parent is hidden, or has no transform of its own sort, counts as a
+ * root. */
 #ifndef KEEL_MODULES_TRANSFORM_H
 #define KEEL_MODULES_TRANSFORM_H
 
@@ -34,7 +35,8 @@ KEEL_STRUCT(keel_affine2, (vec2s, x), (vec2s, y), (vec2s, position), named("keel
 KEEL_STRUCT(keel_affine3, (vec3s, x), (vec3s, y), (vec3s, z), (vec3s, position), named("keel.affine3"));
 
 /* After this tick and after the one before. Spawning with the default saves a move between tables. To jump
- * without interpolation, descendants included, clear `placed`. */
+ * without interpolation, descendants included, clear `placed`; do so too for a copy of a posed entity that
+ * starts elsewhere. */
 KEEL_COMPONENT(keel_pose2, (keel_affine2, current), (keel_affine2, previous), (bool, placed),
                named("keel.pose2"));
 KEEL_COMPONENT(keel_pose3, (keel_affine3, current), (keel_affine3, previous), (bool, placed),
@@ -53,7 +55,8 @@ KEEL_API void keel_affine3_matrix(keel_affine3 affine, float matrix[4][4]);
 
 /* keel_set_parent and keel_cmd_set_parent, which also change the child's transform so that it stays where it
  * is, by the transforms as they are then. A transform cannot shear, so under a parent that is stretched and
- * turned only the position is exact. A parent with a scale of zero is refused. */
+ * turned only the position is exact, as it is for a child with a scale of zero. A parent with a scale of
+ * zero, or under one, is refused. */
 KEEL_API bool keel_game_reparent_in_place(keel_game *game, keel_entity child, keel_entity parent);
 KEEL_API bool keel_commands_reparent_in_place(keel_commands *commands, keel_entity child, keel_entity parent);
 
