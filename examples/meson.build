@@ -10,7 +10,9 @@ examples = {
     'pools',
     'reactions',
     'modes',
+    'prefabs',
     'rewind',
+    'transforms',
   ],
   'json': ['scene'],
 }

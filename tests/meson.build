@@ -25,6 +25,8 @@ if with_game
   subdir('replay')
   subdir('spatial')
   subdir('kit')
+  subdir('prefabs')
+  subdir('transforms')
   subdir('games')
 endif
 if with_json
