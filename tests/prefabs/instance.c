@@ -85,7 +85,7 @@ Test(instance, overrides_apply_in_order_to_the_root_alone)
 Test(instance, one_field_beside_a_list_can_be_overridden)
 {
     define_ship(KEEL_NULL_ENTITY);
-    keel_entity copy = keel_instantiate(game, "ship", KEEL_OVERRIDE(Crew, motto, .text = "hold"));
+    keel_entity copy = keel_instantiate(game, "ship", KEEL_OVERRIDE(Crew, motto, KEEL_STRING("hold")));
     Crew crew;
     cr_assert(keel_get(world, copy, Crew, &crew) && crew.members.count == 3 && crew.members.items[2] == copy);
     cr_assert_str_eq(crew.motto.text, "hold");

@@ -65,7 +65,8 @@ static void start_navy(int count)
     keel_timers *timers = keel_game_timers(game);
     keel_cmd_instantiate(keel_timer_commands(timers, keel_start_timer(timers, .delay_ns = KEEL_SECOND / 10)),
                          "original");
-    keel_cmd_instantiate(keel_game_commands(game), "original", KEEL_OVERRIDE(Crew, motto, .text = "late"));
+    keel_cmd_instantiate(keel_game_commands(game), "original",
+                         KEEL_OVERRIDE(Crew, motto, KEEL_STRING("late")));
 }
 
 static uint64_t play(void)
