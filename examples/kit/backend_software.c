@@ -1,17 +1,15 @@
-/* The software backend. Each pixel that a quad may cover is mapped back into the texture and sampled
- * there. */
+/* The software backend. For each row it works out the span of pixels that a quad covers, and where that span
+ * lies in the texture; span.c does the rest. */
 #include "kit/backend.h"
+
+#include "kit/span.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    WEIGHT_ONE = 256, /* filter weights are in fixed point */
-    SPREAD_SHIFT = 24,
-};
-
-static const uint64_t SPREAD_MASK = 0x00ff00ff00ff00ff;
+/* In texels. It is beyond any texture, and a row of such steps still fits the fixed point. */
+static const double FURTHEST = 65536;
 
 typedef struct software_backend {
     kit_backend base;
@@ -23,9 +21,7 @@ typedef struct software_backend {
 static void clear(kit_backend *backend, kit_color color)
 {
     kit_image *frame = &((software_backend *)backend)->frame;
-    kit_pixel pixel = kit_pixel_from_color(color | KIT_FULL, 1);
-    for (int i = 0; i < frame->width * frame->height; i++)
-        frame->pixels[i] = pixel;
+    kit_span_fill(frame->pixels, frame->width * frame->height, kit_pixel_from_color(color | KIT_FULL, 1));
 }
 
 /* A texture is the image itself, so there is nothing to copy, update or free. */
@@ -49,93 +45,112 @@ static void destroy_texture(kit_backend *backend, kit_backend_texture *texture)
     (void)texture;
 }
 
-static int clamp(int value, int low, int high)
+/* One of a quad's two directions: it runs from 0 to 1 between opposite sides. */
+typedef struct axis {
+    double at_origin; /* the centre of the first pixel */
+    double per_x, per_y;
+} axis;
+
+typedef struct span {
+    double first, end;
+} span;
+
+static axis axis_of(kit_point centre, double x, double y, double length)
 {
-    int capped = value < high ? value : high;
-    return capped > low ? capped : low;
+    return (axis){((0.5 - centre.x) * x + (0.5 - centre.y) * y) / length + 0.5, x / length, y / length};
 }
 
-/* A pixel with its channels spread over 16 bits each, so that one multiplication weighs all four. */
-static uint64_t spread(const kit_pixel *pixel)
+static double value_at(axis axis, int x, int y)
 {
-    uint32_t bits;
-    memcpy(&bits, pixel, sizeof bits);
-    return (bits | (uint64_t)bits << SPREAD_SHIFT) & SPREAD_MASK;
+    return axis.at_origin + x * axis.per_x + y * axis.per_y;
 }
 
-static kit_pixel gather(uint64_t channels)
+/* Keeps the pixels of a row at which the axis is from 0 to just under 1. The margin settles the tie when an
+ * edge runs through pixels' centres, so that quads side by side leave no gap and do not overlap. */
+static span clip(span span, axis axis, int y)
 {
-    uint32_t bits = (uint32_t)(channels | channels >> SPREAD_SHIFT);
-    kit_pixel pixel;
-    memcpy(&pixel, &bits, sizeof pixel);
-    return pixel;
+    const double margin = 1e-6;
+    double value = value_at(axis, 0, y);
+    if (axis.per_x == 0) {
+        value += margin * axis.per_y;
+        return value >= 0 && value < 1 ? span : (struct span){0, 0};
+    }
+    double one = -value / axis.per_x - margin;
+    double other = (1 - value) / axis.per_x - margin;
+    double first = one < other ? one : other;
+    double end = one < other ? other : one;
+    return (struct span){first > span.first ? first : span.first, end < span.end ? end : span.end};
 }
 
-static uint64_t mix(uint64_t from, uint64_t to, unsigned weight)
+static int64_t fixed(double texels)
 {
-    return (from * (WEIGHT_ONE - weight) + to * weight) / WEIGHT_ONE & SPREAD_MASK;
+    return (int64_t)((texels > FURTHEST    ? FURTHEST
+                      : texels > -FURTHEST ? texels
+                                           : -FURTHEST) *
+                     (double)KIT_TEXEL);
 }
 
-static uint64_t sample(const kit_image *texture, float x, float y)
+static int within(double coordinate, int size)
 {
-    unsigned fixed_x = (unsigned)clamp((int)((x - 0.5f) * WEIGHT_ONE), 0, (texture->width - 1) * WEIGHT_ONE);
-    unsigned fixed_y = (unsigned)clamp((int)((y - 0.5f) * WEIGHT_ONE), 0, (texture->height - 1) * WEIGHT_ONE);
-    unsigned across = fixed_x % WEIGHT_ONE;
-    unsigned down = fixed_y % WEIGHT_ONE;
-
-    /* A neighbour with no weight is not read, which keeps the last row and column in bounds. */
-    const kit_pixel *upper =
-        &texture->pixels[fixed_y / WEIGHT_ONE * (size_t)texture->width + fixed_x / WEIGHT_ONE];
-    const kit_pixel *lower = down ? upper + texture->width : upper;
-    size_t next = across ? 1 : 0;
-    return mix(mix(spread(upper), spread(upper + next), across),
-               mix(spread(lower), spread(lower + next), across), down);
+    return (int)fmin(fmax(coordinate, 0), size);
 }
 
-static kit_pixel tinted(kit_pixel texel, kit_pixel tint)
+/* Whether the source is one texel among its like, as a plain rectangle's is. If so, gives its tinted colour.
+ */
+static bool is_plain(const kit_quad *quad, kit_pixel *color)
 {
-    return (kit_pixel){kit_channel_scale(texel.red, tint.red), kit_channel_scale(texel.green, tint.green),
-                       kit_channel_scale(texel.blue, tint.blue), kit_channel_scale(texel.alpha, tint.alpha)};
-}
-
-static int within(float coordinate, int size)
-{
-    return (int)fminf(fmaxf(coordinate, 0), (float)size);
+    const kit_image *texture = (const kit_image *)quad->texture;
+    const kit_rectangle from = quad->source;
+    if (!(from.width == 1 && from.height == 1 && from.x >= 1 && from.y >= 1 && from.x + 2 < texture->width &&
+          from.y + 2 < texture->height))
+        return false;
+    const kit_pixel *texel = &texture->pixels[(int)(from.y + 0.5f) * texture->width + (int)(from.x + 0.5f)];
+    for (int y = -1; y <= 1; y++) {
+        for (int x = -1; x <= 1; x++) {
+            if (memcmp(&texel[y * texture->width + x], texel, sizeof *texel) != 0)
+                return false;
+        }
+    }
+    const kit_pixel tint = quad->tint;
+    *color =
+        (kit_pixel){kit_channel_scale(texel->red, tint.red), kit_channel_scale(texel->green, tint.green),
+                    kit_channel_scale(texel->blue, tint.blue), kit_channel_scale(texel->alpha, tint.alpha)};
+    return true;
 }
 
 static void draw_quad(kit_backend *backend, const kit_quad *quad)
 {
-    /* Copies, since the compiler must assume that writing a pixel can change anything behind a pointer. */
-    const kit_image frame = ((software_backend *)backend)->frame;
-    const kit_image texture = *(const kit_image *)quad->texture;
-    const kit_pixel tint = quad->tint;
+    const kit_image *frame = &((software_backend *)backend)->frame;
     const kit_rectangle from = quad->source;
     const kit_rectangle to = quad->destination;
-    if (!(to.width > 0 && to.height > 0))
+    if (!(to.width > 0 && to.height > 0 && isfinite(to.x + to.y + to.width + to.height + quad->rotation)))
         return;
 
     float cosine = cosf(quad->rotation);
     float sine = sinf(quad->rotation);
     kit_point centre = {to.x + to.width / 2, to.y + to.height / 2};
-    kit_point reach = {(fabsf(cosine) * to.width + fabsf(sine) * to.height) / 2,
-                       (fabsf(sine) * to.width + fabsf(cosine) * to.height) / 2};
-    int left = within(centre.x - reach.x, frame.width);
-    int right = within(centre.x + reach.x + 1, frame.width);
-    int top = within(centre.y - reach.y, frame.height);
-    int bottom = within(centre.y + reach.y + 1, frame.height);
+    axis across = axis_of(centre, cosine, sine, to.width);
+    axis down = axis_of(centre, -sine, cosine, to.height);
+    kit_walk walk = {.step_x = fixed(across.per_x * from.width), .step_y = fixed(down.per_x * from.height)};
+    kit_pixel color;
+    bool plain = is_plain(quad, &color);
 
-    for (int y = top; y < bottom; y++) {
-        for (int x = left; x < right; x++) {
-            kit_point offset = {(float)x + 0.5f - centre.x, (float)y + 0.5f - centre.y};
-            float across = (offset.x * cosine + offset.y * sine) / to.width + 0.5f;
-            float down = (offset.y * cosine - offset.x * sine) / to.height + 0.5f;
-            if (!(across >= 0 && across < 1 && down >= 0 && down < 1))
-                continue;
-            uint64_t texel = sample(&texture, from.x + across * from.width, from.y + down * from.height);
-            kit_pixel *pixel = &frame.pixels[y * frame.width + x];
-            if (texel)
-                *pixel = kit_pixel_over(tinted(gather(texel), tint), *pixel);
+    float reach = (fabsf(sine) * to.width + fabsf(cosine) * to.height) / 2;
+    int bottom = within(centre.y + reach + 1, frame->height);
+    for (int y = within(centre.y - reach, frame->height); y < bottom; y++) {
+        span span = clip(clip((struct span){0, frame->width}, across, y), down, y);
+        if (span.first >= span.end)
+            continue;
+        int left = (int)ceil(span.first);
+        int count = (int)ceil(span.end) - left;
+        kit_pixel *pixels = &frame->pixels[y * frame->width + left];
+        if (plain) {
+            kit_span_fill(pixels, count, color);
+            continue;
         }
+        walk.x = fixed(from.x + value_at(across, left, y) * from.width - 0.5);
+        walk.y = fixed(from.y + value_at(down, left, y) * from.height - 0.5);
+        kit_span_draw(pixels, count, (const kit_image *)quad->texture, walk, quad->tint);
     }
 }
 
