@@ -17,8 +17,8 @@ with_scheduler = with_game or 'scheduler' in get_option('libraries')
 # with and without fused multiply-add; the others let KEEL_SIMD_ROWS loops vectorise, square roots included.
 exported_args = ['-ffp-contract=off', '-fopenmp-simd', '-fno-math-errno']
 
-# Calls within one library need not go through the dynamic linker.
-library_args = cc.get_supported_arguments('-fno-semantic-interposition', '-Wshadow=local', '-Wmissing-prototypes')
+# Calls within one library need not go through the dynamic linker, nor calls to another through a stub.
+library_args = cc.get_supported_arguments('-fno-semantic-interposition', '-fno-plt', '-Wshadow=local', '-Wmissing-prototypes')
 
 # Clang warns of each KEEL_SIMD_ROWS loop that it leaves scalar, and a sanitizer's checks make that all of them.
 if get_option('b_sanitize') != 'none' and cc.get_id() == 'clang'

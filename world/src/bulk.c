@@ -1,5 +1,7 @@
 /* Spawning, setting and removing by array. Each call first makes room in every table that it will reach and
  * runs every copy hook, so that what remains cannot fail. */
+#include "bulk.h"
+
 #include "entity.h"
 
 bool kw_all_alive(const keel_world *world, const keel_entity *entities, size_t count, action action)
@@ -120,48 +122,6 @@ static table *table_of(keel_world *world, const keel_value *values, size_t count
     return kw_table_after(world, NULL, scratch->components.items, count, 0);
 }
 
-static void fill_column(unsigned char *cells, uint32_t size, const unsigned char *source, size_t stride,
-                        size_t count)
-{
-    if (size == 4) {
-        for (size_t row = 0; row < count; row++)
-            memcpy(cells + row * 4, source + row * stride, 4);
-    } else if (size == stride) {
-        memcpy(cells, source, count * size);
-    } else {
-        for (size_t row = 0; row < count; row++)
-            copy_cell(cells + row * size, source + row * stride, size);
-    }
-}
-
-/* Writes the values of `count` new rows of one chunk, the first of which is the call's entity `first`. */
-static void fill_rows(place at, size_t count, keel_value value, size_t first)
-{
-    const part *part = table_part(at.table, type_key(value.type));
-    const unsigned char *source = value.data ? value_at(value, first) : part->component->type->default_value;
-    for (const column *column = part->columns; column < part->columns + part->column_count; column++)
-        fill_column(cell_at(at, column), column->size, source + column->source, value.data ? value.stride : 0,
-                    count);
-    for (uint32_t row = 0; part->toggles && row < count; row++)
-        set_off((place){at.table, at.chunk, at.row + row}, part, false);
-}
-
-static void push_rows(keel_world *world, place at, size_t count)
-{
-    uint64_t version = world_version(world);
-    keel_entity *entities = entity_at(at);
-    uint32_t location = location_of(at);
-    for (uint32_t row = 0; row < count; row++) {
-        entities[row] = index_take(&world->index);
-        index_place(&world->index, keel_index(entities[row]), location + row, version);
-    }
-    if (at.table->count == 0)
-        kw_matches_wake(at.table);
-    at.table->count += (uint32_t)count;
-    at.chunk->rows_version = version;
-    world->visible_count += at.table->hidden ? 0 : count;
-}
-
 bool keel_entities_spawn(keel_world *world, size_t count, keel_entity *spawned, const keel_value *values,
                          size_t value_count)
 {
@@ -176,11 +136,12 @@ bool keel_entities_spawn(keel_world *world, size_t count, keel_entity *spawned, 
         return false;
 
     for (size_t done = 0; done < count;) {
-        place at = place_at(table, table->count);
-        size_t rows = smaller(count - done, table->capacity - at.row);
-        push_rows(world, at, rows);
+        size_t rows = smaller(count - done, table->capacity - place_at(table, table->count).row);
+        place at = kw_rows_push(world, table, rows);
+        kw_index_take_all(&world->index, entity_at(at), (uint32_t)rows, location_of(at),
+                          world_version(world));
         for (size_t index = 0; index < value_count; index++)
-            fill_rows(at, rows, staged[index], done);
+            kw_rows_fill(at, rows, table_part(table, type_key(staged[index].type)), staged[index], done);
         if (spawned)
             memcpy(spawned + done, entity_at(at), rows * sizeof *spawned);
         done += rows;
@@ -201,7 +162,7 @@ static bool reserve_moves(keel_world *world, const keel_entity *entities, size_t
             continue;
         ok = MAY_RESTRUCTURE(world, gains ? "add" : "remove", component->type, gains ? "to" : "from",
                              entities[index]) &&
-             kw_table_expect(world, kw_table_after(world, from, &component, gains, !gains));
+             kw_table_expect(world, kw_table_after(world, from, &component, gains, !gains), 1);
         ++*moving;
     }
     return kw_tables_settle(world, ok);
@@ -225,9 +186,9 @@ static bool store_many(keel_world *world, const keel_entity *entities, size_t co
     for (size_t index = 0; index < count; index++) {
         place at = place_of(world, entities[index]);
         const part *part = table_part(at.table, component->key);
-        if (!part)
-            attach(world, entities[index], at, kw_table_after(world, at.table, &component, 1, 0), component,
-                   value_at(value, used++));
+        table *to = part ? NULL : map_get(&world->tables_by_signature, at.table->signature + component->key);
+        if (to)
+            attach(world, entities[index], at, to, table_part(to, component->key), value_at(value, used++));
         else if (replace)
             overwrite(world, entities[index], at, part, value_at(value, used++));
     }
@@ -264,7 +225,8 @@ bool keel_entities_remove(keel_world *world, const keel_entity *entities, size_t
         place at = place_of(world, entities[index]);
         const part *part = table_part(at.table, component->key);
         if (part)
-            detach(world, entities[index], at, kw_table_after(world, at.table, &component, 0, 1), part);
+            detach(world, entities[index], at,
+                   map_get(&world->tables_by_signature, at.table->signature - component->key), part);
     }
     return true;
 }

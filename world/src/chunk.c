@@ -9,6 +9,7 @@ enum {
     /* Long columns are powers of two in size, and would all fall on the same cache sets without a gap. */
     LONG_COLUMN = 2048,
     COLUMN_GAP = 3 * CACHE_LINE,
+    MOST_WORDS = 8, /* of a whole struct, past which memcpy is quicker */
 };
 
 #define MAX_CHUNK_SIZE ((uint64_t)1 << 31)
@@ -53,6 +54,24 @@ static uint64_t lay_out(table *table, uint32_t capacity, chunk *to, const chunk 
     }
     return capacity == table_full_rows(table) ? (size + POOL_GRANULE - 1) & ~(uint64_t)(POOL_GRANULE - 1)
                                               : size;
+}
+
+static word_grid find_words(const part *part)
+{
+    const column *columns = part->columns;
+    uint32_t size = part->component->type->size;
+    if (part->owns || !part->column_count || size % WORD)
+        return (word_grid){0};
+    if (part->column_count == 1 && columns->size == size)
+        return size <= MOST_WORDS * WORD ? (word_grid){size / WORD, columns->offset, size, WORD}
+                                         : (word_grid){0};
+
+    word_grid grid = {size / WORD, columns->offset, WORD,
+                      columns[part->column_count > 1].offset - columns->offset};
+    bool regular = grid.count == part->column_count;
+    for (uint32_t index = 0; index < part->column_count; index++)
+        regular &= columns[index].size == WORD && columns[index].offset == grid.first + index * grid.stride;
+    return regular ? grid : (word_grid){0};
 }
 
 /* Only full-size chunks are pooled: the smaller ones that a table grows through are rarely wanted again. */
@@ -103,6 +122,8 @@ static bool resize(keel_world *world, table *table, uint32_t capacity)
         return false;
 
     lay_out(table, capacity, fresh, old);
+    for (uint32_t index = 0; index < table->part_count; index++)
+        table->parts[index].words = find_words(&table->parts[index]);
     if (old) {
         memcpy(fresh, old, header_size(table));
         give_block(world, table, old);

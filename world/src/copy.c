@@ -41,7 +41,7 @@ static bool reserve_rows(const copier *copier)
     keel_world *world = copier->world;
     bool ok = kw_index_reserve(world, copier->count);
     for (size_t index = 0; ok && index < copier->count; index++)
-        ok = kw_table_expect(world, kw_table_for_copies(world, original_at(copier, index).table));
+        ok = kw_table_expect(world, kw_table_for_copies(world, original_at(copier, index).table), 1);
     return kw_tables_settle(world, ok);
 }
 

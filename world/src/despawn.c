@@ -10,7 +10,13 @@ struct keel_dependants {
     bool ok;
 };
 
-static inline void despawn_one(keel_world *world, keel_entity entity, place at)
+INLINE void vacate(keel_world *world, keel_entity entity, place at)
+{
+    index_free(&world->index, entity, world_version(world));
+    remove_row(world, at);
+}
+
+static void despawn_one(keel_world *world, keel_entity entity, place at)
 {
     if (UNLIKELY(world->listeners.count)) {
         kw_notify_despawn(world, entity, at.table);
@@ -21,8 +27,7 @@ static inline void despawn_one(keel_world *world, keel_entity entity, place at)
         kw_row_destroy_values(world, at);
     if (UNLIKELY(world->names_by_entity.count))
         kw_name_forget(world, entity);
-    index_free(&world->index, keel_index(entity), world_version(world));
-    kw_row_remove(world, at);
+    vacate(world, entity, at);
 }
 
 void keel_dependants_add(keel_dependants *list, keel_entity entity)
@@ -97,7 +102,7 @@ static bool despawn_with_dependants(keel_world *world, const keel_entity *roots,
     return true;
 }
 
-bool keel_entity_despawn(keel_world *world, keel_entity entity)
+OUT_OF_LINE bool despawn_any(keel_world *world, keel_entity entity)
 {
     place at;
     if (!MAY_RESTRUCTURE(world, "despawn", .entity = entity))
@@ -107,6 +112,16 @@ bool keel_entity_despawn(keel_world *world, keel_entity entity)
     if (UNLIKELY(world->dependant_listeners) && kw_listeners_name_dependants(world, at.table))
         return despawn_with_dependants(world, &entity, 1);
     despawn_one(world, entity, at);
+    return true;
+}
+
+bool keel_entity_despawn(keel_world *world, keel_entity entity)
+{
+    place at;
+    if (UNLIKELY(!world_is_free(world) || !locate(world, entity, &at) ||
+                 (world->listeners.count | world->names_by_entity.count | at.table->owns)))
+        return despawn_any(world, entity);
+    vacate(world, entity, at);
     return true;
 }
 

@@ -1,105 +1,7 @@
-/* Reading and changing one component of one entity. */
+/* Changing one component of one entity. */
 #include "entity.h"
 
 #include "list.h"
-
-/* Absence is not an error, but asking with a malformed or clashing type is. */
-static bool type_is_usable(const keel_world *world, const keel_type *type)
-{
-    component *unused = NULL;
-    return kw_component_find(world, type, &unused);
-}
-
-static inline const part *find_part(const keel_world *world, keel_entity entity, const keel_type *type,
-                                    place *at)
-{
-    uint64_t key = type_key(type);
-    if (UNLIKELY(!world || !locate(world, entity, at)))
-        return NULL;
-    const part *part = table_part(at->table, key);
-    if (UNLIKELY(!part))
-        type_is_usable(world, type);
-    return part;
-}
-
-bool keel_entity_alive(const keel_world *world, keel_entity entity)
-{
-    return world && !(index_find(&world->index, entity) & VACANT);
-}
-
-bool keel_entity_has(const keel_world *world, keel_entity entity, const keel_type *type)
-{
-    place at;
-    return find_part(world, entity, type, &at);
-}
-
-bool keel_entity_enabled(const keel_world *world, keel_entity entity, const keel_type *type)
-{
-    place at;
-    const part *part = find_part(world, entity, type, &at);
-    return part && !is_off(at, part);
-}
-
-const keel_type *const *keel_entity_components(const keel_world *world, keel_entity entity, size_t *count)
-{
-    place at;
-    bool alive = world && locate(world, entity, &at);
-    if (count)
-        *count = alive ? at.table->part_count : 0;
-    return alive ? at.table->types : NULL;
-}
-
-bool keel_entity_get(const keel_world *world, keel_entity entity, const keel_type *type, void *out)
-{
-    place at;
-    const part *part = find_part(world, entity, type, &at);
-    if (UNLIKELY(!part))
-        return false;
-    if (UNLIKELY(!out) && part->column_count)
-        return REFUSE(world, ARGUMENT, "`out` is NULL", "get", type, "from", entity);
-    lend_value(at, part, out);
-    return true;
-}
-
-bool keel_entity_get_field(const keel_world *world, keel_entity entity, const keel_type *type, uint32_t field,
-                           void *out)
-{
-    if (field == KEEL_WHOLE)
-        return keel_entity_get(world, entity, type, out);
-    place at;
-    const part *part = find_part(world, entity, type, &at);
-    if (!part)
-        return false;
-    if (field >= type->field_count || !out)
-        return REFUSE(world, ARGUMENT, out ? "it has no such field" : "`out` is NULL", "get a field of", type,
-                      "from", entity);
-    copy_cell(out, field_at(at, part, field), keel_field_size(&type->fields[field]));
-    if (UNLIKELY(part->owns))
-        kw_lists_lend(type->fields[field].type, out, field_repeats(&type->fields[field]));
-    return true;
-}
-
-size_t keel_entities_get(const keel_world *world, const keel_entity *entities, size_t count,
-                         const keel_type *type, void *out, bool *found)
-{
-    if (!world || !type_is_usable(world, type))
-        return 0;
-    if (count && (!entities || (!out && type->size)))
-        return REFUSE(world, ARGUMENT, "`entities` or `out` is NULL", "get", type);
-
-    uint64_t key = type_key(type);
-    size_t total = 0;
-    for (size_t index = 0; index < count; index++) {
-        place at;
-        const part *part = locate(world, entities[index], &at) ? table_part(at.table, key) : NULL;
-        if (part && out)
-            lend_value(at, part, (unsigned char *)out + index * type->size);
-        if (found)
-            found[index] = part;
-        total += part != NULL;
-    }
-    return total;
-}
 
 /* Lists, and a default that has hooks, must be copied first, which can fail. */
 static bool overwrite_with_copy(keel_world *world, keel_entity entity, place at, const part *part,
@@ -155,11 +57,11 @@ static bool add_missing(keel_world *world, keel_entity entity, place at, const k
     table *to = kw_table_after(world, at.table, &component, 1, 0);
     if (!to || !table_reserve(world, to, 1))
         return false;
-    attach(world, entity, at, to, component, value);
+    attach(world, entity, at, to, table_part(to, component->key), value);
     return true;
 }
 
-bool keel_entity_set(keel_world *world, keel_entity entity, const keel_type *type, const void *value)
+OUT_OF_LINE bool set_any(keel_world *world, keel_entity entity, const keel_type *type, const void *value)
 {
     place at;
     if (!MAY_SET(world, "set", type, "on", entity) || !UNMANAGED(world, type, "set", "on", entity))
@@ -176,6 +78,33 @@ bool keel_entity_set(keel_world *world, keel_entity entity, const keel_type *typ
     return true;
 }
 
+/* The table that has one component more or fewer, if it exists and has room. */
+INLINE table *ready_neighbour(const keel_world *world, uint64_t signature)
+{
+    table *to = map_get(&world->tables_by_signature, signature);
+    return LIKELY(to && to->count < to->room) ? to : NULL;
+}
+
+bool keel_entity_set(keel_world *world, keel_entity entity, const keel_type *type, const void *value)
+{
+    place at;
+    if (UNLIKELY(!world_is_free(world) || !locate(world, entity, &at)))
+        return set_any(world, entity, type, value);
+    uint64_t key = remembered_key(type);
+    const part *part = table_part(at.table, key);
+    if (part && LIKELY(part->plain)) {
+        overwrite(world, entity, at, part, value);
+        return true;
+    }
+
+    table *to = part ? NULL : ready_neighbour(world, at.table->signature + key);
+    part = to ? table_part(to, key) : NULL;
+    if (UNLIKELY(!part || !part->plain))
+        return set_any(world, entity, type, value);
+    attach(world, entity, at, to, part, value);
+    return true;
+}
+
 bool keel_entity_add(keel_world *world, keel_entity entity, const keel_type *type)
 {
     place at;
@@ -183,7 +112,7 @@ bool keel_entity_add(keel_world *world, keel_entity entity, const keel_type *typ
         return false;
     if (!locate(world, entity, &at))
         return DEAD(world, "add", type, "to", entity);
-    return table_part(at.table, type_key(type)) || add_missing(world, entity, at, type, NULL);
+    return table_part(at.table, type_key(type)) || keel_entity_set(world, entity, type, NULL);
 }
 
 bool keel_entity_set_field(keel_world *world, keel_entity entity, const keel_type *type, uint32_t field,
@@ -237,7 +166,7 @@ bool keel_entity_write(keel_world *world, keel_entity entity, const keel_type *t
     return true;
 }
 
-bool keel_entity_remove(keel_world *world, keel_entity entity, const keel_type *type)
+OUT_OF_LINE bool remove_any(keel_world *world, keel_entity entity, const keel_type *type)
 {
     place at;
     if (!MAY_RESTRUCTURE(world, "remove", type, "from", entity) ||
@@ -256,7 +185,24 @@ bool keel_entity_remove(keel_world *world, keel_entity entity, const keel_type *
     return true;
 }
 
-bool keel_entity_enable(keel_world *world, keel_entity entity, const keel_type *type, bool enabled)
+bool keel_entity_remove(keel_world *world, keel_entity entity, const keel_type *type)
+{
+    place at;
+    const part *part = world_is_free(world) ? find_known_part(world, entity, type, &at) : NULL;
+    table *to = LIKELY(part && part->plain) ? ready_neighbour(world, at.table->signature - part->key) : NULL;
+    if (UNLIKELY(!to))
+        return remove_any(world, entity, type);
+    detach(world, entity, at, to, part);
+    return true;
+}
+
+INLINE void switch_part(const keel_world *world, place at, const part *part, bool enabled)
+{
+    set_off(at, part, !enabled);
+    at.chunk->rows_version = world_version(world);
+}
+
+OUT_OF_LINE bool enable_any(keel_world *world, keel_entity entity, const keel_type *type, bool enabled)
 {
     place at;
     if (!MAY_SET(world, "switch", type, "on", entity) || !UNMANAGED(world, type, "switch", "on", entity))
@@ -271,7 +217,16 @@ bool keel_entity_enable(keel_world *world, keel_entity entity, const keel_type *
                REFUSE(world, ABSENT, "the entity does not have it; add it first", "switch", type, "on",
                       entity);
     }
-    set_off(at, part, !enabled);
-    at.chunk->rows_version = world_version(world);
+    switch_part(world, at, part, enabled);
+    return true;
+}
+
+bool keel_entity_enable(keel_world *world, keel_entity entity, const keel_type *type, bool enabled)
+{
+    place at;
+    const part *part = world_is_free(world) ? find_known_part(world, entity, type, &at) : NULL;
+    if (UNLIKELY(!part || !part->toggles || !part->plain))
+        return enable_any(world, entity, type, enabled);
+    switch_part(world, at, part, enabled);
     return true;
 }

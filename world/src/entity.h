@@ -1,9 +1,35 @@
-/* The last steps of setting and removing one component, shared by the single and the bulk calls. */
+/* Finding, setting and removing one component: the steps that the single and the bulk calls share. */
 #ifndef KW_ENTITY_H
 #define KW_ENTITY_H
 
 #include "listener.h"
 #include "row.h"
+
+/* Absence is not an error, but asking with a malformed or clashing type is. */
+static inline bool type_is_usable(const keel_world *world, const keel_type *type)
+{
+    component *unused = NULL;
+    return kw_component_find(world, type, &unused);
+}
+
+static inline const part *find_part(const keel_world *world, keel_entity entity, const keel_type *type,
+                                    place *at)
+{
+    uint64_t key = type_key(type);
+    if (UNLIKELY(!world || !locate(world, entity, at)))
+        return NULL;
+    const part *part = table_part(at->table, key);
+    if (UNLIKELY(!part))
+        type_is_usable(world, type);
+    return part;
+}
+
+/* The first step of a fast path. Whatever is unusual, errors included, is left to a general function. */
+INLINE const part *find_known_part(const keel_world *world, keel_entity entity, const keel_type *type,
+                                   place *at)
+{
+    return LIKELY(world && locate(world, entity, at)) ? table_part(at->table, remembered_key(type)) : NULL;
+}
 
 /* Whether storing `value` (NULL: the default) begins with a copy. */
 static inline bool needs_copying(const component *component, const void *value)
@@ -12,8 +38,7 @@ static inline bool needs_copying(const component *component, const void *value)
 }
 
 /* For these two, `value` is the world's to keep; NULL is the default of a component that owns nothing. */
-static inline void overwrite(keel_world *world, keel_entity entity, place at, const part *part,
-                             const void *value)
+INLINE void overwrite(keel_world *world, keel_entity entity, place at, const part *part, const void *value)
 {
     if (UNLIKELY(part->owns))
         kw_row_destroy_value(world, at, part, true);
@@ -22,19 +47,19 @@ static inline void overwrite(keel_world *world, keel_entity entity, place at, co
     notify(world, KEEL_NOTICE_SET, entity, part->component);
 }
 
-static inline void attach(keel_world *world, keel_entity entity, place at, table *to,
-                          const component *component, const void *value)
+INLINE void attach(keel_world *world, keel_entity entity, place at, table *to, const part *part,
+                   const void *value)
 {
-    write_value(kw_row_move(world, at, to), table_part(to, component->key), value);
-    notify(world, KEEL_NOTICE_ADDED, entity, component);
+    write_value(shift_row(world, entity, at, to, part, true), part, value);
+    notify(world, KEEL_NOTICE_ADDED, entity, part->component);
 }
 
-static inline void detach(keel_world *world, keel_entity entity, place at, table *to, const part *part)
+INLINE void detach(keel_world *world, keel_entity entity, place at, table *to, const part *part)
 {
     notify(world, KEEL_NOTICE_REMOVING, entity, part->component);
     if (UNLIKELY(part->owns))
         kw_row_destroy_value(world, at, part, true);
-    kw_row_move(world, at, to);
+    shift_row(world, entity, at, to, part, false);
 }
 
 /* Reports the first of them that is not, as the object of `action`. */

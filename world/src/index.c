@@ -52,6 +52,75 @@ bool kw_index_reserve(keel_world *world, size_t count)
     return kw_index_grow(world, (index->slot_count + fresh + PAGE_SLOTS - 1) >> PAGE_SHIFT);
 }
 
+/* Neighbouring rows often share a page, which is then looked up and stamped once. */
+typedef struct page_cursor {
+    page *const *pages;
+    uint64_t version;
+    uint32_t number;
+    record *records;
+} page_cursor;
+
+INLINE page_cursor first_cursor(const entity_index *index, uint64_t version)
+{
+    return (page_cursor){index->directory->pages, version, UINT32_MAX, NULL};
+}
+
+INLINE record *written_record(page_cursor *cursor, uint32_t slot)
+{
+    if (slot >> PAGE_SHIFT != cursor->number) {
+        cursor->number = slot >> PAGE_SHIFT;
+        cursor->pages[cursor->number]->version = cursor->version;
+        cursor->records = cursor->pages[cursor->number]->records;
+    }
+    return &cursor->records[slot & (PAGE_SLOTS - 1)];
+}
+
+void kw_index_take_all(entity_index *index, keel_entity *entities, uint32_t count, uint32_t location,
+                       uint64_t version)
+{
+    page_cursor cursor = first_cursor(index, version);
+    uint32_t reused = (uint32_t)smaller(count, index->free_count);
+    uint32_t slot = index->free_head;
+    for (uint32_t row = 0; row < reused; row++) {
+        record *record = written_record(&cursor, slot);
+        entities[row] = (keel_entity)record->generation << 32 | slot;
+        slot = record->location & ~VACANT;
+        record->location = location + row;
+    }
+    index->free_head = slot;
+    index->free_count -= reused;
+
+    slot = index->slot_count;
+    for (uint32_t row = reused; row < count; row++, slot++) {
+        entities[row] = (keel_entity)1 << 32 | slot;
+        written_record(&cursor, slot)->location = location + row;
+    }
+    index->slot_count = slot;
+}
+
+void kw_index_place_all(entity_index *index, const keel_entity *entities, uint32_t count, uint32_t location,
+                        uint64_t version)
+{
+    page *const *pages = index->directory->pages;
+#pragma GCC unroll 4
+    for (uint32_t row = 0; row < count; row++) {
+        uint32_t slot = keel_index(entities[row]);
+        page *page = pages[slot >> PAGE_SHIFT];
+        page->version = version;
+        page->records[slot & (PAGE_SLOTS - 1)].location = location + row;
+    }
+}
+
+void kw_index_free_all(entity_index *index, const keel_entity *entities, uint32_t count, uint64_t version)
+{
+    /* The compiler can keep a copy in registers. */
+    entity_index copy = *index;
+    for (uint32_t row = 0; row < count; row++)
+        index_free(&copy, entities[row], version);
+    index->free_head = copy.free_head;
+    index->free_count = copy.free_count;
+}
+
 static void release_directories(keel_world *world, directory *first)
 {
     while (first) {

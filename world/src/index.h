@@ -50,27 +50,38 @@ typedef struct entity_index {
 
 #define FRESH_RECORD ((record){1, VACANT | NO_SLOT})
 
-static inline page *index_page(const entity_index *index, uint32_t slot)
+/* A reader that may run beside a reservation takes the count first. */
+INLINE uint32_t index_page_count(const entity_index *index)
 {
-    return __atomic_load_n(&index->directory, __ATOMIC_ACQUIRE)->pages[slot >> PAGE_SHIFT];
+    return __atomic_load_n(&index->page_count, __ATOMIC_ACQUIRE);
 }
 
-static inline record *index_record(const entity_index *index, uint32_t slot)
+INLINE page *const *index_pages(const entity_index *index)
+{
+    return __atomic_load_n(&index->directory, __ATOMIC_ACQUIRE)->pages;
+}
+
+INLINE page *index_page(const entity_index *index, uint32_t slot)
+{
+    return index_pages(index)[slot >> PAGE_SHIFT];
+}
+
+INLINE record *index_record(const entity_index *index, uint32_t slot)
 {
     return &index_page(index, slot)->records[slot & (PAGE_SLOTS - 1)];
 }
 
 /* The location of exactly this handle; VACANT is set unless it is alive. */
-static inline uint32_t index_find(const entity_index *index, keel_entity entity)
+INLINE uint32_t index_find(const entity_index *index, keel_entity entity)
 {
-    if (UNLIKELY(keel_index(entity) >> PAGE_SHIFT >= __atomic_load_n(&index->page_count, __ATOMIC_ACQUIRE)))
+    if (UNLIKELY(keel_index(entity) >> PAGE_SHIFT >= index_page_count(index)))
         return VACANT | NO_SLOT;
     const record *record = index_record(index, keel_index(entity));
     uint32_t location = __atomic_load_n(&record->location, __ATOMIC_RELAXED);
     return LIKELY(record->generation == keel_generation(entity)) ? location : VACANT | NO_SLOT;
 }
 
-static inline void index_place(entity_index *index, uint32_t slot, uint32_t location, uint64_t version)
+INLINE void index_place(entity_index *index, uint32_t slot, uint32_t location, uint64_t version)
 {
     page *page = index_page(index, slot);
     page->version = version;
@@ -78,7 +89,7 @@ static inline void index_place(entity_index *index, uint32_t slot, uint32_t loca
 }
 
 /* The next handle, which the caller must place. Room must be reserved. */
-static inline keel_entity index_take(entity_index *index)
+INLINE keel_entity index_take(entity_index *index)
 {
     if (index->free_head == NO_SLOT)
         return (keel_entity)1 << 32 | index->slot_count++;
@@ -86,28 +97,39 @@ static inline keel_entity index_take(entity_index *index)
     const record *record = index_record(index, slot);
     index->free_head = record->location & ~VACANT;
     index->free_count--;
+    /* The list leads anywhere, and each link would otherwise be waited for. */
+    if (LIKELY(index->free_head != NO_SLOT))
+        __builtin_prefetch(index_record(index, index->free_head), 1);
     return (keel_entity)record->generation << 32 | slot;
 }
 
-static inline void index_free(entity_index *index, uint32_t slot, uint64_t version)
+INLINE void index_free(entity_index *index, keel_entity entity, uint64_t version)
 {
+    uint32_t slot = keel_index(entity);
     page *page = index_page(index, slot);
     record *record = &page->records[slot & (PAGE_SLOTS - 1)];
     page->version = version;
-    if (UNLIKELY(record->generation >= index->last_generation)) {
+    if (UNLIKELY(keel_generation(entity) >= index->last_generation)) {
         record->location = VACANT | RETIRED;
         return;
     }
-    record->generation++;
+    record->generation = keel_generation(entity) + 1;
     record->location = VACANT | index->free_head;
     index->free_head = slot;
     index->free_count++;
 }
 
-static inline size_t index_room(const entity_index *index)
+INLINE size_t index_room(const entity_index *index)
 {
     return index->free_count + ((size_t)index->page_count * PAGE_SLOTS - index->slot_count);
 }
+
+/* The same three for a run of rows, the first of which is at `location`. */
+void kw_index_take_all(entity_index *index, keel_entity *entities, uint32_t count, uint32_t location,
+                       uint64_t version);
+void kw_index_place_all(entity_index *index, const keel_entity *entities, uint32_t count, uint32_t location,
+                        uint64_t version);
+void kw_index_free_all(entity_index *index, const keel_entity *entities, uint32_t count, uint64_t version);
 
 /* Adds pages until there are this many. Reports failure. */
 bool kw_index_grow(keel_world *world, size_t page_count);

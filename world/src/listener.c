@@ -152,6 +152,22 @@ void kw_listeners_mend(keel_world *world, keel_entity entity, const table *table
     world->callbacks--;
 }
 
+bool kw_listeners_follow(const keel_world *world, const component *component)
+{
+    ARRAY_EACH(listener, world->listeners)
+        if ((*listener)->desc.kinds && (!(*listener)->component || (*listener)->component == component))
+            return true;
+    return false;
+}
+
+bool kw_listeners_follow_table(const keel_world *world, const table *table)
+{
+    ARRAY_EACH(listener, world->listeners)
+        if (concerns(*listener, table))
+            return true;
+    return false;
+}
+
 bool kw_listeners_name_dependants(const keel_world *world, const table *table)
 {
     ARRAY_EACH(listener, world->listeners)

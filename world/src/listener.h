@@ -21,6 +21,10 @@ void kw_notify_despawn(keel_world *world, keel_entity entity, const table *table
 /* Rows may have moved afterwards. */
 void kw_listeners_mend(keel_world *world, keel_entity entity, const table *table);
 
+/* Whether any would be called for a change to that component, or for a despawn from that table. */
+bool kw_listeners_follow(const keel_world *world, const component *component);
+bool kw_listeners_follow_table(const keel_world *world, const table *table);
+
 /* Whether an entity of that table may have any. */
 bool kw_listeners_name_dependants(const keel_world *world, const table *table);
 void kw_listeners_ask_dependants(keel_world *world, keel_entity entity, const table *table,

@@ -1,28 +1,37 @@
 #include "row.h"
 
-void kw_row_remove(keel_world *world, place at)
+void kw_row_read(place at, const part *part, void *value)
 {
-    table *table = at.table;
-    uint64_t version = world_version(world);
-    place last = place_at(table, --table->count);
-    world->visible_count -= !table->hidden;
-    at.chunk->rows_version = version;
-    last.chunk->rows_version = version;
+    for (const column *column = part->columns, *end = column + part->column_count; column < end; column++)
+        copy_cell((unsigned char *)value + column->source, cell_at(at, column), column->size);
+}
 
-    if (at.chunk != last.chunk || at.row != last.row) {
-        index_place(&world->index, keel_index(*entity_at(last)), location_of(at), version);
-        for (const column *column = table->columns, *end = column + table->column_count; column < end;
-             column++)
-            copy_cell(cell_at(at, column), cell_at(last, column), column->size);
-        for (uint32_t index = 0; UNLIKELY(table->toggles) && index < table->part_count; index++)
-            set_off(at, &table->parts[index], is_off(last, &table->parts[index]));
-    }
+void kw_row_write(place at, const part *part, const void *value)
+{
+    for (const column *column = part->columns, *end = column + part->column_count; column < end; column++)
+        copy_cell(cell_at(at, column), (const unsigned char *)value + column->source, column->size);
+}
 
-    if (UNLIKELY(last.row == 0)) {
+void kw_row_finish_removal(keel_world *world, table *table, chunk *gap_chunk, uint32_t gap_row)
+{
+    place last = place_at(table, table->count);
+    if (table->toggles)
+        kw_row_copy_toggles((place){table, gap_chunk, gap_row}, last);
+    if (last.row == 0) {
         /* The chunk that just emptied stays, so that a count wavering at its edge costs nothing. */
         kw_table_drop_chunks(world, table, table_used_chunks(table) + 1);
         if (table->count == 0)
             kw_matches_wake(table);
+    }
+}
+
+void kw_row_copy_toggles(place to, place from)
+{
+    for (const part *source = from.table->parts; source < from.table->parts + from.table->part_count;
+         source++) {
+        const part *target = source->toggles ? table_part(to.table, source->key) : NULL;
+        if (target)
+            set_off(to, target, is_off(from, source));
     }
 }
 
@@ -51,7 +60,7 @@ place kw_row_move(keel_world *world, place from, table *to)
 {
     place at = push_row(world, to, *entity_at(from));
     copy_row(at, from);
-    kw_row_remove(world, from);
+    remove_row(world, from);
     return at;
 }
 

@@ -1,13 +1,13 @@
 /* Making one entity, at once or from a reserved handle. */
 #include "entity.h"
 
-enum {
-    FAST_SPAWN_VALUES = 32
-};
-
 /* Handles whatever the fast path does not: a new table, a repeated component, hooks, and every error. */
-static keel_entity spawn_by_edits(keel_world *world, const keel_value *values, size_t count)
+OUT_OF_LINE keel_entity spawn_by_edits(keel_world *world, const keel_value *values, size_t count)
 {
+    if (!MAY_RESTRUCTURE(world, "spawn an entity"))
+        return KEEL_NULL_ENTITY;
+    if (count && !values)
+        return REFUSE(world, ARGUMENT, "`values` is NULL", "spawn an entity");
     scratch *scratch = &world->scratch;
     scratch->edits.count = 0;
     if (!array_reserve(&world->allocator, &scratch->edits, count))
@@ -22,18 +22,14 @@ static keel_entity spawn_by_edits(keel_world *world, const keel_value *values, s
 
 keel_entity keel_entity_spawn(keel_world *world, const keel_value *values, size_t count)
 {
-    if (!MAY_RESTRUCTURE(world, "spawn an entity"))
-        return KEEL_NULL_ENTITY;
-    if (UNLIKELY(count && !values))
-        return REFUSE(world, ARGUMENT, "`values` is NULL", "spawn an entity");
-    if (UNLIKELY(count > FAST_SPAWN_VALUES))
+    if (UNLIKELY(!world_is_free(world) || !values))
         return spawn_by_edits(world, values, count);
-
-    uint64_t keys[FAST_SPAWN_VALUES];
     uint64_t signature = 0;
     for (size_t index = 0; index < count; index++) {
-        keys[index] = type_key(values[index].type);
-        signature += keys[index];
+        uint64_t key = remembered_key(values[index].type);
+        if (UNLIKELY(!key))
+            return spawn_by_edits(world, values, count);
+        signature += key;
     }
     table *table = map_get(&world->tables_by_signature, signature);
     if (UNLIKELY(!table || table->part_count != count || table->owns || table->managed ||
@@ -43,7 +39,7 @@ keel_entity keel_entity_spawn(keel_world *world, const keel_value *values, size_
     keel_entity entity = index_take(&world->index);
     place at = push_row(world, table, entity);
     for (size_t index = 0; index < count; index++)
-        write_value(at, table_part(table, keys[index]), values[index].data);
+        write_value(at, table_part(table, remembered_key(values[index].type)), values[index].data);
     if (UNLIKELY(world->listeners.count))
         kw_notify_spawn(world, entity, table);
     return entity;
@@ -80,6 +76,6 @@ bool keel_entity_release(keel_world *world, keel_entity entity)
 {
     if (!may_settle(world, "release", entity))
         return false;
-    index_free(&world->index, keel_index(entity), world_version(world));
+    index_free(&world->index, entity, world_version(world));
     return true;
 }

@@ -12,7 +12,15 @@
 /* Stops a loop from being vectorised, where it is so short that the set-up would cost more than the loop. */
 #define KEEP_SCALAR() __asm__("")
 
+/* For the steps of a fast path, and for what it falls back on. */
+#define INLINE static inline __attribute__((always_inline))
+#define OUT_OF_LINE __attribute__((noinline)) static
+
+/* Four bytes of any type, at any address. */
+typedef uint32_t __attribute__((may_alias, aligned(1))) any_word;
+
 enum {
+    WORD = sizeof(any_word),
     WORD_ALIGNMENT = 8,
     CACHE_LINE = 64
 };

@@ -67,8 +67,13 @@ static void describe(table *table)
     for (uint32_t index = 0; index < table->part_count; index++) {
         component *component = table->parts[index].component;
         const keel_type *type = component->type;
-        table->parts[index] =
-            (part){component->key, next, component->column_count, index, 0, type_owns(type), component};
+        table->parts[index] = (part){.key = component->key,
+                                     .columns = next,
+                                     .column_count = component->column_count,
+                                     .index = index,
+                                     .owns = type_owns(type),
+                                     .plain = !type_owns(type) && !type_is_managed(type),
+                                     .component = component};
         describe_columns(component, next);
         next += component->column_count;
 
@@ -87,6 +92,9 @@ static void describe(table *table)
         row_size += component->portable_size;
     }
 
+    table->all_words = true;
+    for (uint32_t index = 1; index < table->column_count; index++)
+        table->all_words &= table->columns[index].size == WORD;
     while (table->shift < ROW_BITS && row_size <= (size_t)CHUNK_TARGET >> (table->shift + 1))
         table->shift++;
 }
@@ -181,7 +189,7 @@ table *kw_table_for_copies(keel_world *world, const table *from)
     return counterpart(world, from, false);
 }
 
-bool kw_table_expect(keel_world *world, table *table)
+bool kw_table_expect(keel_world *world, table *table, size_t count)
 {
     if (!table)
         return false;
@@ -190,7 +198,7 @@ bool kw_table_expect(keel_world *world, table *table)
             return OUT_OF_MEMORY(world, "planning a bulk change");
         array_append(&world->scratch.tables, table);
     }
-    table->incoming++;
+    table->incoming += count;
     return true;
 }
 

@@ -24,14 +24,25 @@ typedef struct column {
     uint32_t alignment;
 } column;
 
+/* Most components are a few words that own nothing. In either layout, word w of row r is then at
+ * first + r * pitch + w * stride in the chunk, and is reached without going through the columns. */
+typedef struct word_grid {
+    uint32_t count; /* 0 for any other component */
+    uint32_t first;
+    uint32_t pitch;
+    uint32_t stride;
+} word_grid;
+
 /* One component's part of a table. */
 typedef struct part {
     uint64_t key;
+    word_grid words;
     const column *columns;
     uint32_t column_count;
     uint32_t index;
     uint32_t toggles; /* the offset in the chunk of a bit per row, set when off; 0 if it is not toggleable */
     bool owns;        /* it has hooks, lists or strings */
+    bool plain;       /* it has none, and is not managed */
     component *component;
 } part;
 
@@ -52,6 +63,7 @@ typedef struct table {
     bool owns;
     bool toggles;
     bool managed;
+    bool all_words; /* every column but the entities' is a word wide */
 
     uint64_t signature; /* the sum of its components' keys, which identifies the set as a key does a type */
     struct match *matches;
@@ -70,7 +82,7 @@ typedef struct chunk_entry {
     };
 } chunk_entry;
 
-static inline const part *table_part(const table *table, uint64_t key)
+INLINE const part *table_part(const table *table, uint64_t key)
 {
     uint32_t at = (uint32_t)key & table->lookup_mask;
     while (table->lookup[at] && UNLIKELY(table->lookup[at]->key != key))
@@ -115,7 +127,7 @@ static inline bool table_reserve(keel_world *world, table *table, size_t extra)
 
 /* Bulk calls count the rows bound for each table with `expect`, then reserve them all at once. `settle` must
  * follow, and passes on `ok`. Both report failure. */
-bool kw_table_expect(keel_world *world, table *table);
+bool kw_table_expect(keel_world *world, table *table, size_t count);
 bool kw_tables_settle(keel_world *world, bool ok);
 
 /* Releases all chunks past the first `keep`. */

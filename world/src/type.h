@@ -4,10 +4,16 @@
 
 #include "support.h"
 
+/* 0 if there is none, which no table has a part for. */
+INLINE uint64_t remembered_key(const keel_type *type)
+{
+    return LIKELY(type && type->key) ? __atomic_load_n(type->key, __ATOMIC_RELAXED) : 0;
+}
+
 /* keel_type_key, with the remembered case inline. The high half of a key hashes the name alone. */
 static inline uint64_t type_key(const keel_type *type)
 {
-    uint64_t key = LIKELY(type && type->key) ? __atomic_load_n(type->key, __ATOMIC_RELAXED) : 0;
+    uint64_t key = remembered_key(type);
     return LIKELY(key) ? key : keel_type_key(type);
 }
 

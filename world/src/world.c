@@ -49,6 +49,7 @@ static void release_scratch(keel_world *world)
     array_release(allocator, &scratch->changes);
     array_release(allocator, &scratch->components);
     array_release(allocator, &scratch->tables);
+    array_release(allocator, &scratch->moves);
     array_release(allocator, &scratch->values);
     keel_allocator_release(allocator, scratch->staging, scratch->staging_size, KEEL_MAX_ALIGNMENT);
     *scratch = (struct scratch){0};
@@ -130,8 +131,8 @@ bool keel_world_clear(keel_world *world)
         kw_rows_destroy_values(world, table);
         while (table->count) {
             place last = place_at(table, table->count - 1);
-            index_free(&world->index, keel_index(*entity_at(last)), world_version(world));
-            kw_row_remove(world, last);
+            index_free(&world->index, *entity_at(last), world_version(world));
+            remove_row(world, last);
         }
     }
     return true;

@@ -8,17 +8,25 @@
 #include "map.h"
 #include "table.h"
 
+/* What a change by query does with the rows that one table had to begin with. */
+typedef struct table_move {
+    table *from;
+    table *to;
+    uint32_t count;
+} table_move;
+
 /* Memory that one call at a time borrows, kept so that a steady workload allocates nothing. */
 typedef struct scratch {
-    ARRAY(keel_entity) matched;    /* what a query gave to a bulk call */
-    ARRAY(keel_entity) entities;   /* the order of a despawn, or the handles of copies */
-    ARRAY(struct pending) stack;   /* entities whose dependants are being gathered */
-    map seen;                      /* empty between calls */
-    ARRAY(keel_edit) edits;        /* a spawn, restated as edits */
-    ARRAY(struct change) changes;  /* the net effect of edits */
-    ARRAY(component *) components; /* that a table gains and loses */
-    ARRAY(table *) tables;         /* destinations of a bulk call */
-    ARRAY(keel_value) values;      /* of a bulk spawn, once staged */
+    ARRAY(keel_entity) matched;     /* what a query gave to a bulk call */
+    ARRAY(keel_entity) entities;    /* the order of a despawn, or the handles of copies */
+    ARRAY(struct pending) stack;    /* entities whose dependants are being gathered */
+    map seen;                       /* empty between calls */
+    ARRAY(keel_edit) edits;         /* a spawn, restated as edits */
+    ARRAY(struct change) changes;   /* the net effect of edits */
+    ARRAY(component *) components;  /* that a table gains and loses */
+    ARRAY(table *) tables;          /* destinations of a bulk call */
+    ARRAY(struct table_move) moves; /* of a change by query */
+    ARRAY(keel_value) values;       /* of a bulk spawn, once staged */
     unsigned char *staging; /* values made by copy hooks, until it is certain that they will be stored */
     size_t staging_size;
 } scratch;
@@ -94,6 +102,12 @@ static inline uint32_t world_loops(const keel_world *world)
     return __atomic_load_n(&world->loops, __ATOMIC_RELAXED);
 }
 
+/* Whether any change is allowed. */
+INLINE bool world_is_free(const keel_world *world)
+{
+    return LIKELY(world && !(world->callbacks | world_loops(world)));
+}
+
 /* What a caller is doing, for messages: "cannot <verb> <component> <preposition> <entity>". */
 typedef struct action {
     const char *verb;
@@ -115,9 +129,8 @@ __attribute__((cold)) void kw_report_refused(const keel_world *world, keel_error
 #define MAY_SET(world, ...)                                                                           \
     (LIKELY((world) && !((world)->callbacks | __atomic_load_n(&(world)->locks, __ATOMIC_RELAXED))) || \
      (kw_report_locked(world, ACTION(__VA_ARGS__)), false))
-#define MAY_RESTRUCTURE(world, ...)                                   \
-    (LIKELY((world) && !((world)->callbacks | world_loops(world))) || \
-     (kw_report_locked(world, ACTION(__VA_ARGS__)), false))
+#define MAY_RESTRUCTURE(world, ...) \
+    (world_is_free(world) || (kw_report_locked(world, ACTION(__VA_ARGS__)), false))
 #define DEAD(world, ...) (kw_report_dead(world, ACTION(__VA_ARGS__)), false)
 #define REFUSE(world, code, reason, ...) \
     (kw_report_refused(world, KEEL_ERROR_##code, ACTION(__VA_ARGS__), reason), false)
