@@ -131,8 +131,6 @@ static inline void end(const routine *routine, size_t lanes)
 
 static void end_batches(const routine *routine, size_t lanes)
 {
-    if (LIKELY(!routine->hooks.count && !routine->reserves))
-        return;
     bool ok = true;
     for (size_t lane = 0; lane < lanes; lane++) {
         ARRAY_EACH(handle, routine->lanes[lane]->handles) {
@@ -145,16 +143,21 @@ static void end_batches(const routine *routine, size_t lanes)
         routine->lanes[lane]->handles.count = routine->lanes[lane]->spans.count = 0;
 }
 
-static void run_in_order(routine *routine)
+static void run_batch(void *context)
+{
+    keel_call *call = context;
+    call->batch_index++;
+    call->run(call, call->arguments);
+}
+
+static inline void run_in_order(routine *routine)
 {
     keel_call *call = routine->lanes[0];
-    keel_iterator loop;
     begin(routine, 1);
-    keel_iterator_open(&loop, routine->batch_query, NULL);
-    for (call->batch_index = 0; keel_iterator_next(&loop, call->batch); call->batch_index++)
-        routine->function->run(call, call->arguments);
-    keel_iterator_close(&loop);
-    end_batches(routine, 1);
+    call->batch_index = SIZE_MAX;
+    keel_query_each(routine->batch_query, call->batch, run_batch, call);
+    if (routine->hooks.count || routine->reserves)
+        end_batches(routine, 1);
 }
 
 typedef struct sharing {
@@ -197,7 +200,7 @@ static void run_lanes(size_t first, size_t past, void *context)
     }
 }
 
-static void run_in_parallel(routine *routine)
+__attribute__((noinline)) static void run_in_parallel(routine *routine)
 {
     if (!keel_batch_list_open(routine->batch_list))
         return;
@@ -221,7 +224,10 @@ static void run_in_parallel(routine *routine)
 bool kg_routine_run(routine *routine)
 {
     if (routine->batch_query) {
-        (routine->batch_list ? run_in_parallel : run_in_order)(routine);
+        if (routine->batch_list)
+            run_in_parallel(routine);
+        else
+            run_in_order(routine);
         return true;
     }
     begin(routine, 1);

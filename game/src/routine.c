@@ -94,7 +94,9 @@ bool kg_binding_access(keel_binding *binding, keel_access_mode mode, const char 
 
 bool keel_binding_access(keel_binding *binding, keel_access_mode mode, const char *what, const char *name)
 {
-    return kg_binding_access(binding, mode, what, name, (claim){.simulation = true, .component = what && strcmp(what, KEEL_COMPONENT_ACCESS) == 0});
+    return kg_binding_access(
+        binding, mode, what, name,
+        (claim){.simulation = true, .component = what && strcmp(what, KEEL_COMPONENT_ACCESS) == 0});
 }
 
 static bool bind_parameter(routine *routine, size_t lane, size_t index)
@@ -143,6 +145,7 @@ static bool add_lane(routine *routine)
     if (!call)
         return false;
     call->routine = routine;
+    call->run = routine->function->run;
     call->arguments = (void **)(call + 1);
     routine->lanes[routine->lane_count++] = call;
 

@@ -15,6 +15,7 @@ typedef struct placeholder_span {
 
 struct keel_call {
     routine *routine;
+    bool (*run)(keel_call *call, void *const *arguments); /* its function's */
     void **arguments;
     void *batch;
     size_t batch_index;

@@ -312,5 +312,9 @@ bool keel_entity_edit(keel_world *world, keel_entity entity, const keel_edit *ed
         return false;
     if (!locate(world, entity, &at))
         return DEAD(world, "edit", .entity = entity);
+    if (count == 1 && edits && edits->kind == KEEL_EDIT_SET)
+        return keel_entity_set(world, entity, edits->component, edits->value);
+    if (count == 1 && edits && edits->kind == KEEL_EDIT_REMOVE)
+        return keel_entity_remove(world, entity, edits->component);
     return kw_edit(world, &entity, at, edits, count);
 }

@@ -142,3 +142,9 @@ size_t keel_entities_get(const keel_world *world, const keel_entity *entities, s
     }
     return total;
 }
+
+void keel_world_prefetch(const keel_world *world, keel_entity soon, keel_entity later)
+{
+    if (world)
+        prefetch_rows(world, soon, later);
+}

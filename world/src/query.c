@@ -1,6 +1,10 @@
 /* Making queries, and keeping their matches in step with the world's tables. */
 #include "query.h"
 
+enum {
+    WIDE_QUERY_TABLES = 64
+};
+
 static bool term_has_view(keel_term_kind kind)
 {
     return kind <= KEEL_TERM_OPTIONAL_WRITE;
@@ -180,6 +184,10 @@ void kw_query_mend(keel_query *query)
         match *joining = without_empty(query->woken);
         query->sorted = merge(without_empty(query->sorted), joining ? sort(joining) : NULL);
         query->woken = NULL;
+        size_t listed = 0;
+        for (const match *match = query->sorted; match && listed < WIDE_QUERY_TABLES; match = match->next)
+            listed++;
+        query->is_wide = listed == WIDE_QUERY_TABLES;
         __atomic_store_n(&query->stale, false, __ATOMIC_RELEASE);
     }
     spin_unlock(&query->lock);

@@ -49,6 +49,7 @@ struct keel_query {
     bool tracks_changes;
     bool splits_chunks; /* it has a toggleable or an optional term */
     bool sees_hidden;
+    bool is_wide; /* it has too many tables for all of them to stay in the cache */
     bool retired;
     uint32_t view_count;
     uint32_t write_count;
@@ -96,11 +97,11 @@ void kw_queries_trim(keel_world *world);
 void kw_queries_release(keel_world *world);
 void kw_queries_release_retired(keel_world *world);
 
-/* Ends a loop or a lock. The last frees the queries that were destroyed meanwhile. */
+/* The last to end, of loops and locks, frees the queries that were destroyed meanwhile. */
 static inline void end_loop(keel_world *world)
 {
     if (__atomic_sub_fetch(&world->loops, 1, __ATOMIC_ACQ_REL) == 0 &&
-        UNLIKELY(__atomic_load_n(&world->has_retired, __ATOMIC_RELAXED)))
+        UNLIKELY(__atomic_load_n(&world->has_retired, __ATOMIC_RELAXED)) && !world_locks(world))
         kw_queries_release_retired(world);
 }
 

@@ -187,6 +187,18 @@ INLINE place push_row(keel_world *world, table *table, keel_entity entity)
     return at;
 }
 
+INLINE void prefetch_rows(const keel_world *world, keel_entity soon, keel_entity later)
+{
+    if (LIKELY(keel_index(later) >> PAGE_SHIFT < index_page_count(&world->index)))
+        __builtin_prefetch(index_record(&world->index, keel_index(later)), 1);
+    place at;
+    if (!locate(world, soon, &at))
+        return;
+    for (const column *column = at.table->columns, *end = column + at.table->column_count; column < end;
+         column++)
+        __builtin_prefetch(cell_at(at, column), 1);
+}
+
 /* Removing a row is three steps: take the table's last, copy it into the gap, and finish. */
 INLINE place pop_row(keel_world *world, place gap)
 {

@@ -4,6 +4,10 @@
 
 #include "support.h"
 
+/* Hashes take every NaN for this one. */
+#define CANONICAL_FLOAT_NAN 0x7fc00000u
+#define FLOAT_INFINITY 0x7f800000
+
 /* 0 if there is none, which no table has a part for. */
 INLINE uint64_t remembered_key(const keel_type *type)
 {

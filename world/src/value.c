@@ -1,8 +1,6 @@
 /* Copying, destroying, remapping and hashing values through their reflection. */
 #include "list.h"
 
-#define CANONICAL_FLOAT_NAN 0x7fc00000u
-#define FLOAT_INFINITY 0x7f800000u
 #define CANONICAL_DOUBLE_NAN 0x7ff8000000000000u
 #define DOUBLE_INFINITY 0x7ff0000000000000u
 

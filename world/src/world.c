@@ -164,20 +164,19 @@ size_t keel_world_entities(const keel_world *world, keel_entity *entities, size_
 
 void keel_world_lock(keel_world *world)
 {
-    if (!world)
-        return;
-    __atomic_add_fetch(&world->loops, 1, __ATOMIC_RELAXED);
-    __atomic_add_fetch(&world->locks, 1, __ATOMIC_RELAXED);
+    if (world)
+        __atomic_store_n(&world->locks, world_locks(world) + 1, __ATOMIC_RELAXED);
 }
 
 void keel_world_unlock(keel_world *world)
 {
-    if (!world || !__atomic_load_n(&world->locks, __ATOMIC_RELAXED)) {
+    if (!world || !world_locks(world)) {
         (void)FAIL(world, LIFECYCLE, "cannot unlock the world: it is not locked by keel_world_lock");
         return;
     }
-    __atomic_sub_fetch(&world->locks, 1, __ATOMIC_RELAXED);
-    end_loop(world);
+    __atomic_store_n(&world->locks, world_locks(world) - 1, __ATOMIC_RELAXED);
+    if (UNLIKELY(__atomic_load_n(&world->has_retired, __ATOMIC_RELAXED)) && !world_loops(world))
+        kw_queries_release_retired(world);
 }
 
 bool keel_world_locked(const keel_world *world)

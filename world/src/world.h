@@ -39,8 +39,8 @@ struct keel_world {
     /* Writes are stamped with this. It rises whenever someone needs to tell later writes from earlier
      * ones. */
     uint64_t version;
-    uint32_t loops;     /* open loops and locks; atomic */
-    uint32_t locks;     /* the locks alone; atomic */
+    uint32_t loops;     /* that are open; any thread counts them */
+    uint32_t locks;     /* one thread counts them, and any may look */
     uint32_t callbacks; /* listeners and hooks in progress */
     size_t visible_count;
 
@@ -97,9 +97,15 @@ static inline uint64_t world_mark(keel_world *world)
     return __atomic_fetch_add(&world->version, 1, __ATOMIC_RELAXED);
 }
 
+static inline uint32_t world_locks(const keel_world *world)
+{
+    return __atomic_load_n(&world->locks, __ATOMIC_RELAXED);
+}
+
+/* Nonzero while there is a loop or a lock. */
 static inline uint32_t world_loops(const keel_world *world)
 {
-    return __atomic_load_n(&world->loops, __ATOMIC_RELAXED);
+    return __atomic_load_n(&world->loops, __ATOMIC_RELAXED) | world_locks(world);
 }
 
 /* Whether any change is allowed. */
@@ -126,8 +132,8 @@ __attribute__((cold)) void kw_report_refused(const keel_world *world, keel_error
 #define ACTION(...) ((struct action){.verb = __VA_ARGS__})
 #define MAY_WRITE(world, ...) \
     (LIKELY((world) && !(world)->callbacks) || (kw_report_locked(world, ACTION(__VA_ARGS__)), false))
-#define MAY_SET(world, ...)                                                                           \
-    (LIKELY((world) && !((world)->callbacks | __atomic_load_n(&(world)->locks, __ATOMIC_RELAXED))) || \
+#define MAY_SET(world, ...)                                           \
+    (LIKELY((world) && !((world)->callbacks | world_locks(world))) || \
      (kw_report_locked(world, ACTION(__VA_ARGS__)), false))
 #define MAY_RESTRUCTURE(world, ...) \
     (world_is_free(world) || (kw_report_locked(world, ACTION(__VA_ARGS__)), false))

@@ -19,6 +19,7 @@ enum {
 };
 
 #define NONE UINT32_MAX
+#define GENERATION_SPREAD 0x01000193u
 
 /* A detached list's placeholders have generation 0, which no other handle has, and this bit in their
  * index. */
@@ -65,6 +66,7 @@ struct keel_commands {
     keel_call *call; /* NULL for the host's, and for a detached list */
     const char *origin;
     recorder_role role;
+    uint64_t plain_key; /* of the latest component that passed the checks, and has no lists */
     command_list own;
     uint32_t spawn_count; /* of a detached list */
     handle_list handles;  /* for the spawns of a list being submitted */
@@ -98,10 +100,17 @@ struct keel_command_queue {
     command_list applying;
     entity_table table;
     ARRAY(keel_edit) edits;
+    uint64_t known_key;     /* of the latest component that the world accepted */
     const command *current; /* the custom one being applied */
     bool postponing;        /* a command that comes before despawns lies ahead */
     ARRAY(const command *) postponed;
 };
+
+/* 0 unless the type's key is at hand. */
+static inline uint64_t remembered_key(const keel_type *type)
+{
+    return LIKELY(type && type->key) ? __atomic_load_n(type->key, __ATOMIC_RELAXED) : 0;
+}
 
 static inline void *payload_of(const command_list *list, const command *command)
 {
@@ -146,7 +155,12 @@ static inline void discard_payload(const command_list *list, const command *comm
 
 static inline uint32_t *table_cell(const entity_table *table, const command_list *list, keel_entity entity)
 {
-    size_t at = (size_t)((entity * 0x9e3779b97f4a7c15u) >> 32) & table->mask;
+    /* The top bits of this product spread a dense range of indices with hardly a collision. */
+    size_t at =
+        (size_t)(((uint64_t)(uint32_t)((keel_index(entity) + keel_generation(entity) * GENERATION_SPREAD) *
+                                       0x9e3779b9u) *
+                  (table->mask + 1)) >>
+                 32);
     while (table->cells.items[at] != NONE && list->commands.items[table->cells.items[at]].entity != entity)
         at = (at + 1) & table->mask;
     return &table->cells.items[at];

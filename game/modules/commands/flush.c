@@ -2,6 +2,10 @@
  * the commands of each entity are chained together and applied as one edit. */
 #include "commands.h"
 
+enum {
+    LOOK_AHEAD = 4
+};
+
 static const char *const verbs[] = {
     [KEEL_EDIT_SET] = "set",       [KEEL_EDIT_SET_FIELD] = "set a field of",
     [KEEL_EDIT_ADD] = "add",       [KEEL_EDIT_REMOVE] = "remove",
@@ -98,7 +102,9 @@ static bool gather_edits(keel_command_queue *queue, command *first)
     CHAIN_EACH(command, queue, first) {
         if (is_spawn(command))
             continue;
-        if (LIKELY(keel_world_register(queue->world, command->type))) {
+        uint64_t key = remembered_key(command->type);
+        if (LIKELY(key && key == queue->known_key) || keel_world_register(queue->world, command->type)) {
+            queue->known_key = key;
             array_append(&queue->edits, ((keel_edit){command->kind, command->field, command->type,
                                                      payload_of(&queue->applying, command)}));
         } else {
@@ -146,16 +152,8 @@ static bool apply_edits(keel_command_queue *queue, command *first, bool spawning
     const keel_edit *edits = queue->edits.items;
     size_t count = queue->edits.count;
 
-    bool ok = false;
-    if (spawning)
-        ok = keel_entity_spawn_reserved(world, entity, edits, count);
-    else if (count == 1 && edits->kind == KEEL_EDIT_SET)
-        ok = keel_entity_set(world, entity, edits->component, edits->value);
-    else if (count == 1 && edits->kind == KEEL_EDIT_REMOVE)
-        ok = keel_entity_remove(world, entity, edits->component);
-    else
-        ok = keel_entity_edit(world, entity, edits, count);
-
+    bool ok = spawning ? keel_entity_spawn_reserved(world, entity, edits, count)
+                       : keel_entity_edit(world, entity, edits, count);
     discard_chain(queue, first, ok);
     if (UNLIKELY(!ok)) {
         if (spawning)
@@ -176,6 +174,44 @@ static bool apply_chain(keel_command_queue *queue, command *first)
         if (command->kind == COMMAND_DESPAWN)
             return apply_despawn(queue, first, command, spawning);
     return spawning && first->type ? apply_custom_spawn(queue, first) : apply_edits(queue, first, spawning);
+}
+
+/* The commonest chain: one set or removal, of a plain component that the world knows. */
+static inline bool is_simple(const keel_command_queue *queue, const command *command)
+{
+    return command->link == NONE && (command->kind == KEEL_EDIT_SET || command->kind == KEEL_EDIT_REMOVE) &&
+           !command->has_lists && queue->known_key && remembered_key(command->type) == queue->known_key;
+}
+
+static inline bool apply_simple(keel_command_queue *queue, const command *command)
+{
+    bool ok = command->kind == KEEL_EDIT_SET
+                  ? keel_entity_set(queue->world, command->entity, command->type,
+                                    payload_of(&queue->applying, command))
+                  : keel_entity_remove(queue->world, command->entity, command->type);
+    if (UNLIKELY(!ok)) {
+        discard_payload(&queue->applying, command);
+        keel_game_invalidate(queue->game);
+    }
+    return ok;
+}
+
+static bool apply_stretch(keel_command_queue *queue, uint32_t begin, uint32_t end)
+{
+    command *commands = queue->applying.commands.items;
+    bool ok = true;
+    for (uint32_t index = begin; index < end; index++) {
+        if (end - index > 2 * LOOK_AHEAD)
+            keel_world_prefetch(queue->world, commands[index + LOOK_AHEAD].entity,
+                                commands[index + 2 * LOOK_AHEAD].entity);
+        if (!commands[index].leads)
+            continue;
+        if (is_simple(queue, &commands[index]) && keel_entity_alive(queue->world, commands[index].entity))
+            ok &= apply_simple(queue, &commands[index]);
+        else
+            ok &= apply_chain(queue, &commands[index]);
+    }
+    return ok;
 }
 
 /* Links each command of [begin, end) to the next on its entity. A spawn always starts a chain: whatever came
@@ -226,9 +262,7 @@ static bool apply_group(keel_command_queue *queue, const command *awaited)
         for (end = begin; end < count && commands[end].kind != COMMAND_CUSTOM;)
             end++;
         chain(queue, begin, end);
-        for (uint32_t index = begin; index < end; index++)
-            if (commands[index].leads)
-                ok &= apply_chain(queue, &commands[index]);
+        ok &= apply_stretch(queue, begin, end);
         if (end < count)
             apply_custom(queue, &commands[end]);
         if (&commands[end] == awaited)

@@ -40,7 +40,7 @@ static inline void update_scope(keel_commands *commands)
     commands->scope = commands->tabled = commands->role == RECORDER_LANE ? commands->list->commands.count : 0;
 }
 
-bool kg_commands_open(keel_commands *commands)
+static inline bool open_commands(keel_commands *commands)
 {
     if (UNLIKELY(!commands))
         return keel_commands_fail(NULL, KEEL_ERROR_ARGUMENT, "cannot record a command: `commands` is NULL");
@@ -51,7 +51,12 @@ bool kg_commands_open(keel_commands *commands)
     return true;
 }
 
-bool kg_commands_reserve(keel_commands *commands, size_t count, size_t size, size_t alignment)
+bool kg_commands_open(keel_commands *commands)
+{
+    return open_commands(commands);
+}
+
+static inline bool reserve(keel_commands *commands, size_t count, size_t size, size_t alignment)
 {
     command_list *list = commands->list;
     const keel_allocator *allocator = commands->queue->allocator;
@@ -63,6 +68,11 @@ bool kg_commands_reserve(keel_commands *commands, size_t count, size_t size, siz
     return LIKELY(array_reserve(allocator, &list->commands, count) &&
                   buffer_reserve(allocator, &list->payloads, size, alignment)) ||
            keel_commands_fail(commands, KEEL_ERROR_MEMORY, "out of memory recording a command");
+}
+
+bool kg_commands_reserve(keel_commands *commands, size_t count, size_t size, size_t alignment)
+{
+    return reserve(commands, count, size, alignment);
 }
 
 static inline void append_reserved(keel_commands *commands, command command, const void *payload, size_t size,
@@ -192,8 +202,9 @@ bool keel_commands_despawn(keel_commands *commands, keel_entity entity)
            kg_commands_append(commands, (command){.entity = entity, .kind = COMMAND_DESPAWN}, NULL);
 }
 
-bool keel_commands_edit(keel_commands *commands, keel_entity entity, keel_edit_kind kind,
-                        const keel_type *component, uint32_t field, const void *value)
+__attribute__((noinline)) static bool record_any_edit(keel_commands *commands, keel_entity entity,
+                                                      keel_edit_kind kind, const keel_type *component,
+                                                      uint32_t field, const void *value)
 {
     if (!kg_commands_open(commands) || !kg_commands_check_type(commands, component) ||
         !check_unmanaged(commands, component))
@@ -203,9 +214,25 @@ bool keel_commands_edit(keel_commands *commands, keel_entity entity, keel_edit_k
                                    &(keel_error_handler){report, commands}))
         return false;
 
+    commands->plain_key = keel_type_has_lists(component) ? 0 : keel_type_key(component);
     command edit = {.entity = entity, .type = component, .kind = (uint8_t)kind};
     edit.field = kind == KEEL_EDIT_SET_FIELD ? (uint8_t)field : 0;
     return kg_commands_append(commands, edit, kind <= KEEL_EDIT_SET_FIELD ? value : NULL);
+}
+
+/* A system tends to record many commands of one type, which then needs checking only once. */
+bool keel_commands_edit(keel_commands *commands, keel_entity entity, keel_edit_kind kind,
+                        const keel_type *component, uint32_t field, const void *value)
+{
+    uint64_t key = remembered_key(component);
+    bool whole = kind == KEEL_EDIT_SET || kind == KEEL_EDIT_ADD || kind == KEEL_EDIT_REMOVE;
+    if (UNLIKELY(!commands || !key || key != commands->plain_key || !whole))
+        return record_any_edit(commands, entity, kind, component, field, value);
+    if (!open_commands(commands) || !reserve(commands, 1, component->size, component->alignment))
+        return false;
+    append_reserved(commands, (command){.entity = entity, .type = component, .kind = (uint8_t)kind},
+                    kind == KEEL_EDIT_SET ? value : NULL, component->size, component->alignment);
+    return true;
 }
 
 const custom_command *kg_custom_command_find(const keel_command_queue *queue, const keel_type *type)

@@ -109,6 +109,10 @@ KEEL_API bool keel_entity_edit(keel_world *world, keel_entity entity, const keel
  * or write. It may be called from a `mend` callback. Overwriting alone is not structural. */
 KEEL_API bool keel_entity_manage(keel_world *world, keel_entity entity, const keel_edit *edits, size_t count);
 
+/* A hint, for a loop that changes scattered entities: starts to fetch the row of one that is a few turns
+ * ahead, and the whereabouts of one that is twice as far. Either may be dead. */
+KEEL_API void keel_world_prefetch(const keel_world *world, keel_entity soon, keel_entity later);
+
 /* Checks an edit against its own component's descriptor, with no world. */
 KEEL_API bool keel_edit_check(const keel_edit *edit, const keel_error_handler *on_error);
 

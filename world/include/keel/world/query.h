@@ -102,6 +102,10 @@ KEEL_API bool keel_iterator_next(keel_iterator *iterator, void *batch);
 /* Closing twice is harmless. Code that leaves a loop by longjmp must close it this way. */
 KEEL_API void keel_iterator_close(keel_iterator *iterator);
 
+/* A whole loop in one call: fills `batch`, then calls `visit`, for each. It is the quickest way over small
+ * tables. `visit` must not leave by longjmp, nor undo a keel_world_lock that was taken before. */
+KEEL_API bool keel_query_each(keel_query *query, void *batch, void (*visit)(void *context), void *context);
+
 /* clang-format off */
 /* `break` leaves the whole loop; it, `return` and `goto` close it. The library fills a hidden twin of `batch`,
  * so that the compiler knows that nothing else can change the user's own. */

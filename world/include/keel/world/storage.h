@@ -52,7 +52,7 @@ KEEL_API bool keel_world_trim(keel_world *world);
 KEEL_API uint64_t keel_world_hash(const keel_world *world);
 
 /* For while the world is shared among systems. Until the matching unlock, entities change only through write
- * terms and keel_entity_write. */
+ * terms and keel_entity_write. Call both from the thread that shares it out. */
 KEEL_API void keel_world_lock(keel_world *world);
 KEEL_API void keel_world_unlock(keel_world *world);
 /* Whether a lock, a loop or a callback forbids structural changes now. */
