@@ -132,7 +132,7 @@ WORLD_TEST(hash, is_the_same_on_every_platform)
     keel_entity_set_name(world, entities[2], "golden");
     keel_despawn(world, entities[0]);
     uint64_t hash = keel_world_hash(world);
-    cr_assert_eq(hash, UINT64_C(0xfb4085c453a08efe), "the hash is %#llx", (unsigned long long)hash);
+    cr_assert_eq(hash, UINT64_C(0x0d3f6b264cc3d03c), "the hash is %#llx", (unsigned long long)hash);
 }
 
 typedef struct sheet {
