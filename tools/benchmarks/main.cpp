@@ -15,7 +15,7 @@ namespace
 constexpr int usage_status = 2;
 constexpr size_t default_samples = 21;
 constexpr size_t default_growth_samples = 5;
-constexpr int progress_width = 24;
+constexpr int progress_width = 20;
 
 struct Options {
     bool csv = false;

@@ -69,6 +69,14 @@ using MakeLineup = Lineup(size_t count);
 
 MakeLineup transforms_moving, transforms_still;
 MakeLineup timers_waiting;
+MakeLineup toggles;
+MakeLineup world_of_movers;
+MakeLineup systems_ticking, systems_building, systems_conflicting;
+MakeLineup square_roots;
+MakeLineup objects_created, objects_moved, objects_drawn, objects_deleted;
+MakeLineup wandering;
+MakeLineup many_entities, many_tables, many_types;
+MakeLineup games_ticking, games_starting;
 
 /* A hash of the values' bits. Where subjects keep things in different orders, a digest is a sum of these. */
 template <class... Values> uint64_t fingerprint(const Values &...values)

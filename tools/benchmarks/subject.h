@@ -1,4 +1,5 @@
-/* What a subject, which is a library or a baseline, gives the benchmark: an entry for each job it can do. */
+/* What a subject, which is a library or a baseline, gives the benchmark: an entry for each job that it can do
+ * on a scene. Other workloads have rigs instead: see rig.hpp. */
 #ifndef BENCH_SUBJECT_H
 #define BENCH_SUBJECT_H
 
@@ -8,20 +9,23 @@
 extern "C" {
 #endif
 
-/* A workload is a job on a scene. */
 typedef enum bench_job {
     JOB_NONE,             /* ends a list of entries */
     JOB_MOVE,             /* move_one on all */
     JOB_FRAME,            /* gravity, move, bounce, age, hurt, revive, glyph */
     JOB_SPAWN,            /* despawn all in shuffled order; then, timed, spawn them one by one */
     JOB_DESPAWN,          /* the same two steps, with the other one timed */
+    JOB_SPAWN_BATCH,      /* despawn all in bulk; then, timed, spawn them in bulk */
+    JOB_DESPAWN_BATCH,    /* the same two steps, with the other one timed */
     JOB_GET,              /* read each Pos by handle, in shuffled order, into `fetched` */
     JOB_GET_ARRAY,        /* the same, in one call if there is one */
     JOB_ADD_REMOVE,       /* set full_health on each in shuffled order, then remove it from each */
     JOB_ADD_REMOVE_QUERY, /* the same, in bulk */
+    JOB_ADD_REMOVE_CMD,   /* the same one by one, through commands, with a flush after each half */
     JOB_SAVE,             /* disturb_one on all; then, timed, capture into a used snapshot */
     JOB_RESTORE,          /* disturb_one on all; then, timed, restore */
     JOB_SAVE_DELTA,       /* as JOB_SAVE, but only the entities with the first tag are disturbed */
+    JOB_HASH,             /* disturb_one on all; then, timed, hash the world */
     JOB_ROLLBACK,         /* in flying-sword: restore, and play the last eight ticks again */
     JOB_ROLLBACK_COPIES,  /* play those ticks; then, timed, capture their end and restore their start */
 } bench_job;

@@ -1,4 +1,4 @@
-/* What Keel's rigs share: owners for its objects, made so that any error ends the program. */
+/* What Keel's rigs share: owners for its objects, whose errors end the program, and numbered types. */
 #ifndef BENCH_RIGS_KEEL_HPP
 #define BENCH_RIGS_KEEL_HPP
 
@@ -7,6 +7,8 @@
 #include "../subjects/keel_scene.h"
 
 #include <keel/game.h>
+
+#include <string>
 
 template <auto destroy> struct Calls {
     void operator()(auto *object) const
@@ -39,5 +41,53 @@ inline Game start_game(keel_builder *builder)
     keel_game_start(game.get());
     return game;
 }
+
+inline uint64_t digest_of_movers(keel_world *world)
+{
+    uint64_t sum = 0;
+    keel_query *moving = keel_query_create(world, KEEL_TYPE(Moving));
+    KEEL_BATCHES(Moving, batch, moving)
+        KEEL_ROWS(i, batch)
+            sum += fingerprint(batch.pos.x[i], batch.pos.y[i], batch.pos.z[i], batch.vel.x[i], batch.vel.y[i],
+                               batch.vel.z[i]);
+    return sum;
+}
+
+/* Components that differ only in name, as if one declaration had been written out many times. */
+class NumberedTypes
+{
+    struct Numbered {
+        std::string name;
+        uint64_t key;
+        keel_type type;
+    };
+
+    std::vector<Numbered> all;
+
+  public:
+    NumberedTypes(const keel_type *model, size_t count, uint32_t more_flags = 0) : all(count)
+    {
+        for (size_t index = 0; index < count; index++) {
+            auto &[name, key, type] = all[index];
+            name = model->name + std::to_string(index);
+            type = *model;
+            type.name = name.c_str();
+            type.key = &key;
+            type.flags |= more_flags;
+        }
+    }
+
+    NumberedTypes(const NumberedTypes &) = delete;
+
+    size_t size() const
+    {
+        return all.size();
+    }
+
+    const keel_type *operator[](size_t index) const
+    {
+        return &all[index].type;
+    }
+};
 
 #endif

@@ -206,6 +206,33 @@ void refill(Trial &trial)
     shuffle_handles(trial);
 }
 
+void spawn_all(Trial &trial)
+{
+    const auto first = trial.handles.begin();
+    const auto last = trial.handles.end();
+    trial.registry.create(first, last);
+    trial.registry.insert<Pos>(first, last, trial.scene->positions);
+    trial.registry.insert<Vel>(first, last, trial.scene->velocities);
+}
+
+void despawn_view(Trial &trial)
+{
+    auto movers = trial.registry.view<Pos, Vel>();
+    trial.registry.destroy(movers.begin(), movers.end());
+}
+
+void despawn_group(Trial &trial)
+{
+    auto movers = trial.registry.group<Pos, Vel>();
+    trial.registry.destroy(movers.begin(), movers.end());
+}
+
+void refill_at_once(Trial &trial)
+{
+    if (trial.registry.storage<Pos>().empty())
+        spawn_all(trial);
+}
+
 void get_each(Trial &trial)
 {
     const auto &positions = trial.registry.storage<Pos>();
@@ -291,20 +318,23 @@ const char *version()
 
 /* clang-format off */
 constexpr bench_entry entries[] = {
-    /* job                 form     create        prepare               run                 undo               reveal            verify */
-    {JOB_MOVE,             "view",  create,       {},                   step<move_view>,    {},                {},        {}},
-    {JOB_MOVE,             "group", create,       {},                   step<move_group>,   {},                {},        {}},
-    {JOB_FRAME,            "view",  create,       {},                   step<frame_views>,  {},                {},        {}},
-    {JOB_FRAME,            "group", create,       {},                   step<frame_groups>, {},                {},        {}},
-    {JOB_SPAWN,            {},      create,       step<empty>,          step<spawn_each>,   {},                {},        {}},
-    {JOB_DESPAWN,          {},      create,       step<refill>,         step<despawn_each>, {},                {},        {}},
-    {JOB_GET,              {},      create,       {},                   step<get_each>,     {},                {},        {}},
-    {JOB_GET_ARRAY,        {},      create,       {},                   step<get_each>,     {},                {},        {}},
-    {JOB_ADD_REMOVE,       {},      create,       {},                   step<add_each>,     step<remove_each>, {},        {}},
-    {JOB_ADD_REMOVE_QUERY, {},      create,       {},                   step<add_all>,      step<remove_all>,  {},        {}},
-    {JOB_SAVE,             {},      create_saved, step<disturb>,        step<save>,         {},                step<show_saved>,{}},
-    {JOB_RESTORE,          {},      create_saved, step<disturb>,        step<restore>,      {},                {},        {}},
-    {JOB_SAVE_DELTA,       {},      create_saved, step<disturb_tagged>, step<save>,         {},                step<show_saved>,{}},
+    /* job                 form     create        prepare               run                  undo               reveal */
+    {JOB_MOVE,             "view",  create,       {},                   step<move_view>},
+    {JOB_MOVE,             "group", create,       {},                   step<move_group>},
+    {JOB_FRAME,            "view",  create,       {},                   step<frame_views>},
+    {JOB_FRAME,            "group", create,       {},                   step<frame_groups>},
+    {JOB_SPAWN,            {},      create,       step<empty>,          step<spawn_each>},
+    {JOB_DESPAWN,          {},      create,       step<refill>,         step<despawn_each>},
+    {JOB_SPAWN_BATCH,      {},      create,       step<despawn_view>,   step<spawn_all>},
+    {JOB_DESPAWN_BATCH,    "view",  create,       step<refill_at_once>, step<despawn_view>},
+    {JOB_DESPAWN_BATCH,    "group", create,       step<refill_at_once>, step<despawn_group>},
+    {JOB_GET,              {},      create,       {},                   step<get_each>},
+    {JOB_GET_ARRAY,        {},      create,       {},                   step<get_each>},
+    {JOB_ADD_REMOVE,       {},      create,       {},                   step<add_each>,      step<remove_each>},
+    {JOB_ADD_REMOVE_QUERY, {},      create,       {},                   step<add_all>,       step<remove_all>},
+    {JOB_SAVE,             {},      create_saved, step<disturb>,        step<save>,          {},                step<show_saved>},
+    {JOB_RESTORE,          {},      create_saved, step<disturb>,        step<restore>},
+    {JOB_SAVE_DELTA,       {},      create_saved, step<disturb_tagged>, step<save>,          {},                step<show_saved>},
     {},
 };
 /* clang-format on */

@@ -89,6 +89,19 @@ static void despawn_each(bench_trial *trial)
         has[scene.order[i]] = 0;
 }
 
+static void spawn_all(bench_trial *trial)
+{
+    const bench_scene *scene = trial->scene;
+    memset(trial->has, HAS_POS | HAS_VEL, scene->count);
+    memcpy(trial->pos, scene->positions, scene->count * sizeof(Pos));
+    memcpy(trial->vel, scene->velocities, scene->count * sizeof(Vel));
+}
+
+static void despawn_all(bench_trial *trial)
+{
+    memset(trial->has, 0, trial->scene->count);
+}
+
 static void get_each(bench_trial *trial)
 {
     const Pos *pos = trial->pos;
@@ -188,10 +201,13 @@ static const bench_entry entries[] = {
     {JOB_MOVE, "structs", .create = create, .run = move},
     {JOB_SPAWN, .create = create, .prepare = despawn_each, .run = spawn_each},
     {JOB_DESPAWN, .create = create, .prepare = spawn_each, .run = despawn_each},
+    {JOB_SPAWN_BATCH, .create = create, .prepare = despawn_all, .run = spawn_all},
+    {JOB_DESPAWN_BATCH, .create = create, .prepare = spawn_all, .run = despawn_all},
     {JOB_GET, .create = create, .run = get_each},
     {JOB_GET_ARRAY, .create = create, .run = get_each},
     {JOB_ADD_REMOVE, .create = create, .run = add_each, .undo = remove_each},
     {JOB_ADD_REMOVE_QUERY, .create = create, .run = add_all, .undo = remove_all},
+    {JOB_ADD_REMOVE_CMD, .create = create, .run = add_each, .undo = remove_each},
     {JOB_SAVE, .create = create_saved, .prepare = disturb, .run = save, .reveal = show_saved},
     {JOB_RESTORE, .create = create_saved, .prepare = disturb, .run = restore},
     {JOB_SAVE_DELTA, .create = create_saved, .prepare = disturb_tagged, .run = save_tagged,

@@ -257,6 +257,35 @@ static void refill(bench_trial *trial)
     shuffle_handles(trial);
 }
 
+/* The handles that it returns are only lent. */
+static void spawn_all(bench_trial *trial)
+{
+    const bench_scene *scene = trial->scene;
+    ecs_bulk_desc_t bulk = {
+        .count = (int32_t)scene->count,
+        .ids = {trial->components[POS], trial->components[VEL]},
+        .data = (void *[]){(void *)scene->positions, (void *)scene->velocities},
+    };
+    memcpy(trial->handles, ecs_bulk_init(trial->world, &bulk), scene->count * sizeof *trial->handles);
+}
+
+static void despawn_all(bench_trial *trial)
+{
+    ecs_delete_with(trial->world, trial->components[VEL]);
+}
+
+/* This keeps the table, which ecs_delete_with does not. */
+static void clear_table(bench_trial *trial)
+{
+    ecs_table_clear_entities(trial->world, trial->movers);
+}
+
+static void refill_at_once(bench_trial *trial)
+{
+    if (count_entities(trial) == 0)
+        spawn_all(trial);
+}
+
 static void get_each(bench_trial *trial)
 {
     for (size_t i = 0; i < trial->scene->count; i++)
@@ -277,6 +306,28 @@ static void remove_each(bench_trial *trial)
         ecs_remove_id(trial->world, trial->shuffled[i], trial->components[HEALTH]);
 }
 
+static void add_deferred(bench_trial *trial)
+{
+    ecs_defer_begin(trial->world);
+    for (size_t i = 0; i < trial->scene->count; i++)
+        ecs_set_id(trial->world, trial->shuffled[i], trial->components[HEALTH], sizeof(Health), &full_health);
+    ecs_defer_end(trial->world);
+}
+
+static void emplace_deferred(bench_trial *trial)
+{
+    ecs_defer_begin(trial->world);
+    add_each(trial);
+    ecs_defer_end(trial->world);
+}
+
+static void remove_deferred(bench_trial *trial)
+{
+    ecs_defer_begin(trial->world);
+    remove_each(trial);
+    ecs_defer_end(trial->world);
+}
+
 static const char *version(void)
 {
     if (ecs_get_build_info()->debug)
@@ -289,9 +340,14 @@ static const bench_entry entries[] = {
     {JOB_FRAME, .create = create_frame, .run = frame},
     {JOB_SPAWN, .create = create, .prepare = empty, .run = spawn_each},
     {JOB_DESPAWN, .create = create, .prepare = refill, .run = despawn_each},
+    {JOB_SPAWN_BATCH, .create = create, .prepare = clear_table, .run = spawn_all},
+    {JOB_DESPAWN_BATCH, "delete_with", .create = create, .prepare = refill_at_once, .run = despawn_all},
+    {JOB_DESPAWN_BATCH, "clear table", .create = create, .prepare = refill_at_once, .run = clear_table},
     {JOB_GET, .create = create, .run = get_each},
     {JOB_GET_ARRAY, .create = create, .run = get_each},
     {JOB_ADD_REMOVE, .create = create, .run = add_each, .undo = remove_each},
+    {JOB_ADD_REMOVE_CMD, "set", .create = create, .run = add_deferred, .undo = remove_deferred},
+    {JOB_ADD_REMOVE_CMD, "emplace", .create = create, .run = emplace_deferred, .undo = remove_deferred},
     {.job = JOB_NONE},
 };
 

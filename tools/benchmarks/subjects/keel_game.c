@@ -1,8 +1,6 @@
 /* Keel's entries that run through libgame, written as a user would write them. */
 #include "keel_scene.h"
 
-#include <keel/game.h>
-
 KEEL_QUERY(Falling, (write, Vel, vel));
 KEEL_QUERY(Bouncing, (write, Pos, pos), (write, Vel, vel));
 KEEL_QUERY(Ageing, (write, Age, age));
@@ -11,8 +9,10 @@ KEEL_QUERY(Mortal, (write, Health, health));
 KEEL_QUERY(Drawn, (write, Sprite, sprite), (read, Health, health), (read, Pos, pos));
 
 struct bench_trial {
+    size_t count;
     keel_game *game;
     keel_entity *handles;
+    keel_entity *shuffled;
 };
 
 KEEL_SYSTEM(gravity, (batch, Falling, batch))
@@ -67,10 +67,10 @@ KEEL_SYSTEM(glyph, (batch, Drawn, batch))
         batch.sprite.glyph[i] = glyph_for(batch.health.hp[i], batch.health.max[i], batch.pos.y[i]);
 }
 
-static bench_trial *create_frame(const bench_scene *scene)
+keel_game *start_frame_game(keel_executor *executor)
 {
     keel_builder *builder =
-        keel_builder_create(&(keel_game_desc){.threads = 1, .on_error.report = fail_on_error});
+        keel_builder_create(&(keel_game_desc){.executor = executor, .on_error.report = fail_on_error});
     keel_add_module(builder, keel_core_module);
     keel_add_system(builder, KEEL_UPDATE, gravity);
     keel_add_system(builder, KEEL_UPDATE, move);
@@ -80,10 +80,20 @@ static bench_trial *create_frame(const bench_scene *scene)
     keel_add_system(builder, KEEL_UPDATE, revive);
     keel_add_system(builder, KEEL_UPDATE, glyph);
 
+    keel_game *game = keel_builder_finish(builder);
+    keel_game_start(game);
+    return game;
+}
+
+static bench_trial *create(const bench_scene *scene)
+{
     bench_trial *trial = bench_allocate(1, sizeof *trial);
-    trial->game = keel_builder_finish(builder);
-    keel_game_start(trial->game);
+    trial->count = scene->count;
+    trial->game = start_frame_game(NULL);
     trial->handles = spawn_scene(keel_game_world(trial->game), scene);
+    trial->shuffled = bench_allocate(scene->count, sizeof *trial->shuffled);
+    for (size_t i = 0; i < scene->count; i++)
+        trial->shuffled[i] = trial->handles[scene->order[i]];
     return trial;
 }
 
@@ -100,6 +110,7 @@ static void read_entity(bench_trial *trial, size_t index, bench_entity *entity)
 static void destroy(bench_trial *trial)
 {
     keel_game_destroy(trial->game);
+    bench_release(trial->shuffled);
     bench_release(trial->handles);
     bench_release(trial);
 }
@@ -109,8 +120,25 @@ static void tick(bench_trial *trial)
     keel_game_update(trial->game);
 }
 
+static void add_by_commands(bench_trial *trial)
+{
+    keel_commands *commands = keel_game_commands(trial->game);
+    for (size_t i = 0; i < trial->count; i++)
+        keel_cmd_set_from(commands, trial->shuffled[i], Health, &full_health);
+    keel_game_flush(trial->game);
+}
+
+static void remove_by_commands(bench_trial *trial)
+{
+    keel_commands *commands = keel_game_commands(trial->game);
+    for (size_t i = 0; i < trial->count; i++)
+        keel_cmd_remove(commands, trial->shuffled[i], Health);
+    keel_game_flush(trial->game);
+}
+
 static const bench_entry entries[] = {
-    {JOB_FRAME, .create = create_frame, .run = tick},
+    {JOB_FRAME, .create = create, .run = tick},
+    {JOB_ADD_REMOVE_CMD, .create = create, .run = add_by_commands, .undo = remove_by_commands},
     {.job = JOB_NONE},
 };
 

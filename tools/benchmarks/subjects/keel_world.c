@@ -13,6 +13,7 @@ struct bench_trial {
     keel_query *everything;
     keel_query *tagged;
     keel_snapshot *snapshot;
+    uint64_t hash;
 };
 
 static void shuffle_handles(bench_trial *trial)
@@ -54,13 +55,7 @@ static void destroy(bench_trial *trial)
 
 static void move(bench_trial *trial)
 {
-    KEEL_BATCHES(Moving, batch, trial->moving) {
-        KEEL_SIMD_ROWS(i, batch) {
-            batch.pos.x[i] = moved(batch.pos.x[i], batch.vel.x[i]);
-            batch.pos.y[i] = moved(batch.pos.y[i], batch.vel.y[i]);
-            batch.pos.z[i] = moved(batch.pos.z[i], batch.vel.z[i]);
-        }
-    }
+    move_batches(trial->moving);
 }
 
 static void spawn_each(bench_trial *trial)
@@ -88,6 +83,24 @@ static void refill(bench_trial *trial)
     if (count_entities(trial) == 0)
         spawn_each(trial);
     shuffle_handles(trial);
+}
+
+static void spawn_all(bench_trial *trial)
+{
+    const bench_scene *scene = trial->scene;
+    keel_spawn_many(trial->world, scene->count, trial->handles, KEEL_ARRAY(Pos, scene->positions),
+                    KEEL_ARRAY(Vel, scene->velocities));
+}
+
+static void despawn_all(bench_trial *trial)
+{
+    keel_despawn_all(trial->moving);
+}
+
+static void refill_at_once(bench_trial *trial)
+{
+    if (count_entities(trial) == 0)
+        spawn_all(trial);
 }
 
 static void get_each(bench_trial *trial)
@@ -172,10 +185,27 @@ static void show_saved(bench_trial *trial)
     restore(trial);
 }
 
+static void hash(bench_trial *trial)
+{
+    trial->hash = keel_world_hash(trial->world);
+}
+
+/* The snapshot is of the world as it was at the last sample. */
+static void verify_hash(bench_trial *trial)
+{
+    if (trial->hash == keel_snapshot_hash(trial->snapshot))
+        bench_fail("hash: the values have changed, and the hash has not");
+    save(trial);
+    if (trial->hash != keel_snapshot_hash(trial->snapshot))
+        bench_fail("hash: a copy of the world has another hash");
+}
+
 static const bench_entry entries[] = {
     {JOB_MOVE, .create = create, .run = move},
     {JOB_SPAWN, .create = create, .prepare = empty, .run = spawn_each},
     {JOB_DESPAWN, .create = create, .prepare = refill, .run = despawn_each},
+    {JOB_SPAWN_BATCH, .create = create, .prepare = despawn_all, .run = spawn_all},
+    {JOB_DESPAWN_BATCH, .create = create, .prepare = refill_at_once, .run = despawn_all},
     {JOB_GET, .create = create, .run = get_each},
     {JOB_GET_ARRAY, .create = create, .run = get_array},
     {JOB_ADD_REMOVE, .create = create, .run = add_each, .undo = remove_each},
@@ -183,6 +213,7 @@ static const bench_entry entries[] = {
     {JOB_SAVE, .create = create_saved, .prepare = disturb, .run = save, .reveal = show_saved},
     {JOB_RESTORE, .create = create_saved, .prepare = disturb, .run = restore},
     {JOB_SAVE_DELTA, .create = create_saved, .prepare = disturb_tagged, .run = save, .reveal = show_saved},
+    {JOB_HASH, .create = create_saved, .prepare = disturb, .run = hash, .verify = verify_hash},
     {.job = JOB_NONE},
 };
 
