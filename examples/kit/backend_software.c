@@ -11,6 +11,10 @@
 /* In texels. It is beyond any texture, and a row of such steps still fits the fixed point. */
 static const double FURTHEST = 65536;
 
+/* From a texel's corner. It is short by half a step of the filter's weights, which are then rounded to the
+ * nearest. */
+static const double TO_CENTRE = 0.5 - 0.5 / 256;
+
 typedef struct software_backend {
     kit_backend base;
     kit_image frame;
@@ -148,8 +152,8 @@ static void draw_quad(kit_backend *backend, const kit_quad *quad)
             kit_span_fill(pixels, count, color);
             continue;
         }
-        walk.x = fixed(from.x + value_at(across, left, y) * from.width - 0.5);
-        walk.y = fixed(from.y + value_at(down, left, y) * from.height - 0.5);
+        walk.x = fixed(from.x + value_at(across, left, y) * from.width - TO_CENTRE);
+        walk.y = fixed(from.y + value_at(down, left, y) * from.height - TO_CENTRE);
         kit_span_draw(pixels, count, (const kit_image *)quad->texture, walk, quad->tint);
     }
 }

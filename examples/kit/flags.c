@@ -158,9 +158,10 @@ static bool is_same_file(const char *one, const char *other)
 #endif
 }
 
+/* Two of the game's own may share a file. */
 static bool check_files(const table *table)
 {
-    for (size_t one = 0; one < table->count; one++) {
+    for (size_t one = 0; one < COMMON_FLAGS; one++) {
         for (size_t other = one + 1; other < table->count; other++) {
             const char *file = table->values[one].file;
             const char *other_file = table->values[other].file;

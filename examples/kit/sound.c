@@ -48,7 +48,7 @@ static bool convert(kit_sound *sound, const SDL_AudioSpec *spec, const Uint8 *by
         sound->count = got > 0 ? (size_t)got / sizeof(float) : 0;
     }
     SDL_FreeAudioStream(stream);
-    for (size_t i = 0; i < sound->count; i++)
+    for (size_t i = 0; sound->samples && i < sound->count; i++)
         sound->samples[i] = fminf(fmaxf(sound->samples[i], -1), 1); /* a file of floats can hold anything */
     return sound->count > 0;
 }
