@@ -6,6 +6,7 @@
 #include <fstream>
 #include <iomanip>
 #include <iostream>
+#include <set>
 #include <sstream>
 
 namespace
@@ -24,6 +25,21 @@ const bench_subject *find_subject(std::string_view name)
 bool is_missing(const Column &column)
 {
     return !column.how_to_get.empty() && !find_subject(column.subject);
+}
+
+/* Those of the subjects that took part, and of the peers that could not. */
+std::vector<Column> columns_for(const Results &results)
+{
+    std::set<std::string_view> present;
+    for (const Result &result : results)
+        for (const Series &series : result.series)
+            present.insert(series.label.subject);
+
+    std::vector<Column> shown = columns();
+    std::erase_if(shown, [&](const Column &column) {
+        return !present.contains(column.subject) && !is_missing(column);
+    });
+    return shown;
 }
 
 std::string cell(std::optional<double> number)
@@ -73,8 +89,9 @@ std::string three_digits(double number)
 
 Table tabulate_targets(const Results &results, const std::vector<Verdict> &verdicts)
 {
+    const std::vector<Column> shown = columns_for(results);
     Row titles{"workload", "unit"};
-    for (const Column &column : columns())
+    for (const Column &column : shown)
         titles.emplace_back(column.subject);
     titles.insert(titles.end(), {"target", "ratio", "verdict"});
 
@@ -82,7 +99,7 @@ Table tabulate_targets(const Results &results, const std::vector<Verdict> &verdi
     for (const Result &result : results) {
         for (const std::string &row : rows_of(result)) {
             Row figures{row, std::string(result.workload.unit.name)};
-            for (const Column &column : columns())
+            for (const Column &column : shown)
                 figures.push_back(is_missing(column) ? "missing" : cell(figure(result, row, column.subject)));
             append_lines(table, figures, verdicts);
         }

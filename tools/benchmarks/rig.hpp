@@ -75,7 +75,7 @@ MakeLineup systems_ticking, systems_building, systems_conflicting;
 MakeLineup square_roots;
 MakeLineup objects_created, objects_moved, objects_drawn, objects_deleted;
 MakeLineup wandering;
-MakeLineup many_entities, many_tables, many_types;
+MakeLineup entities_built, entities_copied, tables_built, tables_copied, types_built, types_copied;
 MakeLineup games_ticking, games_starting;
 
 /* A hash of the values' bits. Where subjects keep things in different orders, a digest is a sum of these. */

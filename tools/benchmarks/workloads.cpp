@@ -110,12 +110,15 @@ const std::vector<Workload> &scale_workloads()
 {
     static const std::vector<Workload> all = {
         /* name             source                                count repeats unit */
-        {"entities",         many_entities,                   10'000'000,    1, ns_entity},
-        {"entities/bytes",   many_entities,                   10'000'000,    1, b_entity},
-        {"tables",           many_tables,                         10'000,    1, ns_table},
-        {"tables/bytes",     many_tables,                         10'000,    1, b_table},
-        {"types",            many_types,                           1'000,    1, ns_type},
-        {"types/bytes",      many_types,                           1'000,    1, b_type},
+        {"entities/build",   entities_built,                  10'000'000,    1, ns_entity},
+        {"entities/copy",    entities_copied,                 10'000'000,    1, ns_entity},
+        {"entities/bytes",   entities_built,                  10'000'000,    1, b_entity},
+        {"tables/build",     tables_built,                        10'000,    1, ns_table},
+        {"tables/copy",      tables_copied,                       10'000,    1, ns_table},
+        {"tables/bytes",     tables_built,                        10'000,    1, b_table},
+        {"types/build",      types_built,                          1'000,    1, ns_type},
+        {"types/copy",       types_copied,                         1'000,    1, ns_type},
+        {"types/bytes",      types_built,                          1'000,    1, b_type},
         {"systems/build",    systems_building,                     2'000,    1, ns_system},
         {"systems/conflict", systems_conflicting,                  2'000,    1, ns_system},
         {"systems/tick",     systems_ticking,                      2'000,   10, ns_system},

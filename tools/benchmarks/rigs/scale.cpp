@@ -140,7 +140,7 @@ class Copy : public Rig
     }
 };
 
-Lineup crowded(Many many, size_t count)
+template <class SomeRig> Lineup crowded(Many many, size_t count)
 {
     const Scene scene(mover, count);
     uint64_t expected = 0;
@@ -150,24 +150,38 @@ Lineup crowded(Many many, size_t count)
     }
 
     Lineup lineup{.expected = expected};
-    lineup.enter<Life>({keel_name}, many, scene);
-    lineup.enter<Copy>({keel_name, {}, "copy"}, many, scene);
+    lineup.enter<SomeRig>({keel_name}, many, scene);
     return lineup;
 }
 
 } // namespace
 
-Lineup many_entities(size_t count)
+Lineup entities_built(size_t count)
 {
-    return crowded(Many::entities, count);
+    return crowded<Life>(Many::entities, count);
 }
 
-Lineup many_tables(size_t count)
+Lineup entities_copied(size_t count)
 {
-    return crowded(Many::tables, count);
+    return crowded<Copy>(Many::entities, count);
 }
 
-Lineup many_types(size_t count)
+Lineup tables_built(size_t count)
 {
-    return crowded(Many::types, count);
+    return crowded<Life>(Many::tables, count);
+}
+
+Lineup tables_copied(size_t count)
+{
+    return crowded<Copy>(Many::tables, count);
+}
+
+Lineup types_built(size_t count)
+{
+    return crowded<Life>(Many::types, count);
+}
+
+Lineup types_copied(size_t count)
+{
+    return crowded<Copy>(Many::types, count);
 }

@@ -274,7 +274,7 @@ static void despawn_all(bench_trial *trial)
     ecs_delete_with(trial->world, trial->components[VEL]);
 }
 
-/* This keeps the table, which ecs_delete_with does not. */
+/* The one table that the query matches. This keeps its memory, for the next ecs_bulk_init. */
 static void clear_table(bench_trial *trial)
 {
     ecs_table_clear_entities(trial->world, trial->movers);
