@@ -69,7 +69,7 @@ WORLD_TEST(list, a_capture_or_restore_that_runs_out_of_memory_changes_nothing)
     cr_assert(keel_world_capture_with(world, snapshot, &section, 1));
 
     for (int restoring = 0; restoring < 2; restoring++) {
-        cr_assert(keel_spawn_many(world, 2, NULL, KEEL_VALUE(Bag, FULL_BAG)));
+        cr_assert(keel_spawn_many(world, 2, NULL, KEEL_VALUE_FROM(Bag, &bag)));
         uint64_t hashes[] = {keel_world_hash(world), keel_snapshot_hash(snapshot)};
         size_t nth = 1;
         for (test_heap_fail_at(&test->heap, nth);

@@ -140,8 +140,9 @@ WORLD_TEST(list, an_edit_may_take_its_values_from_the_items_that_it_frees)
 WORLD_TEST(list, bulk_calls_give_each_entity_its_own)
 {
     static keel_entity entities[SEVERAL_CHUNKS];
+    const Bag full = {FULL_BAG};
     cr_assert(
-        keel_spawn_many(world, LENGTH(entities), entities, KEEL_VALUE(Bag, FULL_BAG), KEEL_DEFAULT(Sack)));
+        keel_spawn_many(world, LENGTH(entities), entities, KEEL_VALUE_FROM(Bag, &full), KEEL_DEFAULT(Sack)));
     Bag bags[2];
     cr_assert_eq(keel_get_many(world, entities, 2, Bag, bags, NULL), 2);
     cr_assert_neq(bags[0].items.items[0].name.text, bags[1].items.items[0].name.text);
@@ -157,7 +158,7 @@ WORLD_TEST(list, bulk_calls_give_each_entity_its_own)
     keel_entity twice[] = {entities[0], entities[0]};
     cr_assert(keel_remove_many(world, twice, 2, Bag) && keel_add_many(world, twice, 2, Bag));
     cr_assert_str_eq(text_of(world, entities[0], KEEL_TYPE(Bag)), EMPTY_TEXT);
-    cr_assert(keel_spawn_many(world, 0, NULL, KEEL_VALUE(Bag, FULL_BAG)));
+    cr_assert(keel_spawn_many(world, 0, NULL, KEEL_VALUE_FROM(Bag, &full)));
     cr_assert(keel_despawn_many(world, entities + 1, 100));
     cr_assert_str_eq(text_of(world, entities[SEVERAL_CHUNKS - 1], KEEL_TYPE(Bag)), FULL_TEXT);
     cr_assert(keel_world_clear(world));
