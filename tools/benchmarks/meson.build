@@ -56,10 +56,12 @@ endif
 bench_build = [cc.get_id(), cc.version(), '-O' + get_option('optimization')] + get_option('c_args') + exported_args
 bench_args += '-DBENCH_BUILD="@0@"'.format(' '.join(bench_build))
 
+# C++ compilers warn of fields that an initialiser leaves as zero, and Clang of loops that sanitizers keep scalar.
+bench_cpp_quiet = meson.get_compiler('cpp').get_supported_arguments('-Wno-missing-field-initializers', '-Wno-pass-failed')
+
 executable('keel-bench', bench_sources,
   dependencies: bench_dependencies,
   c_args: bench_args,
-  # A C++ compiler warns of the fields that a designated initialiser leaves as zero.
-  cpp_args: bench_args + '-Wno-missing-field-initializers',
+  cpp_args: bench_args + bench_cpp_quiet,
   override_options: ['cpp_std=c++20'],
 )

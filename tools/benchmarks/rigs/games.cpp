@@ -14,12 +14,14 @@ class Server : public Rig
     Scene scene{actor, entities_in_game};
     Executor executor;
     uint64_t cost_of_ticks = 0;
+    uint64_t ticks = 0;
 
   protected:
     std::vector<Game> games;
 
     void start()
     {
+        ticks = 0;
         const bench_scene view = scene.view(nullptr);
         for (Game &game : games) {
             game.reset(start_frame_game(executor.get()));
@@ -36,6 +38,7 @@ class Server : public Rig
         const keel_parallel_desc desc{
             .count = games.size(), .run = update, .context = games.data(), .history = &cost_of_ticks};
         keel_executor_parallel_for(executor.get(), &desc);
+        ticks++;
     }
 
   public:
@@ -51,8 +54,10 @@ class Server : public Rig
     uint64_t digest() override
     {
         uint64_t sum = 0;
-        for (const Game &game : games)
+        for (const Game &game : games) {
+            expect(keel_game_tick(game.get()) == ticks, "games: one of them has missed a tick");
             sum += keel_game_hash(game.get());
+        }
         return sum;
     }
 };

@@ -13,14 +13,13 @@ Root first_value(size_t index)
     return {static_cast<float>(index + 1), 0};
 }
 
-/* Each of the 64 waits for the one before. Unrolled, so that the loop around it can vectorise. */
-inline float nested_root(float of)
+/* Each root waits for the one before. This is no loop, so that the loop around it can vectorise. */
+template <int depth = 64> __attribute__((always_inline)) inline float nested_root(float of)
 {
-    float root = 0;
-#pragma GCC unroll 64
-    for (int depth = 0; depth < 64; depth++)
-        root = sqrtf(of + root);
-    return root;
+    if constexpr (depth == 0)
+        return 0;
+    else
+        return sqrtf(of + nested_root<depth - 1>(of));
 }
 
 /* For the subjects that keep whole structs. */

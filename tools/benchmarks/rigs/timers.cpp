@@ -22,6 +22,7 @@ KEEL_SYSTEM(hear, (event_reader, Alarm, alarms), (write, Heard, heard))
 class KeelTimers : public Rig
 {
     size_t due, waiting;
+    size_t ticks = 0;
     Game game;
 
   public:
@@ -49,13 +50,13 @@ class KeelTimers : public Rig
     void run() override
     {
         keel_game_update(game.get());
+        ticks++;
     }
 
     uint64_t digest() override
     {
         const Heard heard = *keel_state(game.get(), Heard);
-        expect(heard.count == due * keel_game_tick(game.get()),
-               "timers: not every due timer fired once a tick");
+        expect(heard.count == due * ticks, "timers: not every due timer fired once a tick");
         expect(keel_timers_count(keel_game_timers(game.get())) == due + waiting, "timers: some are gone");
         return heard.hash;
     }
