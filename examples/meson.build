@@ -29,6 +29,7 @@ with_games = false
 if with_game
   subdir('embed')
   subdir('kit')
+  subdir('block-eater')
   subdir('flying-sword')
   subdir('duel')
 endif

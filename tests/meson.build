@@ -28,6 +28,7 @@ if with_game
   subdir('prefabs')
   subdir('transforms')
   subdir('games')
+  subdir('block-eater')
 endif
 if with_json
   subdir('json')

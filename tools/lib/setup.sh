@@ -6,7 +6,7 @@ root=$(CDPATH='' cd -- "$(dirname -- "${BASH_SOURCE[0]}")/../.." && pwd -P)
 
 game_packages=(fonts-averia-serif-gwf libcglm-dev libenet-dev libjson-c-dev libsdl2-dev libstb-dev)
 # shellcheck disable=SC2034 # for the scripts that source this
-test_packages=("${game_packages[@]}" libcriterion-dev libgl1-mesa-dri locales xvfb)
+test_packages=("${game_packages[@]}" libcriterion-dev libgl1-mesa-dri locales xdotool xvfb)
 
 say() {
     printf '%s: %s\n' "${0##*/}" "$*" >&2

@@ -1,0 +1,32 @@
+# The rules are tested with libgame alone, which also shows that they need nothing else.
+if not is_variable('eater_rules_dep')
+  subdir_done()
+endif
+
+eater_includes = include_directories('..', '../../examples')
+test_eater_rules = executable('test-block-eater-rules',
+  files('autoplay.c', 'chances.c', 'field.c', 'rules.c', 'tutorial.c'),
+  c_args: '-DPROJECT_FOLDER="@0@"'.format(meson.project_source_root()),
+  include_directories: eater_includes,
+  dependencies: [eater_rules_dep, criterion],
+)
+test('block-eater-rules', test_eater_rules, timeout: 300)
+
+if not is_variable('block_eater')
+  subdir_done()
+endif
+
+eater_xvfb = find_program('Xvfb', required: false)
+eater_xdotool = find_program('xdotool', required: false)
+test_eater = executable('test-block-eater',
+  files('command_line.c', 'field.c', 'program.c', 'view.c', 'window.c'),
+  c_args: [
+    '-D_GNU_SOURCE',
+    '-DBLOCK_EATER="@0@"'.format(block_eater.full_path()),
+    '-DXVFB="@0@"'.format(eater_xvfb.found() ? eater_xvfb.full_path() : ''),
+    '-DXDOTOOL="@0@"'.format(eater_xdotool.found() ? eater_xdotool.full_path() : ''),
+  ],
+  include_directories: eater_includes,
+  dependencies: [eater_view_dep, stb, criterion],
+)
+test('block-eater', test_eater, depends: block_eater, timeout: 600)
