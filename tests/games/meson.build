@@ -1,3 +1,7 @@
+if is_variable('sword_tuning_dep')
+  subdir('rules')
+endif
+
 if not get_variable('with_games', false)
   subdir_done()
 endif

@@ -148,7 +148,7 @@ static bool many_are_drained(const Autopilot *pilot)
         KEEL_ROWS(i, batch)
             drained += batch.sword.spirit[i] == 0;
     }
-    return 3 * drained > keel_query_count(pilot->swords);
+    return 5 * drained > keel_query_count(pilot->swords);
 }
 
 static Controls fight(const keel_game *game, const Autopilot *pilot)
@@ -160,13 +160,16 @@ static Controls fight(const keel_game *game, const Autopilot *pilot)
     const int64_t habit = keel_state(game, Run)->elapsed_ns / (HABIT_SECONDS * KEEL_SECOND);
     const bool favours_focus = habit % 2 == 0 || keel_state(game, BossFight)->boss;
     const Pattern pattern = survey.close > 0 || habit % 4 == 1 ? PATTERN_OCTAGON : PATTERN_LOTUS;
-    const bool is_free = stance == STANCE_SCATTER;
+
+    /* A stance shows only a tick after it was asked for, and a second press would end a formation. */
+    const Controls *last = keel_state(game, Controls);
+    const bool is_free = stance == STANCE_SCATTER && !last->formation && !last->focus && !last->recall;
 
     return (Controls){
         .move = glms_vec3_add(glms_vec3_add(survey.urge, flee_bolts(pilot)), seek_orbs(pilot)),
         .cursor = at_height(survey.prey, 0),
-        .fusion = stance == STANCE_FUSION ? survey.near > MOBBED
-                                          : survey.close >= MOBBED && player->stamina > full->stamina / 2,
+        .fusion = last->fusion ? survey.near > MOBBED && player->stamina > full->stamina / 10
+                               : survey.close >= MOBBED && player->stamina > full->stamina / 2,
         .focus = is_free && favours_focus && survey.has_prey && player->mana >= full->mana,
         .formation = is_free && !favours_focus && survey.near >= CROWDED && player->mana > full->mana / 2,
         .next_pattern = is_free && keel_state(game, Formation)->pattern != pattern,

@@ -52,13 +52,16 @@ KEEL_SYSTEM(cut, (batch, Blades, batch), (spatial, spatial), (read, Arsenal, ars
     KEEL_ROWS(i, batch) {
         keel_spatial_hit met[MOST_MET];
         size_t count = 0;
-        if (attack_might > 0)
+        if (hunting ? batch.hunting.seconds[i] >= LEAP_SECONDS : attack_might > 0)
             count = keel_sweep(spatial, met, MOST_MET, .from = VECTOR_AT(batch.previous, i),
                                .to = VECTOR_AT(batch.position, i),
                                .radius = tuning->swords.radius * batch.sword.size[i]);
 
         keel_random random = count > 0 ? keel_random_for(chance, batch.entities[i]) : (keel_random){0};
         for (size_t n = 0; n < count && (!hunting || batch.hunting.cuts_left[i] > 0); n++) {
+            /* A hunter that has reached its target needs another, whether or not it can cut this one. */
+            if (hunting && met[n].entity == batch.hunting.target[i])
+                batch.hunting.target[i] = KEEL_NULL_ENTITY;
             if (was_touching(&batch.touching[i], met[n].entity))
                 continue;
             const float vigour = batch.sword.spirit[i] > 0 ? 1 : tuning->swords.drained_might;
@@ -72,8 +75,7 @@ KEEL_SYSTEM(cut, (batch, Blades, batch), (spatial, spatial), (read, Arsenal, ars
                 batch.sword.size[i] = keel_minf(batch.sword.size[i] + growth, tuning->metal.largest);
             if (hunting) {
                 batch.hunting.cuts_left[i]--;
-                batch.hunting.target[i] = KEEL_NULL_ENTITY;
-                batch.hunting.seconds[i] = 0;
+                batch.hunting.seconds[i] = LEAP_SECONDS;
             }
         }
         batch.touching[i] = touching_after(met, count);

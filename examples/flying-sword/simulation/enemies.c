@@ -97,8 +97,8 @@ static vec3s give_way(const keel_spatial *spatial, keel_entity self, vec3s posit
 
         const float distance = glms_vec3_norm(away) + TINY;
         const float touching = radius + other->radius;
-        const float share = 2 * other->radius / touching; /* the smaller gives way */
-        away = glms_vec3_scale(at_height(away, 0), (touching - distance) * share / distance);
+        const float weight = 2 * other->radius * (touching - distance); /* the smaller gives way */
+        away = glms_vec3_scale(at_height(away, 0), weight / (touching * distance));
         push = glms_vec3_add(push, away);
         hindrance += keel_maxf(-glms_vec3_dot(away, wish), 0);
     }

@@ -40,7 +40,7 @@ KEEL_STRUCT(SwordTuning,
     (float, critical_might),
     (float, radius),
     (float, spirit),          /* when rested; each cut costs 1 */
-    (float, spirit_recovery), /* in a second, in reserve or when recalled */
+    (float, spirit_recovery), /* in a second, in reserve */
     (float, drained_might));
 
 KEEL_STRUCT(ScatterTuning,
@@ -72,7 +72,8 @@ KEEL_STRUCT(FusionTuning,
 
 KEEL_STRUCT(RecallTuning,
     (float, seconds),
-    (float, might));
+    (float, might),
+    (float, spirit_recovery));
 
 /* An element's strength is its upgrade's bonus, which `damage`, `growth` and `slowing` are multiplied by. */
 KEEL_STRUCT(LightningTuning,

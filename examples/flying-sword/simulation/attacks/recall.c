@@ -41,7 +41,7 @@ KEEL_SYSTEM(fan_out, (batch, Fighting, batch), (read, Player, player), (read, Ar
         SET_VECTOR_AT(batch.velocity, i, velocity_to(VECTOR_AT(batch.position, i), place, SPEED, step));
         batch.sword.heading[i] = outwards;
         batch.sword.spirit[i] =
-            keel_minf(batch.sword.spirit[i] + tuning->swords.spirit_recovery * step, arsenal->full_spirit);
+            keel_minf(batch.sword.spirit[i] + tuning->recall.spirit_recovery * step, arsenal->full_spirit);
     }
 }
 

@@ -29,15 +29,15 @@ static const float FIRST_AGILITY = 1.5f; /* the part of its velocity that it can
 static const float AGILITY_GROWTH = 22;  /* with each second of flight */
 static const float LONGEST_HUNT_SECONDS = 2;
 static const float LOOK_AHEAD = 3; /* for a second target */
-static const float HOME_DISTANCE = 1.5f;
+static const float HOME_DISTANCE = 0.8f;
 
 /* The turn to leave goes round the slots. In this tick it belongs to `count` of them, from `first`. */
 KEEL_STATE(Turn, (int32_t, first), (int32_t, count), (float, owed));
 
 KEEL_QUERY(Orbiting, (write, Sword, sword), (without, Reserve), (without, Hunting), (without, Returning),
            (read, Position, position), (write, Velocity, velocity));
-KEEL_QUERY(Hunters, (write, Hunting, hunting), (write, Sword, sword), (read, Position, position),
-           (write, Velocity, velocity));
+KEEL_QUERY(Hunters, (write, Hunting, hunting), (write, Sword, sword), (read, Touching, touching),
+           (read, Position, position), (write, Velocity, velocity));
 KEEL_QUERY(Homecomers, (write, Returning, returning), (write, Sword, sword), (read, Position, position),
            (write, Velocity, velocity));
 KEEL_QUERY(Away, (any_of, Hunting, Returning));
@@ -53,12 +53,14 @@ static vec3s place_in_orbit(const Player *player, const Arsenal *arsenal, int32_
 }
 
 /* The null entity if none is in range. */
-static keel_entity choose_target(const keel_spatial *spatial, vec3s point, float range, keel_random random)
+static keel_entity choose_target(const keel_spatial *spatial, vec3s point, float range, keel_entity ignore,
+                                 keel_random random)
 {
     keel_spatial_hit near[CANDIDATES];
-    size_t count = keel_nearest(spatial, near, 1, .point = point, .range = range, .layers = ELITE_ENEMIES);
+    size_t count = keel_nearest(spatial, near, 1, .point = point, .range = range, .layers = ELITE_ENEMIES,
+                                .ignore = ignore);
     if (count == 0)
-        count = keel_nearest(spatial, near, CANDIDATES, .point = point, .range = range);
+        count = keel_nearest(spatial, near, CANDIDATES, .point = point, .range = range, .ignore = ignore);
     return count > 0 ? near[keel_random_below(&random, count)].entity : KEEL_NULL_ENTITY;
 }
 
@@ -113,7 +115,8 @@ KEEL_SYSTEM(leave_orbit, (batch, Orbiting, batch), (read, Turn, turn), (read, Ar
             continue;
         const keel_entity sword = batch.entities[i];
         const vec3s position = VECTOR_AT(batch.position, i);
-        const keel_entity target = choose_target(spatial, position, range, keel_random_for(chance, sword));
+        const keel_entity target =
+            choose_target(spatial, position, range, KEEL_NULL_ENTITY, keel_random_for(chance, sword));
         if (!target)
             continue;
 
@@ -137,8 +140,9 @@ KEEL_SYSTEM(hunt, (batch, Hunters, batch), (lookup, Position, positions), (spati
         const bool eager = batch.hunting.cuts_left[i] > 0 && seconds < LONGEST_HUNT_SECONDS;
         if (eager && !keel_lookup_has(positions, batch.hunting.target[i])) {
             const vec3s ahead = add_scaled(position, batch.sword.heading[i], LOOK_AHEAD);
-            batch.hunting.target[i] = choose_target(spatial, at_height(ahead, CUTTING_HEIGHT), LOOK_AHEAD,
-                                                    keel_random_for(chance, sword));
+            batch.hunting.target[i] =
+                choose_target(spatial, at_height(ahead, CUTTING_HEIGHT), LOOK_AHEAD,
+                              batch.touching[i].enemies[0], keel_random_for(chance, sword));
         }
 
         vec3s prey;
