@@ -220,8 +220,10 @@ static bool write_all(int file, const keel_bytes *bytes)
     return true;
 }
 
-bool kw_file_replace(const char *path, const keel_bytes *bytes, const keel_error_handler *on_error)
+bool keel_bytes_write(const keel_bytes *bytes, const char *path, const keel_error_handler *on_error)
 {
+    if (!bytes || !path || !path[0])
+        return keel_error_report(on_error, KEEL_ERROR_ARGUMENT, "there are no bytes, or there is no path");
     /* A rename would replace a link, a device or a read-only file as readily as anything else. */
     char resolved[PATH_CAPACITY];
     path = follow_links(path, resolved);

@@ -24,7 +24,4 @@ keel_error_handler kw_file_errors(file_call *call);
 FILE *kw_file_open(const char *path, const keel_error_handler *on_error);
 bool kw_file_read(FILE *file, keel_bytes *bytes, size_t limit, const keel_error_handler *on_error);
 
-/* Whatever happens, the file is whole afterwards, either old or new. Reports failure. */
-bool kw_file_replace(const char *path, const keel_bytes *bytes, const keel_error_handler *on_error);
-
 #endif

@@ -28,7 +28,7 @@ static bool save(const keel_world *world, const archive *sections, const keel_al
         *bytes = fresh;
         return true;
     }
-    bool ok = kw_file_replace(path, &fresh, &on_error);
+    bool ok = keel_bytes_write(&fresh, path, &on_error);
     keel_bytes_release(&fresh);
     return ok;
 }

@@ -13,14 +13,38 @@ KEEL_TAG(clone_fence, named("keel.clone_fence"));
 #define NO_PREFAB "there is no prefab named \"%s\"; define it first"
 #define FAIL(shelf, code, ...) (keel_error_report((shelf)->on_error, KEEL_ERROR_##code, __VA_ARGS__), false)
 
+/* The index is sorted by hash. This is where those with that one begin. */
+static size_t position_of(const keel_prefab_shelf *shelf, uint64_t hash)
+{
+    size_t low = 0;
+    for (size_t high = shelf->index.count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (shelf->index.items[middle].name_hash < hash)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static void enter_in_index(keel_prefab_shelf *shelf, const char *name, keel_entity root)
+{
+    const prefab_entry entry = {keel_hash_text(0, name), root};
+    size_t position = position_of(shelf, entry.name_hash);
+    prefab_entry *at = shelf->index.items + position;
+    memmove(at + 1, at, (shelf->index.count++ - position) * sizeof *at);
+    *at = entry;
+}
+
 static keel_entity find(const keel_prefab_shelf *shelf, const char *name)
 {
     uint64_t hash = keel_hash_text(0, name);
-    ARRAY_EACH(entry, shelf->index) {
+    for (size_t at = position_of(shelf, hash);
+         name && at < shelf->index.count && shelf->index.items[at].name_hash == hash; at++) {
         keel_prefab prefab;
-        if (name && entry->name_hash == hash && keel_get(shelf->world, entry->root, keel_prefab, &prefab) &&
+        if (keel_get(shelf->world, shelf->index.items[at].root, keel_prefab, &prefab) &&
             strcmp(prefab.name.text, name) == 0)
-            return entry->root;
+            return shelf->index.items[at].root;
     }
     return KEEL_NULL_ENTITY;
 }
@@ -65,6 +89,8 @@ static bool check_new_name(keel_prefab_shelf *shelf, const char *name)
         return FAIL(shelf, DUPLICATE,
                     "there is already a prefab named \"%s\"; to replace it, despawn its root first", name);
 
+    if (shelf->index.count < shelf->index.capacity)
+        return true;
     size_t kept = 0;
     ARRAY_EACH(entry, shelf->index)
         if (keel_alive(shelf->world, entry->root))
@@ -78,7 +104,7 @@ static bool label(keel_prefab_shelf *shelf, keel_entity root, const char *name)
 {
     if (!keel_entity_manage(shelf->world, root, &KEEL_WITH(keel_prefab, KEEL_STRING(name)), 1))
         return false;
-    array_append(&shelf->index, ((prefab_entry){keel_hash_text(0, name), root}));
+    enter_in_index(shelf, name, root);
     return true;
 }
 
@@ -337,8 +363,7 @@ static void rebuild_index(void *service)
     }
     KEEL_BATCHES(Templates, batch, shelf->templates)
         KEEL_ROWS(row, batch)
-            array_append(&shelf->index, ((prefab_entry){keel_hash_text(0, batch.prefab.name[row].text),
-                                                        batch.entities[row]}));
+            enter_in_index(shelf, batch.prefab.name[row].text, batch.entities[row]);
 }
 
 static void dispose(void *service)

@@ -9,9 +9,12 @@ enum {
     JUMPED
 };
 
-typedef union affine {
-    keel_affine2 flat;
-    keel_affine3 deep;
+/* Four floats, wherever they are. A 3D pose is three of them, and a 2D one is one and a half. */
+typedef float quad __attribute__((vector_size(16), aligned(4), may_alias));
+typedef uint64_t quad_bits __attribute__((vector_size(16), aligned(4), may_alias));
+
+typedef struct affine {
+    quad parts[3];
 } affine;
 
 INLINE size_t affine_size(bool deep)
@@ -24,47 +27,96 @@ INLINE void *affine_at(bool deep, void *column, size_t row)
     return (unsigned char *)column + row * affine_size(deep);
 }
 
+INLINE affine load(bool deep, const void *stored)
+{
+    const quad *parts = stored;
+    const float *numbers = stored;
+    return deep ? (affine){{parts[0], parts[1], parts[2]}} : (affine){{parts[0], {numbers[4], numbers[5]}}};
+}
+
+INLINE void store(bool deep, void *to, affine pose)
+{
+    quad *parts = to;
+    parts[0] = pose.parts[0];
+    if (deep) {
+        parts[1] = pose.parts[1];
+        parts[2] = pose.parts[2];
+    } else {
+        ((float *)to)[4] = pose.parts[1][0];
+        ((float *)to)[5] = pose.parts[1][1];
+    }
+}
+
+INLINE bool same_bits(affine a, affine b)
+{
+    quad_bits differences = ((quad_bits)a.parts[0] ^ (quad_bits)b.parts[0]) |
+                            ((quad_bits)a.parts[1] ^ (quad_bits)b.parts[1]) |
+                            ((quad_bits)a.parts[2] ^ (quad_bits)b.parts[2]);
+    return !(differences[0] | differences[1]);
+}
+
+/* affine3_then, an axis at a time. The fourth lane of each is not used. */
+INLINE affine place_in(const keel_affine3 *own, affine parent)
+{
+    const quad *parts = parent.parts;
+    const quad x = parts[0];
+    const quad y = {parts[0][3], parts[1][0], parts[1][1], parts[1][2]};
+    const quad z = {parts[1][2], parts[1][3], parts[2][0], parts[2][1]};
+    const quad origin = {parts[2][1], parts[2][2], parts[2][3], parts[2][3]};
+#define TURNED(vector) (x * (vector).raw[0] + y * (vector).raw[1] + z * (vector).raw[2])
+    const quad axes[] = {TURNED(own->x), TURNED(own->y), TURNED(own->z), TURNED(own->position) + origin};
+#undef TURNED
+    return (affine){{{axes[0][0], axes[0][1], axes[0][2], axes[1][0]},
+                     {axes[1][1], axes[1][2], axes[2][0], axes[2][1]},
+                     {axes[2][2], axes[3][0], axes[3][1], axes[3][2]}}};
+}
+
 INLINE affine pose_of(bool deep, const read_batch *rows, size_t row, const void *parent)
 {
     if (deep) {
-        keel_affine3 own =
+        const keel_affine3 own =
             affine3_of(((const vec3s *)rows->position)[row], ((const versors *)rows->rotation)[row],
                        ((const vec3s *)rows->scale)[row]);
-        return (affine){.deep = parent ? affine3_then(&own, parent) : own};
+        if (parent)
+            return place_in(&own, load(deep, parent));
+        return (affine){{{own.x.x, own.x.y, own.x.z, own.y.x},
+                         {own.y.y, own.y.z, own.z.x, own.z.y},
+                         {own.z.z, own.position.x, own.position.y, own.position.z}}};
     }
     keel_affine2 own = affine2_of(((const vec2s *)rows->position)[row], ((const float *)rows->rotation)[row],
                                   ((const vec2s *)rows->scale)[row]);
-    return (affine){.flat = parent ? affine2_then(&own, parent) : own};
+    own = parent ? affine2_then(&own, parent) : own;
+    return (affine){{{own.x.x, own.x.y, own.y.x, own.y.y}, {own.position.x, own.position.y}}};
 }
 
-static void take_for_writing(const family *family, view *view)
+__attribute__((noinline)) static void take_for_writing(const family *family, view *view)
 {
     write_batch batch;
     keel_batch_list_get(family->writes, (size_t)(view - family->views.items), &batch);
     view->out = batch.pose;
 }
 
-/* Poses are compared by their bits. While things move, the two that are stored already differ. */
 INLINE uint8_t update_row(bool deep, const family *family, view *view, size_t row, const void *parent,
                           uint8_t inherited)
 {
-    const size_t size = affine_size(deep);
     const pose_columns *stored = &view->rows.pose;
     const affine fresh = pose_of(deep, &view->rows, row, parent);
-    const void *current = affine_at(deep, stored->current, row);
+    const affine current = load(deep, affine_at(deep, stored->current, row));
     bool jumps = !stored->placed[row] || inherited == JUMPED;
-    if (!jumps && memcmp(current, affine_at(deep, stored->previous, row), size) == 0 &&
-        memcmp(current, &fresh, size) == 0)
+    if (same_bits(current, fresh) && !jumps &&
+        same_bits(current, load(deep, affine_at(deep, stored->previous, row))))
         return STILL;
 
     if (UNLIKELY(!view->out.current))
         take_for_writing(family, view);
-    memcpy(affine_at(deep, view->out.previous, row), current, size);
-    memcpy(affine_at(deep, view->out.current, row), &fresh, size);
-    if (LIKELY(!jumps))
+    const pose_columns out = view->out;
+    store(deep, affine_at(deep, out.current, row), fresh);
+    if (LIKELY(!jumps)) {
+        store(deep, affine_at(deep, out.previous, row), current);
         return MOVED;
-    memcpy(affine_at(deep, view->out.previous, row), affine_at(deep, view->out.current, row), size);
-    view->out.placed[row] = true;
+    }
+    store(deep, affine_at(deep, out.previous, row), fresh);
+    out.placed[row] = true;
     return JUMPED;
 }
 

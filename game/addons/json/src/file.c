@@ -1,28 +1,14 @@
 // NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the platforms chose these names
 #define _XOPEN_SOURCE 700
-#define _DARWIN_C_SOURCE
 // NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 
 #include "file.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <sys/stat.h>
-#include <unistd.h>
-
-#ifdef _WIN32
-#include <io.h>
-#include <windows.h>
-#define realpath(path, resolved) _fullpath(resolved, path, PATH_CAPACITY)
-#define fsync _commit
-#define rename(from, to) (errno = EACCES, !MoveFileExA(from, to, MOVEFILE_REPLACE_EXISTING))
-#endif
 
 enum {
-    FIRST_READ = 4096,
-    PATH_CAPACITY = 4096,
-    TEMPORARY_NAME_TRIES = 1000,
-    PERMISSION_BITS = 0777,
+    FIRST_READ = 4096
 };
 
 static bool read_all(FILE *file, const keel_allocator *allocator, buffer *contents,
@@ -57,48 +43,6 @@ bool kj_file_read(const char *path, const keel_allocator *allocator, buffer *con
     return ok;
 }
 
-static FILE *create_beside(const char *path, char *name, size_t capacity)
-{
-    FILE *file = NULL;
-    errno = EEXIST;
-    for (int attempt = 0; !file && errno == EEXIST && attempt < TEMPORARY_NAME_TRIES; attempt++) {
-        errno = ENAMETOOLONG;
-        if ((size_t)snprintf(name, capacity, "%s.%d.tmp", path, attempt) < capacity)
-            file = fopen(name, "wbx");
-    }
-    return file;
-}
-
-/* Some file systems cannot sync, which is no reason to lose a scene. */
-static bool write_and_close(FILE *file, const keel_bytes *text)
-{
-    bool written = fwrite(text->data, 1, text->size, file) == text->size && fflush(file) == 0 &&
-                   (fsync(fileno(file)) == 0 || errno == EINVAL || errno == ENOTSUP);
-    return fclose(file) == 0 && written;
-}
-
-/* A rename would replace a link, a device or a read-only file as readily as anything else. */
-static bool replace_file(const char *path, const keel_bytes *text, const keel_error_handler *on_error)
-{
-    char resolved[PATH_CAPACITY];
-    path = realpath(path, resolved) ? resolved : path;
-    struct stat old;
-    bool exists = stat(path, &old) == 0;
-    if (exists && !S_ISREG(old.st_mode))
-        return keel_error_report(on_error, KEEL_ERROR_FILE, "it is not a regular file");
-
-    char temporary[PATH_CAPACITY];
-    FILE *file = !exists || access(path, W_OK) == 0 ? create_beside(path, temporary, sizeof temporary) : NULL;
-    if (file && exists)
-        (void)chmod(temporary, old.st_mode & PERMISSION_BITS);
-    if (file && write_and_close(file, text) && rename(temporary, path) == 0)
-        return true;
-    keel_error_report(on_error, KEEL_ERROR_FILE, "it cannot be written: %s", strerror(errno));
-    if (file)
-        remove(temporary);
-    return false;
-}
-
 static void report_under_name(const keel_error *error, void *context)
 {
     const destination *to = context;
@@ -118,7 +62,7 @@ output kj_save_begin(destination *to, const keel_allocator *allocator)
 bool kj_save_end(const destination *to, output *out)
 {
     keel_bytes text = {out->text.bytes, out->text.size, out->text.capacity, *out->allocator};
-    bool ok = !out->failed && (to->bytes || replace_file(to->path, &text, &to->naming));
+    bool ok = !out->failed && (to->bytes || keel_bytes_write(&text, to->path, &to->naming));
     if (ok && to->bytes) {
         text.data[text.size] = 0;
         keel_bytes_release(to->bytes);

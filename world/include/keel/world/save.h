@@ -19,6 +19,10 @@ typedef struct keel_bytes {
 /* Leaves it zeroed. */
 KEEL_API void keel_bytes_release(keel_bytes *bytes);
 
+/* Replaces a file as a save does: after a crash or a full disk it is whole, either old or new. Messages give
+ * the cause, and leave it to the handler to name the file. */
+KEEL_API bool keel_bytes_write(const keel_bytes *bytes, const char *path, const keel_error_handler *on_error);
+
 /* A name is "Type" or "section"; or "Type.field", "Enum.NAME", "section.label" or "watch.name", where the
  * part before the dot is the present one on both sides. A field or enumerator keeps its name if the file also
  * has the new one. A section or label whose last word is a type that it holds, as in "state Score", follows
