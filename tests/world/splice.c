@@ -154,8 +154,8 @@ WORLD_TEST(splice, random_splices_of_new_zeroed_and_own_items_follow_a_model)
         char name[16];
         (void)snprintf(name, sizeof name, "%d", (int)step);
         Item fresh = {KEEL_STRING(name), KEEL_SLICE(Counts, &step, 1), 0};
-        const int32_t *numbers[] = {&step, NULL, added ? counts.items + from : NULL};
-        const Item *structs[] = {&fresh, NULL, added ? items.items + from : NULL};
+        const int32_t *numbers[] = {&step, NULL, count ? counts.items + from : NULL};
+        const Item *structs[] = {&fresh, NULL, count ? items.items + from : NULL};
 
         struct model before = model;
         for (uint32_t index = 0; index < added; index++)
