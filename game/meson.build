@@ -7,6 +7,7 @@ game_sources = files(
   'src/data.c',
   'src/errors.c',
   'src/finish.c',
+  'src/fusion.c',
   'src/keep.c',
   'src/lookup.c',
   'src/on_demand.c',

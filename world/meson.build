@@ -9,6 +9,7 @@ world_sources = files(
   'src/copy.c',
   'src/despawn.c',
   'src/diff.c',
+  'src/each.c',
   'src/edit.c',
   'src/entity.c',
   'src/file.c',

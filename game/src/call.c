@@ -150,6 +150,13 @@ static void run_batch(void *context)
     call->run(call, call->arguments);
 }
 
+keel_visit kg_routine_visit(routine *routine)
+{
+    keel_call *call = routine->lanes[0];
+    call->batch_index = SIZE_MAX;
+    return (keel_visit){routine->batch_query, call->batch, run_batch, call};
+}
+
 static inline void run_in_order(routine *routine)
 {
     keel_call *call = routine->lanes[0];

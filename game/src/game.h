@@ -73,6 +73,7 @@ struct keel_game {
     uint64_t frontier; /* the latest tick that has run, which a restore leaves alone */
     bool resimulating;
     keel_tracer tracer;
+    bool profiling;
     bool may_capture; /* though it is not the host's turn: a tracer or a `restored` callback is running */
     bool failed;      /* building */
     bool broken;      /* until a restore; atomic */

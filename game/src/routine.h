@@ -88,6 +88,8 @@ bool kg_function_check(keel_game *game, const keel_function *function, keel_func
 bool kg_routine_bind(routine *routine);
 /* Runs it on its arguments, or once for each batch. */
 bool kg_routine_run(routine *routine);
+/* One run of a batch routine that has no hooks, for someone else to make. */
+keel_visit kg_routine_visit(routine *routine);
 void kg_routine_release(routine *routine);
 
 /* Adds to the routine's access, unless it is of a sort that the routine may not have. */

@@ -72,16 +72,22 @@ static inline bool run_routine(routine *routine)
 
 bool kg_system_is_due(void *system)
 {
+    if (((system_entry *)system)->has_run)
+        return true;
     ARRAY_EACH(condition, ((system_entry *)system)->conditions)
         if (!run_routine(condition))
             return false;
     return true;
 }
 
-static void run_shared(void *const *arguments, void *system)
+static void run_shared(void *const *arguments, void *context)
 {
     (void)arguments;
-    run_routine(&((system_entry *)system)->body);
+    system_entry *system = context;
+    if (system->has_run)
+        system->has_run = false;
+    else if (!system->fuses_with || !kg_fusion_run(system))
+        run_routine(&system->body);
 }
 
 static void run_exclusive(void *const *arguments, void *system)
@@ -249,8 +255,10 @@ void kg_systems_prepare(keel_game *game)
     ARRAY_EACH(system, game->systems)
         schedule(game, *system, &access);
     array_release(&game->allocator, &access);
-    if (keel_scheduler_prepare(game->scheduler) && !game->failed)
+    if (keel_scheduler_prepare(game->scheduler) && !game->failed) {
         follow_scheduler(game);
+        kg_fusion_plan(game);
+    }
 }
 
 bool keel_game_enable(keel_game *game, const char *name, bool enabled)

@@ -11,7 +11,9 @@ typedef struct system {
     keel_system_desc desc;
     bool enabled;
     bool on_demand;
-    bool running; /* on demand */
+    bool running;              /* on demand */
+    struct system *fuses_with; /* the next, if the two can run together */
+    bool has_run;              /* with an earlier one, ahead of its turn */
 } system_entry;
 
 /* Whether all of its conditions hold. */
@@ -20,6 +22,11 @@ bool kg_system_is_due(void *system);
 void kg_systems_prepare(keel_game *game);
 /* Runs a stage's systems one at a time, calling the tracer after each. */
 void kg_systems_trace(keel_game *game, const stage *stage);
+
+/* fusion.c. The second runs a system and those that fuse with it, or returns false if that would not pay. */
+void kg_fusion_plan(keel_game *game);
+bool kg_fusion_run(system_entry *first);
+
 void kg_systems_release(keel_game *game);
 
 #endif

@@ -1,15 +1,11 @@
 /* Stepping through a query: finding the next run of rows, stamping it, and filling in a batch. */
-#include "row.h"
+#include "batch.h"
 
 enum {
     MODE_CLOSED,
     MODE_WHOLE_CHUNKS, /* every batch is a whole chunk, with no NULL pointer */
     MODE_RUNS,
     MODE_CHANGED_ONLY
-};
-
-enum {
-    PREFETCHED_LINES = 2
 };
 
 /* Bit i says whether row 64 * word + i has the term's component, switched on. */
@@ -149,11 +145,6 @@ static void stamp_again(const keel_iterator *iterator)
     }
 }
 
-static inline void set_pointer(void *batch, uint32_t index, const void *pointer)
-{
-    memcpy((char *)batch + offsetof(keel_batch, entities) + index * sizeof pointer, &pointer, sizeof pointer);
-}
-
 static void hide_switched_off(const run *run, void *batch)
 {
     const keel_query *query = run->match->query;
@@ -231,48 +222,6 @@ __attribute__((noinline)) static bool next_run(keel_iterator *iterator, void *ba
     return true;
 }
 
-/* A processor takes some time to notice that a loop has moved to other memory, so it is told a batch early.
- */
-INLINE void prefetch_following(const match *match, uint32_t next_row)
-{
-    if (next_row >= match->table->count) {
-        match = match->next;
-        next_row = 0;
-        if (!match || !match->query->is_wide)
-            return;
-        __builtin_prefetch(match->next);
-    }
-    const table *table = match->table;
-    const char *chunk = (const char *)table->chunks.items[next_row >> table->shift];
-    __builtin_prefetch(chunk);
-    for (uint32_t index = 1; index < match->query->view_count; index++) {
-        for (size_t line = 0; line < PREFETCHED_LINES; line++)
-            __builtin_prefetch(chunk + match->views[index].offset + line * CACHE_LINE);
-    }
-}
-
-/* What next_run does for most loops, in a third of the instructions. With small tables this is most of a
- * tick. */
-INLINE uint32_t hand_out_chunk(const keel_query *query, const match *match, uint32_t row, uint64_t version,
-                               void *batch)
-{
-    const table *table = match->table;
-    chunk *chunk = table->chunks.items[row >> table->shift];
-    uint32_t count = (uint32_t)smaller(table->count - row, table->capacity);
-    for (const uint8_t *term = query->writes, *end = term + query->write_count; term < end; term++)
-        chunk->versions[match->parts[*term]->index] = version;
-
-    const view *view = match->views;
-    uint32_t view_count = query->view_count;
-    memcpy(batch, &count, sizeof count);
-    for (uint32_t index = 0; index < view_count; index++) {
-        set_pointer(batch, index, (const char *)chunk + view[index].offset);
-        KEEP_SCALAR();
-    }
-    prefetch_following(match, row + count);
-    return count;
-}
-
 bool keel_iterator_next(keel_iterator *iterator, void *batch)
 {
     const keel_query *query = iterator->query;
@@ -291,44 +240,6 @@ bool keel_iterator_next(keel_iterator *iterator, void *batch)
     }
     iterator->chunk = match->table->chunks.items[row >> match->table->shift];
     iterator->row = row + hand_out_chunk(query, match, row, version, batch);
-    return true;
-}
-
-OUT_OF_LINE bool each_by_iterator(keel_query *query, void *batch, void (*visit)(void *context), void *context)
-{
-    if (query && (!batch || !visit))
-        return keel_error_report(&query->on_error, KEEL_ERROR_ARGUMENT,
-                                 "cannot loop over the query %s: `batch` or `visit` is NULL", query->name);
-    keel_iterator loop;
-    bool opened = keel_iterator_open(&loop, query, NULL);
-    while (keel_iterator_next(&loop, batch))
-        visit(context);
-    keel_iterator_close(&loop);
-    return opened;
-}
-
-/* Under a lock the loop need not be counted, which spares it two atomic operations. */
-bool keel_query_each(keel_query *query, void *batch, void (*visit)(void *context), void *context)
-{
-    if (UNLIKELY(!query || !batch || !visit || query->tracks_changes || query->splits_chunks ||
-                 query->world->callbacks || !world_locks(query->world)))
-        return each_by_iterator(query, batch, visit, context);
-
-    const keel_world *world = query->world;
-    uint64_t version = world_version(world);
-    for (const match *match = kw_query_matches(query); match; match = match->next) {
-        for (uint32_t row = 0; row < match->table->count;) {
-            row += hand_out_chunk(query, match, row, version, batch);
-            visit(context);
-            if (UNLIKELY(!world_locks(world)))
-                return FAIL(world, LIFECYCLE, "a loop was cut short: its world was unlocked from inside it");
-            if (UNLIKELY(world_version(world) != version))
-                stamp_writes(&(keel_iterator){.query = query}, match,
-                             match->table->chunks.items[(row - 1) >> match->table->shift]);
-        }
-    }
-    if (UNLIKELY(world_version(world) != version) && query->write_count)
-        stamp_again(&(keel_iterator){.query = query});
     return true;
 }
 

@@ -106,6 +106,20 @@ KEEL_API void keel_iterator_close(keel_iterator *iterator);
  * tables. `visit` must not leave by longjmp, nor undo a keel_world_lock that was taken before. */
 KEEL_API bool keel_query_each(keel_query *query, void *batch, void (*visit)(void *context), void *context);
 
+#define KEEL_MAX_VISITS 32
+
+typedef struct keel_visit {
+    keel_query *query;
+    void *batch;
+    void (*visit)(void *context);
+    void *context;
+} keel_visit;
+
+/* Several such loops over one world, each of which touches only the rows of its batch. Where it pays, they
+ * take turns on each chunk while that is in the cache. Each gets its usual batches in order, and any one row
+ * is visited in the order of the list. */
+KEEL_API bool keel_queries_each(const keel_visit *visits, size_t count);
+
 /* clang-format off */
 /* `break` leaves the whole loop; it, `return` and `goto` close it. The library fills a hidden twin of `batch`,
  * so that the compiler knows that nothing else can change the user's own. */
