@@ -30,6 +30,7 @@ world_sources = files(
   'src/load_values.c',
   'src/load_world.c',
   'src/map.c',
+  'src/match.c',
   'src/mirror.c',
   'src/name.c',
   'src/pool.c',

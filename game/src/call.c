@@ -163,6 +163,7 @@ static inline void run_in_order(routine *routine)
     begin(routine, 1);
     call->batch_index = SIZE_MAX;
     keel_query_each(routine->batch_query, call->batch, run_batch, call);
+    routine->was_one_batch = call->batch_index + 1 <= 1;
     if (routine->hooks.count || routine->reserves)
         end_batches(routine, 1);
 }
@@ -212,6 +213,7 @@ __attribute__((noinline)) static void run_in_parallel(routine *routine)
     if (!keel_batch_list_open(routine->batch_list))
         return;
     size_t batches = keel_batch_list_count(routine->batch_list);
+    routine->was_one_batch = batches <= 1;
     sharing sharing = {routine, batches < 1                     ? 1
                                 : batches < routine->lane_count ? batches
                                                                 : routine->lane_count};
@@ -231,7 +233,7 @@ __attribute__((noinline)) static void run_in_parallel(routine *routine)
 bool kg_routine_run(routine *routine)
 {
     if (routine->batch_query) {
-        if (routine->batch_list)
+        if (routine->batch_list && !routine->was_one_batch)
             run_in_parallel(routine);
         else
             run_in_order(routine);

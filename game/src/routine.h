@@ -57,6 +57,7 @@ struct routine {
 
     keel_query *batch_query;
     keel_batch_list *batch_list; /* with more than one lane */
+    bool was_one_batch;          /* at most, in its latest run, so that there is likely nothing to share */
     uint64_t history;            /* what its batches cost, for the executor */
 
     const char *name;

@@ -3,6 +3,7 @@ world_test_sources = files(
   'changed.c',
   'copy.c',
   'declare.c',
+  'each.c',
   'edit.c',
   'entity.c',
   'fixture.c',

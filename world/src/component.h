@@ -10,6 +10,12 @@ typedef struct component {
     uint32_t column_count;
     uint32_t portable_size;
     struct component *same_name_hash;
+
+    /* So that making a table or a query does not try every one of the other. */
+    struct part *parts;  /* of the tables that have it */
+    keel_query *queries; /* some of those that need it: each is filed under one component */
+    size_t table_count;
+    size_t query_count;
 } component;
 
 static inline bool component_is_whole(const component *component)

@@ -12,7 +12,7 @@ typedef struct term {
     keel_term_kind kind;
     uint32_t first_view; /* its pointers in a batch */
     uint32_t view_count;
-    const component *component;
+    component *component;
 } term;
 
 static inline bool term_is_optional(keel_term_kind kind)
@@ -60,6 +60,9 @@ struct keel_query {
     match *matches;
     keel_query *next;
     keel_query **link;
+    component *filed_under;
+    keel_query *next_filed;
+    keel_query **filed_link;
     keel_error_handler on_error;
     const char *owner;
     char *name;
@@ -104,6 +107,10 @@ static inline void end_loop(keel_world *world)
         UNLIKELY(__atomic_load_n(&world->has_retired, __ATOMIC_RELAXED)) && !world_locks(world))
         kw_queries_release_retired(world);
 }
+
+/* For a new query, which must be released even if this fails. Does not report. */
+bool kw_matches_find(keel_query *query);
+void kw_matches_release(keel_query *query);
 
 /* For a table that has gained its first row or lost its last, and for one whose columns have moved. */
 void kw_matches_wake(table *table);

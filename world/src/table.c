@@ -73,7 +73,8 @@ static void describe(table *table)
                                      .index = index,
                                      .owns = type_owns(type),
                                      .plain = !type_owns(type) && !type_is_managed(type),
-                                     .component = component};
+                                     .component = component,
+                                     .table = table};
         describe_columns(component, next);
         next += component->column_count;
 
@@ -107,6 +108,15 @@ static bool listed(component *const *components, size_t count, const component *
     return false;
 }
 
+static void file_under_components(table *table)
+{
+    for (part *part = table->parts; part < table->parts + table->part_count; part++) {
+        part->next_of_component = part->component->parts;
+        part->component->parts = part;
+        part->component->table_count++;
+    }
+}
+
 static table *create(keel_world *world, const table *from, component *const *components, size_t gained,
                      size_t lost)
 {
@@ -137,6 +147,7 @@ static table *create(keel_world *world, const table *from, component *const *com
         if (kw_queries_add_table(world, fresh)) {
             kw_map_put(&world->tables_by_signature, fresh->signature, fresh);
             array_append(&world->tables, fresh);
+            file_under_components(fresh);
             return fresh;
         }
         kw_table_release(world, fresh);
@@ -229,9 +240,14 @@ void kw_table_release(keel_world *world, table *table)
 
 void kw_tables_trim(keel_world *world)
 {
+    ARRAY_EACH(known, world->components) {
+        (*known)->parts = NULL;
+        (*known)->table_count = 0;
+    }
     size_t kept = 0;
     ARRAY_EACH(table, world->tables) {
         if ((*table)->count) {
+            file_under_components(*table);
             kw_table_fit(world, *table);
             world->tables.items[kept++] = *table;
         } else {

@@ -44,6 +44,8 @@ typedef struct part {
     bool owns;        /* it has hooks, lists or strings */
     bool plain;       /* it has none, and is not managed */
     component *component;
+    struct table *table;
+    struct part *next_of_component;
 } part;
 
 typedef struct table {

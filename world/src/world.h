@@ -51,8 +51,9 @@ struct keel_world {
     ARRAY(component *) components;
 
     keel_query *queries;
-    keel_query *everything; /* matches all tables, hidden too, and so holds their order */
-    bool has_retired;       /* queries that were destroyed during a loop are not yet freed; atomic */
+    keel_query *unfiled_queries; /* those that need no one component */
+    keel_query *everything;      /* matches all tables, hidden too, and so holds their order */
+    bool has_retired;            /* queries that were destroyed during a loop are not yet freed; atomic */
 
     ARRAY(keel_listener *) listeners;
     size_t dependant_listeners;
