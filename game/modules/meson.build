@@ -34,6 +34,7 @@ game_sources += files(
   'prefab/copy.c',
   'prefab/many.c',
   'prefab/module.c',
+  'prefab/rule.c',
   'random/draw.c',
   'random/stream.c',
   'reaction.c',

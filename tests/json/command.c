@@ -124,3 +124,13 @@ Test(command, saves_show_their_lists_and_strings)
     const char *refusal = KEEL(2, "dump", put("dump.json", dump));
     assert_contains(refusal, "the dump of a save or a replay cannot be loaded");
 }
+
+Test(command, info_spells_out_the_types_that_a_scene_declares_in_place)
+{
+    const char *out =
+        KEEL(0, "info",
+             put("a.json", JSON({"components": {"A": {"now": {"x": "float"}, "mood": {"@enum": ["CALM"]},
+                                                      "all": [{"skin": "asset"}]}},
+                                 "entities": [{"A": {}}]})));
+    assert_contains(out, "A {struct {float x} now, enum mood, list of struct {asset skin} all}");
+}

@@ -1,5 +1,6 @@
 json_test_args = ['-D_GNU_SOURCE', '-DSCENES_FOLDER="@0@"'.format(meson.current_source_dir())]
 json_test_sources = files(
+  'asset.c',
   'fixture.c',
   'limits.c',
   'memory.c',

@@ -31,6 +31,14 @@ Test(mistakes, unknown_names_get_the_nearest)
     assert_refused(DECLARING({"A": {"x": "flaot"}}), UNKNOWN, "components.A.x", "did you mean \"float\"?");
 }
 
+Test(mistakes, an_unknown_component_gets_no_far_fetched_guess)
+{
+    cr_assert_not(load(ENTITY({"Unmet": {}})));
+    cr_assert_null(strstr(errors.items[0].message, ";"), "%s", errors.items[0].message);
+    assert_error(&errors, KEEL_ERROR_UNKNOWN, "\"Unmet\"", "keel_add_component");
+    assert_refused(ENTITY({"Pos": {}}), UNKNOWN, "the nearest is \"Position\"");
+}
+
 Test(mistakes, values_of_the_wrong_type)
 {
     assert_refused(ENTITY({"Health": {"hp": "30"}}), TYPE,

@@ -106,3 +106,54 @@ Test(prefab, mistakes_are_refused)
     assert_refused(JSON({"prefabs": {"ship": {"name": "hull"}}, "entities": [{"Aim": {"at": "hull"}}]}),
                          UNKNOWN, "no entity here is named \"hull\"");
 }
+
+KEEL_COMPONENT(Shadow, (int32_t, length), defaults(1), derived, toggleable);
+
+Test(prefab, what_is_derived_is_neither_saved_nor_given_nor_inherited)
+{
+    keel_entity caster = keel_spawn(world, KEEL_VALUE(Shadow, 9), KEEL_DEFAULT(Health));
+    keel_enable(world, caster, Shadow, false);
+    cr_assert_null(strstr(saved_whole(), "Shadow"));
+    assert_refused(JSON({"entities": [{"Shadow": {}}]}), ACCESS, "Shadow is worked out by a module");
+    cr_assert(keel_prefab_adopt(game, "caster", caster));
+    assert_loads(JSON({"entities": [{"name": "copy", "prefab": "caster"}]}));
+    cr_assert_eq(GET(at("copy"), Shadow).length, 1);
+}
+
+Test(prefab, a_scene_is_not_loaded_under_a_template)
+{
+    keel_entity deck = keel_prefab_child(game, keel_define_prefab(game, "ship"), "deck");
+    uint64_t hash = keel_game_hash(game);
+    cr_assert_not(keel_json_load_game(
+        game, NULL, &(keel_json_load_desc){.text = JSON({"entities": [{}]}), .parent = deck}));
+    assert_error(&errors, KEEL_ERROR_ARGUMENT, "part of a prefab's template");
+    cr_assert_eq(keel_game_hash(game), hash);
+}
+
+Test(prefab, paths_lead_into_instances)
+{
+    assert_loads(JSON({"prefabs": {"ship": {"children": [{"name": "turret", "Aim": {"at": "../hull"}},
+                                                         {"name": "hull"}]}},
+                       "entities": [{"name": "a", "prefab": "ship"}, {"name": "b", "prefab": "ship"},
+                                    {"name": "shot", "Aim": {"at": "b/turret"},
+                                     "Follows": "a/turret/../hull"},
+                                    {"name": "a/hull", "id": 1}, {"name": "odd", "Aim": {"at": "a/hull"}}]}));
+    cr_assert_eq(GET(at("shot"), Aim).at, at("b/turret"));
+    cr_assert_eq(target_of(at("shot"), KEEL_TYPE(Follows)), at("a/hull"));
+    cr_assert_eq(GET(at("b/turret"), Aim).at, at("b/hull"));
+    cr_assert_str_eq(keel_entity_name(world, GET(at("odd"), Aim).at), "a/hull");
+}
+
+#define AIMING(path)                                                                                 \
+    "{\"entities\": [{\"name\": \"ship\", \"children\": [{\"name\": \"gun\"}, {\"name\": \"gun\"}, " \
+    "{\"name\": \"deck\", \"children\": [{\"name\": \"mast\"}]}]}, {\"Aim\": {\"at\": \"" path "\"}}]}"
+
+Test(prefab, a_path_that_leads_nowhere_or_to_two_is_refused)
+{
+    assert_refused(AIMING("shop/deck"), UNKNOWN, "named \"shop\"", "did you mean \"ship\"?");
+    assert_refused(AIMING("ship/dekc"), UNKNOWN, "no child \"dekc\"", "did you mean \"deck\"?");
+    assert_refused(AIMING("ship/mast"), UNKNOWN, "no child \"mast\"");
+    assert_refused(AIMING("ship/"), UNKNOWN, "no child \"\"");
+    assert_refused(AIMING("ship/.."), UNKNOWN, "has no parent");
+    assert_refused(AIMING("ship/gun"), DUPLICATE, "\"gun\" could be");
+}

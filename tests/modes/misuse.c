@@ -29,7 +29,9 @@ Test(misuse, an_unknown_name_in_a_systems_sets_is_reported)
     add_speaker(KEEL_UPDATE, "move", KEEL_IN_MODE(Weather, RAIN));
     assert_unfinished(UNKNOWN, "system move", "Weather", "keel_add_mode");
     add_speaker(KEEL_ON_ENTER(Weather, RAIN), "move", NULL);
-    assert_unfinished(UNKNOWN, "system move", "no stage enter Weather.RAIN");
+    assert_unfinished(UNKNOWN, "system move", "no stage enter Weather.RAIN", "keel_add_mode");
+    add_speaker(KEEL_ON_EXIT(Weather, RAIN), "move", NULL);
+    assert_unfinished(UNKNOWN, "system move", "no stage exit Weather.RAIN", "keel_add_mode");
     discard_builder();
 }
 

@@ -1,6 +1,7 @@
 test_prefabs = executable('test-prefabs',
   files(
     '../modules/fixture.c',
+    'apart.c',
     'command.c',
     'fleet.c',
     'instance.c',

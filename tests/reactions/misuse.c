@@ -86,7 +86,42 @@ Test(misuse, a_notice_or_a_change_in_an_ordinary_system)
 {
     assert_unbuildable((observe(idle, KEEL_NOTICE_SET), keel_add_system(builder, KEEL_UPDATE, noticing)),
                        ACCESS, "only a function added with keel_add_observer");
-    assert_unbuildable(keel_add_system(builder, KEEL_UPDATE, changing), UNKNOWN, "changing", "`change`");
+    assert_unbuildable(keel_add_system(builder, KEEL_UPDATE, changing), UNKNOWN, "changing", "`change`",
+                       "keel_add_reactive");
+    assert_unbuildable(keel_add_system(builder, KEEL_UPDATE, noticing), UNKNOWN, "`notice`",
+                       "keel_add_observer");
+}
+
+Test(misuse, kinds_of_notice_and_of_change_cannot_be_swapped)
+{
+    const uint32_t changes[] = {KEEL_GAINED, KEEL_CHANGED, KEEL_LOST};
+    for (size_t at = 0; at < 3; at++)
+        assert_unbuildable(observe(idle, changes[at]), ARGUMENT, "needs `on`: KEEL_NOTICE_ADDED");
+    for (uint32_t notice = KEEL_NOTICE_ADDED; notice <= KEEL_NOTICE_DESPAWNING; notice *= 2)
+        assert_unbuildable(react(idle, KEEL_TYPE(Health), notice), ARGUMENT, "in `on` only KEEL_GAINED");
+}
+
+Test(misuse, a_parameter_without_its_module_names_what_to_add)
+{
+    static const char *const cases[][2] = {{"commands", "keel_commands_module"},
+                                           {"frame", "keel_time_module"},
+                                           {"timers_read", "keel_timer_module"},
+                                           {"confirmed_reader", "keel_event_module"},
+                                           {"random", "keel_random_module"},
+                                           {"assets", "add keel_asset_module"},
+                                           {"view_assets", "keel_add_loader"},
+                                           {"links", "keel_add_relation"},
+                                           {"mode", "keel_add_mode"},
+                                           {"object_pool", "keel_add_object_pool"},
+                                           {"homemade", "add the one that does"}};
+    for (size_t at = 0; at < sizeof cases / sizeof *cases; at++) {
+        keel_function needy = *KEEL_FUNCTION(idle);
+        needy.parameters = &(keel_parameter){.kind = cases[at][0], .name = "wanted"};
+        build_on(1, NULL);
+        keel_builder_add_system(builder, KEEL_UPDATE, &needy, NULL);
+        finish_fails();
+        assert_error(&errors, KEEL_ERROR_UNKNOWN, cases[at][0], cases[at][1]);
+    }
 }
 
 Test(misuse, too_many_parameters)

@@ -84,7 +84,8 @@ Test(misuse, the_index_must_be_added_once)
     build(keel_core_module);
     keel_add_system(builder, KEEL_UPDATE, ask_badly);
     finish_fails();
-    assert_error(&errors, KEEL_ERROR_UNKNOWN, "ask_badly", "no module provides `spatial`");
+    assert_error(&errors, KEEL_ERROR_UNKNOWN, "ask_badly", "no module provides `spatial`",
+                 "call keel_add_spatial");
 
     build_index(1, 2);
     keel_add_spatial(builder, KEEL_TYPE(Position));

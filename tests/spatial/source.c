@@ -1,6 +1,8 @@
 /* Positions, from whatever component a game has. */
 #include "scene.h"
 
+#include <keel/modules/transform.h>
+
 TestSuite(source, .fini = tear_down);
 
 KEEL_STRUCT(Pair, (float, u), (float, v));
@@ -37,6 +39,55 @@ Test(source, fields_can_be_listed_nested_and_indexed_in_either_layout)
     }
     expect_centre(KEEL_VALUE(Position, 1, 2, 3), NULL, (vec3s){{1, 2, 3}});
     expect_centre(KEEL_VALUE(Position, 1, NAN, 3), "z, x", (vec3s){{3, 1, 0}});
+}
+
+KEEL_COMPONENT(LateColumns, (vec2s, at), (bool, placed));
+KEEL_COMPONENT(LateStructs, (vec2s, at), (bool, placed), struct_layout);
+KEEL_COMPONENT(Ranked, (vec2s, at), (int32_t, placed));
+
+static size_t bodies_after_a_tick(void)
+{
+    keel_spatial_hit hits[4];
+    run_ticks(1);
+    return keel_nearest(keel_game_spatial(game), hits, 4, .range = 10);
+}
+
+Test(source, a_position_makes_a_body_only_while_it_is_placed)
+{
+    const keel_value values[] = {KEEL_VALUE(LateColumns, {{1, 1}}, true),
+                                 KEEL_VALUE(LateStructs, {{1, 1}}, true)};
+    for (size_t at = 0; at < 2; at++) {
+        build_on(1, NULL);
+        keel_add_spatial(builder, values[at].type, "at");
+        start();
+        keel_world *world = keel_game_world(game);
+        keel_entity late =
+            keel_spawn(world, (keel_value){.type = values[at].type}, KEEL_DEFAULT(keel_collider));
+        keel_spawn(world, values[at], KEEL_DEFAULT(keel_collider));
+        cr_assert_eq(bodies_after_a_tick(), 1);
+        keel_entity_write(world, late, values[at].type, KEEL_WHOLE, values[at].data);
+        cr_assert_eq(bodies_after_a_tick(), 2);
+    }
+
+    build_on(1, NULL);
+    keel_add_spatial(builder, KEEL_TYPE(Ranked), "at");
+    start();
+    keel_spawn(keel_game_world(game), KEEL_DEFAULT(Ranked), KEEL_DEFAULT(keel_collider));
+    cr_assert_eq(bodies_after_a_tick(), 1);
+}
+
+Test(source, new_poses_do_not_touch_at_the_origin)
+{
+    build_on(1, &keel_transform_module);
+    keel_add_spatial(builder, KEEL_TYPE(keel_pose2), "current.position");
+    start();
+    for (int side = -1; side <= 1; side += 2)
+        keel_spawn(keel_game_world(game), KEEL_AT2(5.0f * (float)side, 0), KEEL_DEFAULT(keel_pose2),
+                   KEEL_VALUE(keel_collider, .radius = 1, .contacts = 1));
+    size_t count = 0;
+    cr_assert_eq(bodies_after_a_tick(), 0);
+    cr_assert_null(keel_spatial_contacts(keel_game_spatial(game), KEEL_NULL_ENTITY, &count));
+    cr_assert_eq(bodies_after_a_tick(), 2);
 }
 
 static void refuse(const keel_type *component, const char *fields)

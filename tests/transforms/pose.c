@@ -143,9 +143,8 @@ Test(pose, a_template_has_none_and_its_instance_has_one_in_the_tick_of_its_comma
     cr_assert(!keel_has(world, prefab, keel_pose2));
     cr_assert(is_at(previous_of(keel_links_find(hierarchy, cart, "wheel"), false), 4, 1));
 
-    const keel_edit elsewhere[] = {KEEL_OVERRIDE(keel_transform2, position, {9, 0}),
-                                   KEEL_WITH_DEFAULT(keel_pose2)};
-    keel_entity clone = keel_commands_clone_tree(commands, cart, elsewhere, 2);
+    const keel_edit elsewhere[] = {KEEL_OVERRIDE(keel_transform2, position, {9, 0})};
+    keel_entity clone = keel_commands_clone_tree(commands, cart, elsewhere, 1);
     run_ticks(1);
     cr_assert(is_at(previous_of(keel_links_find(hierarchy, clone, "wheel"), false), 9, 1));
 }

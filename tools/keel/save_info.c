@@ -35,11 +35,21 @@ static size_t count_holders(const keel_world *world, const keel_type *component)
     return count;
 }
 
-static void print_kind(const keel_type *type)
+static void print_fields(const keel_type *type);
+
+/* The structs and enums that a scene declares in place have no names but those of their fields. */
+static void print_kind(const keel_field *field)
 {
+    const keel_type *type = field->type;
     for (; type->kind == KEEL_KIND_LIST; type = type->element)
         fputs("list of ", stdout);
-    print_plain(type->name);
+    bool is_nameless = strcmp(type->name, field->name) == 0;
+    if (is_nameless && type->kind == KEEL_KIND_STRUCT) {
+        fputs("struct", stdout);
+        print_fields(type);
+    } else {
+        print_plain(is_nameless && type->kind == KEEL_KIND_ENUM ? "enum" : type->name);
+    }
 }
 
 static void print_fields(const keel_type *type)
@@ -51,7 +61,7 @@ static void print_fields(const keel_type *type)
     for (uint32_t index = 0; index < type->field_count; index++) {
         const keel_field *field = &type->fields[index];
         fputs(index ? ", " : " {", stdout);
-        print_kind(field->type);
+        print_kind(field);
         putchar(' ');
         print_plain(field->name);
         if (field->count > 1)

@@ -12,7 +12,7 @@ KEEL_QUERY(Prefabs, (with, keel_prefab), (with, keel_hidden));
 static keel_game *open_scene(const input *file)
 {
     const keel_type *const types[] = {KEEL_TYPE(keel_transform2), KEEL_TYPE(keel_transform3),
-                                      KEEL_TYPE(keel_collider)};
+                                      KEEL_TYPE(keel_pose2), KEEL_TYPE(keel_pose3), KEEL_TYPE(keel_collider)};
     const keel_json_load_desc desc = {.text = (const char *)file->data,
                                       .size = file->size,
                                       .types = types,

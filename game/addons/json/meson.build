@@ -13,6 +13,7 @@ endif
 keel_json_lib = library('keel-json', json_output_sources,
   files(
     'src/arena.c',
+    'src/assets.c',
     'src/borrow.c',
     'src/cast.c',
     'src/catalogue.c',

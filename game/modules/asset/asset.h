@@ -1,7 +1,8 @@
 /* Inside the asset module.
  *
- * The only state is each entry's `simulation` count. All else depends on the view, on loaders and on when
- * frames end, so nothing that the simulation is told may follow from it, nor from whether an entry exists.
+ * The only state is each entry's `simulation` count and `pins`. All else depends on the view, on loaders and
+ * on when frames end, so nothing that the simulation is told may follow from it, nor from whether an entry
+ * exists.
  *
  * An ordinary system or a restore only changes counts and queues the entry as `unsettled`. Settling, on the
  * game's thread, runs the loaders and brings `reach` up to date. Entries are freed only at a frame's end. */
@@ -44,7 +45,8 @@ struct asset_entry {
     bool requested; /* its loader has been called */
     bool in_loader;
 
-    uint64_t simulation;
+    uint64_t simulation; /* one of these is the pins', if there are any */
+    uint32_t pins;
     uint64_t view;
     size_t owners;
     ARRAY(asset_entry *) requirements;

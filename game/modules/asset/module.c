@@ -45,7 +45,8 @@ static bool bind_view(keel_binding *binding, const keel_parameter *parameter, vo
     (void)parameter;
     keel_call *call = keel_binding_call(binding);
     if (keel_call_role(call) != KEEL_FUNCTION_INIT && !keel_call_renders(call))
-        return keel_binding_fail(binding, KEEL_ERROR_ACCESS, "`view_assets` is for RENDER and services; use `assets` or `assets_read`");
+        return keel_binding_fail(binding, KEEL_ERROR_ACCESS,
+                                 "`view_assets` is for RENDER and services; use `assets` or `assets_read`");
     keel_assets *assets = keel_binding_allocate(binding, sizeof *assets, WORD_ALIGNMENT);
     if (!assets)
         return false;
@@ -155,13 +156,15 @@ static void stop(void *service)
 static void dispose(void *service)
 {
     keel_asset_table *table = service;
-    ARRAY_EACH(slot, table->slots)
+    ARRAY_EACH(slot, table->slots) {
+        slot->entry->simulation -= slot->entry->pins != 0;
         if (table->shut_down && is_held(slot->entry))
             kg_assets_fail(&table->view, KEEL_ERROR_LIFECYCLE,
                            ENTRY_FORMAT " has leaked: the simulation still holds %" PRIu64
                                         " and the view %" PRIu64
                                         "; release references in SHUTDOWN or a service's `stop`",
                            ENTRY_PARTS(slot->entry), slot->entry->simulation, slot->entry->view);
+    }
     while (table->slots.count)
         kg_asset_destroy(table, table->slots.items[table->slots.count - 1].entry);
     array_release(table->allocator, &table->slots);
@@ -170,11 +173,13 @@ static void dispose(void *service)
 
 static void install(keel_builder *builder)
 {
-    static const keel_parameter_kind view_kind = {.name = "view_assets",
-                                                  .service = KEEL_TYPE(keel_asset_table),
-                                                  .per_lane = true,
-                                                  .injectable = true,
-                                                  .bind = bind_view,};
+    static const keel_parameter_kind view_kind = {
+        .name = "view_assets",
+        .service = KEEL_TYPE(keel_asset_table),
+        .per_lane = true,
+        .injectable = true,
+        .bind = bind_view,
+    };
     static const keel_parameter_kind loaders_kind = {
         .name = "keel.loaders", .service = KEEL_TYPE(keel_asset_table), .bind = bind_loaders};
 

@@ -104,8 +104,52 @@ bool keel_asset_release(keel_assets *assets, keel_asset asset)
     asset_entry *entry = kg_asset_find(assets->table, asset);
     if (!entry || !*count_of(assets, entry))
         return !asset || refuse_unheld(assets, asset, "release");
+    if (!assets->view && entry->pins && entry->simulation == 1)
+        return kg_assets_fail(assets, KEEL_ERROR_ACCESS,
+                              "cannot release " ENTRY_FORMAT
+                              ": it is only pinned, as by a scene; use keel_assets_unpin",
+                              ENTRY_PARTS(entry));
     --*count_of(assets, entry);
     count_changed(assets, entry);
+    return true;
+}
+
+static bool is_simulation(const keel_assets *assets, const char *doing)
+{
+    return !assets->view || kg_assets_fail(assets, KEEL_ERROR_ACCESS,
+                                           "cannot %s for the view; use `assets` or keel_game_assets", doing);
+}
+
+bool keel_asset_pin(keel_assets *assets, keel_asset asset, uint32_t groups)
+{
+    if (!kg_assets_may_add(assets, "pin an asset") || !is_simulation(assets, "pin an asset"))
+        return false;
+    asset_entry *entry = kg_asset_find(assets->table, asset);
+    if (!entry || !(entry->simulation || entry->admitted))
+        return !asset || refuse_unheld(assets, asset, "pin");
+    entry->simulation += !entry->pins;
+    entry->pins |= groups ? groups : 1;
+    count_changed(assets, entry);
+    return true;
+}
+
+/* Settling may run loaders, which may add slots, so it waits for the end. */
+bool keel_assets_unpin(keel_assets *assets, uint32_t groups)
+{
+    if (!kg_assets_may_change(assets, "unpin assets") || !is_simulation(assets, "unpin assets"))
+        return false;
+    asset_entry *last = NULL;
+    ARRAY_EACH(slot, assets->table->slots) {
+        uint32_t before = slot->entry->pins;
+        slot->entry->pins &= ~(groups ? groups : 1);
+        if (before && !slot->entry->pins) {
+            last = slot->entry;
+            last->simulation--;
+            kg_asset_enqueue(assets->table, UNSETTLED, last);
+        }
+    }
+    if (last)
+        count_changed(assets, last);
     return true;
 }
 
@@ -139,6 +183,12 @@ const char *keel_asset_key(const keel_assets *assets, keel_asset asset)
 {
     const asset_entry *entry = find_visible(assets, asset, "get an asset's key");
     return entry ? entry->key : NULL;
+}
+
+const char *keel_asset_type_name(const keel_assets *assets, keel_asset asset)
+{
+    const asset_entry *entry = find_visible(assets, asset, "get an asset's type");
+    return entry ? entry->type_name : NULL;
 }
 
 uint64_t keel_asset_references(const keel_assets *assets, keel_asset asset)

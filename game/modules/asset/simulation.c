@@ -1,5 +1,5 @@
 /* The simulation's module: its parameters, and its references as state. For each asset that it holds, in
- * order of handle, the store has the key under the type's name, and then the count. */
+ * order of handle, the store has the key under the type's name, then the count, and then any pins. */
 #include "asset.h"
 
 /* A service apart from the table, since even an empty store changes a game's hash. */
@@ -8,13 +8,24 @@ typedef struct keel_asset_store {
 } keel_asset_store;
 KEEL_SERVICE(keel_asset_store);
 
+static keel_assets *simulation_of(const keel_game *game)
+{
+    const keel_asset_store *store = keel_service(game, keel_asset_store);
+    return store && store->table ? &store->table->simulation : NULL;
+}
+
+const keel_assets *keel_game_read_assets(const keel_game *game)
+{
+    return simulation_of(game);
+}
+
 keel_assets *keel_game_assets(keel_game *game)
 {
     if (!keel_game_check_exclusive(game, "use the simulation's assets"))
         return NULL;
-    keel_asset_store *store = keel_service(game, keel_asset_store);
-    if (store && store->table)
-        return &store->table->simulation;
+    keel_assets *assets = simulation_of(game);
+    if (assets)
+        return assets;
     keel_error_report(keel_game_error_handler(game), KEEL_ERROR_UNKNOWN,
                       "cannot use the simulation's assets: add keel_asset_module to the builder");
     return NULL;
@@ -44,10 +55,13 @@ static void write_references(const void *store, keel_section *section)
             continue;
         keel_put(section, entry->type_name, char, &entry->key[0], strlen(entry->key));
         keel_put(section, "references", uint64_t, &entry->simulation, 1);
+        if (entry->pins)
+            keel_put(section, "pins", uint32_t, &entry->pins, 1);
     }
 }
 
-static bool read_reference(keel_asset_table *table, const keel_record *key, keel_section *section)
+static bool read_reference(keel_asset_table *table, const keel_record *key, keel_section *section,
+                           asset_entry **read)
 {
     if (keel_type_key(key->type) != keel_type_key(KEEL_TYPE(char)) || !key->count ||
         memchr(key->values, 0, key->count))
@@ -73,7 +87,14 @@ static bool read_reference(keel_asset_table *table, const keel_record *key, keel
                                  shown, name.key);
     entry->simulation = *count;
     kg_asset_enqueue(table, UNSETTLED, entry);
+    *read = entry;
     return true;
+}
+
+static bool is_pins(const keel_record *record)
+{
+    return strcmp(record->label, "pins") == 0 && record->count == 1 &&
+           keel_type_key(record->type) == keel_type_key(KEEL_TYPE(uint32_t));
 }
 
 /* Nothing is loaded or freed here, so reading back the former counts undoes it, and cannot fail. */
@@ -84,10 +105,15 @@ static bool read_references(void *store, keel_section *section)
         if (slot->entry->simulation)
             kg_asset_enqueue(table, UNSETTLED, slot->entry);
         slot->entry->simulation = 0;
+        slot->entry->pins = 0;
     }
-    for (keel_record key; keel_section_next(section, &key);)
-        if (!read_reference(table, &key, section))
+    asset_entry *latest = NULL;
+    for (keel_record record; keel_section_next(section, &record);) {
+        if (latest && is_pins(&record))
+            latest->pins = *(const uint32_t *)record.values;
+        else if (!read_reference(table, &record, section, &latest))
             return false;
+    }
     return true;
 }
 

@@ -47,6 +47,11 @@ static bool reserve_handles(keel_prefab_shelf *shelf, keel_entity handle)
     return true;
 }
 
+keel_edit keel_override_from(keel_value value)
+{
+    return (keel_edit){KEEL_EDIT_SET, 0, value.type, value.data};
+}
+
 static bool is_whole_value(const keel_edit *edit)
 {
     return edit->kind == KEEL_EDIT_SET && edit->value;
@@ -80,7 +85,7 @@ static void *append_copy(keel_prefab_shelf *shelf, const keel_type *type, const 
     return value;
 }
 
-static bool append_component(keel_prefab_shelf *shelf, keel_entity original, const keel_type *type)
+static bool append_value_of(keel_prefab_shelf *shelf, keel_entity original, const keel_type *type)
 {
     unsigned char room[KEEL_MAX_HOOKED_SIZE + KEEL_MAX_ALIGNMENT];
     /* A value without hooks is copied onto itself, and may be of any size. */
@@ -88,9 +93,17 @@ static bool append_component(keel_prefab_shelf *shelf, keel_entity original, con
                              : shelf->bytes.bytes + align_up(shelf->bytes.size, type->alignment);
     keel_entity_get(shelf->world, original, type, lent);
     void *value = append_copy(shelf, type, lent);
-    if (!value)
+    if (value)
+        keel_value_remap(type, value, copy_of, shelf);
+    return value;
+}
+
+static bool append_component(keel_prefab_shelf *shelf, keel_entity original, const keel_type *type)
+{
+    if (type->flags & KEEL_TYPE_DERIVED)
+        array_append(&shelf->edits, ((keel_edit){KEEL_EDIT_SET, 0, type, NULL}));
+    else if (!append_value_of(shelf, original, type))
         return false;
-    keel_value_remap(type, value, copy_of, shelf);
     if ((type->flags & KEEL_TYPE_TOGGLEABLE) && !keel_entity_enabled(shelf->world, original, type))
         array_append(&shelf->edits, ((keel_edit){KEEL_EDIT_DISABLE, 0, type, NULL}));
     return true;
@@ -134,6 +147,15 @@ static bool spawn_copy(keel_prefab_shelf *shelf, keel_entity original, visibilit
     return stored && (!name || keel_entity_set_name(shelf->world, copy, name));
 }
 
+static bool link_copy(keel_prefab_shelf *shelf, const keel_relation_info *relation, keel_entity source,
+                      keel_entity target)
+{
+    if (keel_game_link(shelf->game, source, relation->link, target, KEEL_NULL_ENTITY))
+        return true;
+    shelf->refused = keel_links_obstacle(relation->links, source, target).message;
+    return false;
+}
+
 /* Links within the tree are made target by target, which keeps the order of their sources. */
 static bool copy_links(keel_prefab_shelf *shelf, const keel_relation_info *relation)
 {
@@ -142,11 +164,10 @@ static bool copy_links(keel_prefab_shelf *shelf, const keel_relation_info *relat
         keel_entity copy = copy_of(*original, shelf);
         KEEL_SOURCES(source, relation->links, *original)
             if (ok && copy_of(source, shelf) != source)
-                ok = keel_game_link(shelf->game, copy_of(source, shelf), relation->link, copy,
-                                    KEEL_NULL_ENTITY);
+                ok = link_copy(shelf, relation, copy_of(source, shelf), copy);
         keel_entity target = keel_links_target(relation->links, *original);
         if (ok && target && copy_of(target, shelf) == target)
-            ok = keel_game_link(shelf->game, copy, relation->link, target, KEEL_NULL_ENTITY);
+            ok = link_copy(shelf, relation, copy, target);
     }
     return ok;
 }
@@ -174,6 +195,7 @@ bool kg_prefab_check_overrides(const keel_prefab_shelf *shelf, const keel_edit *
 keel_entity kg_prefab_copy(keel_prefab_shelf *shelf, keel_entity root, keel_entity handle,
                            visibility visibility, const keel_edit *overrides, size_t count)
 {
+    shelf->refused = false;
     if (!kg_prefab_check_overrides(shelf, overrides, count) || !kg_prefab_gather(shelf, root))
         return KEEL_NULL_ENTITY;
 

@@ -48,6 +48,10 @@ static bool list_for_bulk(keel_prefab_shelf *shelf, keel_entity root, const keel
             return false;
         if (is_given(*type, values, value_count))
             continue;
+        if ((*type)->flags & KEEL_TYPE_DERIVED) {
+            array_append(&shelf->values, ((keel_value){*type, NULL, 0}));
+            continue;
+        }
         void *value = buffer_append(&shelf->bytes, (*type)->size, (*type)->alignment);
         keel_entity_get(shelf->world, root, *type, value);
         keel_value_remap(*type, value, notice_self, &search);

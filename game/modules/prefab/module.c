@@ -124,8 +124,7 @@ static keel_entity fill(keel_prefab_shelf *shelf, keel_entity entity, const keel
         return discard(shelf, entity);
     }
     for (size_t index = 0; index < count; index++)
-        array_append(&shelf->overrides,
-                     ((keel_edit){KEEL_EDIT_SET, 0, values[index].type, values[index].data}));
+        array_append(&shelf->overrides, keel_override_from(values[index]));
     return keel_entity_edit(shelf->world, entity, shelf->overrides.items, count) ? entity
                                                                                  : discard(shelf, entity);
 }
@@ -149,20 +148,13 @@ keel_entity keel_prefab_define(keel_game *game, const char *name, const keel_val
     return root && label(shelf, root, name) ? fill(shelf, root, values, count) : discard(shelf, root);
 }
 
-static bool is_in_template(const keel_prefab_shelf *shelf, keel_entity entity)
-{
-    while (entity && !keel_has(shelf->world, entity, keel_prefab))
-        entity = keel_links_target(shelf->hierarchy, entity);
-    return entity;
-}
-
 keel_entity keel_prefab_add_child(keel_game *game, keel_entity parent, const char *name,
                                   const keel_value *values, size_t count)
 {
     keel_prefab_shelf *shelf = open_shelf(game, "add a child to a prefab");
     if (!shelf)
         return KEEL_NULL_ENTITY;
-    if (!is_in_template(shelf, parent))
+    if (!kg_prefab_is_part(shelf->hierarchy, parent))
         return FAIL(shelf, ARGUMENT,
                     "cannot add a child to entity " KEEL_ENTITY_FORMAT
                     ": it is no part of a prefab; for others, use keel_set_parent",
@@ -328,7 +320,8 @@ static bool apply_copy(keel_game *game, const void *payload, keel_entity entity,
     if (copy_now(shelf, command->root, entity, command->is_template ? MAKE_VISIBLE : KEEP_VISIBILITY, edits,
                  count))
         return true;
-    keel_game_invalidate(game);
+    if (!shelf->refused)
+        keel_game_invalidate(game);
     return false;
 }
 
@@ -382,6 +375,7 @@ static void dispose(void *service)
 static void install(keel_builder *builder)
 {
     keel_add_module(builder, keel_hierarchy_module);
+    keel_builder_add_link_rule(builder, KEEL_TYPE(keel_parent), kg_prefab_parent_rule, NULL);
     keel_add_service(builder, keel_prefab_shelf, .size = sizeof(keel_prefab_shelf),
                      .init = KEEL_FUNCTION(shelf_init), .dispose = dispose, .restored = rebuild_index);
     keel_add_command(builder, copy_command, .spawn = apply_copy);

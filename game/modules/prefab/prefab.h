@@ -36,6 +36,7 @@ typedef struct keel_prefab_shelf {
     ARRAY(keel_edit) overrides;
     ARRAY(keel_value) values;
     buffer bytes;
+    bool refused; /* the latest copy failed by a relation's rule, which it would on every machine */
 } keel_prefab_shelf;
 
 typedef enum visibility {
@@ -53,6 +54,10 @@ static inline bool is_copied(const keel_type *type, visibility visibility)
     return !(type->flags & KEEL_TYPE_MANAGED) &&
            !(visibility == MAKE_VISIBLE && keel_type_key(type) == keel_type_key(KEEL_TYPE(keel_hidden)));
 }
+
+/* rule.c */
+bool kg_prefab_is_part(const keel_links *hierarchy, keel_entity entity);
+keel_link_rule kg_prefab_parent_rule;
 
 /* Lists `root` and its descendants in `tree`. Each of these reports failure. */
 bool kg_prefab_gather(keel_prefab_shelf *shelf, keel_entity root);

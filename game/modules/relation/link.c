@@ -117,17 +117,34 @@ bool kg_link(const keel_links *links, keel_entity source, keel_entity target, ke
 
 /* Climbs from the target for no more steps than the source has descendants, so that building a long chain
  * from either end takes linear time. */
-const char *kg_link_obstacle(const keel_links *links, keel_entity source, keel_entity target)
+static bool makes_cycle(const keel_links *links, keel_entity source, keel_entity target)
 {
-    if (!links->desc.acyclic || target == keel_links_target(links, source))
-        return NULL;
     keel_entity below = source;
     for (keel_entity above = target; above && below; above = keel_links_target(links, above)) {
         if (above == source)
-            return "that would make a cycle, since the target is the source itself or one of its descendants";
+            return true;
         below = keel_links_walk(links, source, below);
     }
-    return NULL;
+    return false;
+}
+
+keel_error keel_links_obstacle(const keel_links *links, keel_entity source, keel_entity target)
+{
+    if (!links || !target || target == keel_links_target(links, source))
+        return (keel_error){0};
+    if (links->desc.acyclic && makes_cycle(links, source, target))
+        return (keel_error){
+            .code = KEEL_ERROR_CYCLE,
+            .message =
+                "that would make a cycle, since the target is the source itself or one of its descendants"};
+    for (size_t index = 0; index < links->rule_count; index++) {
+        const declared_link_rule *rule = &links->rules[index];
+        const char *reason =
+            rule->relation == links->link ? rule->ask(links, source, target, rule->context) : NULL;
+        if (reason)
+            return (keel_error){.code = KEEL_ERROR_ARGUMENT, .message = reason};
+    }
+    return (keel_error){0};
 }
 
 static void name_sources(const keel_world *world, keel_entity target, keel_dependants *list, void *links)

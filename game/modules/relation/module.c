@@ -9,6 +9,7 @@ KEEL_SERVICE(keel_relation_table);
 
 typedef keel_links *declared_relation;
 KEEL_OPAQUE(declared_relation);
+KEEL_OPAQUE(declared_link_rule);
 
 KEEL_COMMAND(link_command, named("keel.link"), (uint64_t, relation), (keel_entity, source),
              (keel_entity, target), (keel_entity, before));
@@ -66,19 +67,21 @@ bool keel_game_link(keel_game *game, keel_entity source, const keel_type *relati
         return false;
 
 #define REFUSE(code, reason)                                                                              \
-    keel_error_report(keel_game_error_handler(game), KEEL_ERROR_##code,                                   \
+    keel_error_report(keel_game_error_handler(game), code,                                                \
                       "cannot set the %s of entity " KEEL_ENTITY_FORMAT " to " KEEL_ENTITY_FORMAT ": %s", \
                       relation->name, KEEL_ENTITY_PARTS(source), KEEL_ENTITY_PARTS(target), reason)
     if (keel_world_locked(links->world))
-        return REFUSE(LOCKED, "a loop is open or a notice is running; do it afterwards, or record a command");
+        return REFUSE(KEEL_ERROR_LOCKED,
+                      "a loop is open or a notice is running; do it afterwards, or record a command");
     if (!keel_alive(links->world, source))
-        return REFUSE(DEAD, "the source is not alive");
+        return REFUSE(KEEL_ERROR_DEAD, "the source is not alive");
     if (target && !keel_alive(links->world, target))
-        return REFUSE(DEAD, "the target is not alive");
+        return REFUSE(KEEL_ERROR_DEAD, "the target is not alive");
     if (before && (!target || keel_links_target(links, before) != target))
-        return REFUSE(ARGUMENT, "`before` is not one of that target's sources");
-    const char *obstacle = kg_link_obstacle(links, source, target);
-    return obstacle ? REFUSE(CYCLE, obstacle) : kg_link(links, source, target, before);
+        return REFUSE(KEEL_ERROR_ARGUMENT, "`before` is not one of that target's sources");
+    keel_error obstacle = keel_links_obstacle(links, source, target);
+    return obstacle.message ? REFUSE(obstacle.code, obstacle.message)
+                            : kg_link(links, source, target, before);
 #undef REFUSE
 }
 
@@ -104,6 +107,11 @@ static void apply_link(keel_game *game, const void *payload)
         keel_game_drop_command(game, command.source, KEEL_ERROR_DEAD, "the entity is not alive");
         return;
     }
+    keel_error obstacle = keel_links_obstacle(links, command.source, command.target);
+    if (obstacle.message) {
+        keel_game_drop_command(game, command.source, obstacle.code, obstacle.message);
+        return;
+    }
     if (command.target && !keel_alive(links->world, command.target)) {
         command.target = KEEL_NULL_ENTITY;
         if (links->desc.despawn_sources)
@@ -111,10 +119,7 @@ static void apply_link(keel_game *game, const void *payload)
     }
 
     bool has_place = keel_links_target(links, command.before) == command.target;
-    const char *obstacle = kg_link_obstacle(links, command.source, command.target);
-    if (obstacle)
-        keel_game_drop_command(game, command.source, KEEL_ERROR_CYCLE, obstacle);
-    else if (!kg_link(links, command.source, command.target, has_place ? command.before : KEEL_NULL_ENTITY))
+    if (!kg_link(links, command.source, command.target, has_place ? command.before : KEEL_NULL_ENTITY))
         keel_game_invalidate(game);
 }
 
@@ -130,8 +135,17 @@ static const keel_parameter_kind links_kind = {
 KEEL_SERVICE_INIT(table_init, keel_relation_table, table, (game, game), (call, call))
 {
     table->relations = keel_game_declarations(game, KEEL_TYPE(declared_relation), &table->count);
+    size_t rule_count = 0;
+    const declared_link_rule *rules =
+        keel_game_declarations(game, KEEL_TYPE(declared_link_rule), &rule_count);
+    for (size_t index = 0; index < rule_count; index++)
+        if (!find(table, rules[index].relation))
+            keel_call_fail(call, KEEL_ERROR_UNKNOWN, "cannot add a rule: " NOT_ADDED,
+                           rules[index].relation->name);
     for (size_t index = 0; index < table->count; index++) {
         keel_links *links = table->relations[index];
+        links->rules = rules;
+        links->rule_count = rule_count;
         links->game = game;
         links->world = keel_game_world(game);
         for (size_t earlier = 0; earlier < index; earlier++)
@@ -162,6 +176,21 @@ static void install(keel_builder *builder)
     keel_add_command(builder, link_command, apply_link, .before_despawns = true);
 }
 
+static const keel_module relation_module = {.name = "keel.relation", .install = install};
+
+bool keel_builder_add_link_rule(keel_builder *builder, const keel_type *relation, keel_link_rule *rule,
+                                void *context)
+{
+    relation = keel_builder_type(builder, relation);
+    if (!relation || !keel_add_module(builder, relation_module))
+        return false;
+    if (!rule)
+        return keel_builder_fail(builder, KEEL_ERROR_ARGUMENT, "cannot add a rule to %s: the rule is NULL",
+                                 relation->name);
+    const declared_link_rule declared = {relation, rule, context};
+    return keel_builder_declare(builder, KEEL_VALUE_FROM(declared_link_rule, &declared));
+}
+
 /* Whether the two differ in no more than their names. */
 static bool has_shape(const keel_type *type, const keel_type *model)
 {
@@ -174,10 +203,9 @@ static bool has_shape(const keel_type *type, const keel_type *model)
 bool keel_builder_add_relation(keel_builder *builder, const keel_type *link, const keel_type *sources,
                                const keel_relation_desc *desc)
 {
-    static const keel_module module = {.name = "keel.relation", .install = install};
     link = keel_builder_type(builder, link);
     sources = link ? keel_builder_type(builder, sources) : NULL;
-    if (!sources || !keel_add_module(builder, module))
+    if (!sources || !keel_add_module(builder, relation_module))
         return false;
     if (!has_shape(link, KEEL_TYPE(keel_parent)) || !has_shape(sources, KEEL_TYPE(keel_children)))
         return keel_builder_fail(builder, KEEL_ERROR_TYPE,

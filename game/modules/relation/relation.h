@@ -14,6 +14,12 @@
 /* The shape of that component, which each relation has under a name of its own. */
 KEEL_COMPONENT(siblings, (keel_entity, next, hidden), (keel_entity, previous, hidden), managed);
 
+typedef struct declared_link_rule {
+    const keel_type *relation;
+    keel_link_rule *ask;
+    void *context;
+} declared_link_rule;
+
 struct keel_links {
     keel_game *game;
     keel_world *world;
@@ -21,11 +27,10 @@ struct keel_links {
     const keel_type *sources;
     const keel_type *order;
     keel_relation_desc desc;
-    uint64_t id; /* the hash of the link's name, which is how commands know it */
+    uint64_t id;                     /* the hash of the link's name, which is how commands know it */
+    const declared_link_rule *rules; /* of every relation */
+    size_t rule_count;
 };
-
-/* Why the link cannot be made, or NULL. The source is alive, and so is the target unless it is null. */
-const char *kg_link_obstacle(const keel_links *links, keel_entity source, keel_entity target);
 
 /* Makes a link that has no obstacle; `before` is null or a source of the target. Reports failure. */
 bool kg_link(const keel_links *links, keel_entity source, keel_entity target, keel_entity before);

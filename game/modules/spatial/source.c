@@ -86,6 +86,9 @@ bool kg_spatial_resolve(keel_builder *builder, const keel_spatial_desc *desc, ke
         return false;
     *source = (keel_spatial_source){.component = type};
     const part whole = {type, type->size, {.stride = type->flags & KEEL_TYPE_STRUCT_LAYOUT ? type->size : 0}};
+    const keel_field *placed = keel_type_find_field(type, "placed");
+    if (placed && placed->type->kind == KEEL_KIND_BOOL && keel_field_length(placed) == 1)
+        source->placed = field_of(whole, placed).column;
 
     bool floats = desc->fields || (type->field_count && collect(source, whole));
     for (const char *path = desc->fields; path && path[strspn(path, separators)];) {
@@ -113,6 +116,11 @@ static float coordinate_at(const unsigned char *column, size_t stride, size_t ro
     return value;
 }
 
+static const unsigned char *start_of(const keel_batch *batch, spatial_column column)
+{
+    return (const unsigned char *)keel_batch_column(batch, COLLIDER_VIEWS + column.view) + column.offset;
+}
+
 typedef struct rejects {
     size_t count;
     keel_spatial_body first;
@@ -127,13 +135,14 @@ static void gather_batch(keel_spatial_index *index, const keel_batch *batch, rej
     const uint32_t *contacts = keel_batch_column(batch, KEEL_FIELD(keel_collider, contacts));
     const keel_spatial_source source = index->source;
     const unsigned char *columns[AXES] = {0};
-    for (size_t axis = 0; axis < source.dimensions; axis++) {
-        const unsigned char *view = keel_batch_column(batch, COLLIDER_VIEWS + source.columns[axis].view);
-        columns[axis] = view + source.columns[axis].offset;
-    }
+    for (size_t axis = 0; axis < source.dimensions; axis++)
+        columns[axis] = start_of(batch, source.columns[axis]);
+    const unsigned char *placed = source.placed.stride ? start_of(batch, source.placed) : NULL;
 
     keel_spatial_body *body = index->bodies.items + index->bodies.count;
     for (size_t row = 0, rows = batch->count; row < rows; row++) {
+        if (placed && !placed[row * source.placed.stride])
+            continue;
         body->entity = batch->entities[row];
         body->radius = radii[row];
         body->layers = layers[row] ? layers[row] : 1;

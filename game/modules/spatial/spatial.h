@@ -55,7 +55,7 @@ static inline size_t link_of(const spatial_grid *grid, uint32_t start)
     return grid->links + ((start - grid->first) / CROWD);
 }
 
-/* Where one coordinate is in the views of the position component. */
+/* Where one field or coordinate is in the views of the position component. */
 typedef struct spatial_column {
     uint32_t view;
     uint32_t offset;
@@ -66,6 +66,7 @@ typedef struct keel_spatial_source {
     const keel_type *component;
     uint32_t dimensions;
     spatial_column columns[AXES];
+    spatial_column placed; /* no stride: it has no such field */
 } keel_spatial_source;
 KEEL_OPAQUE(keel_spatial_source);
 

@@ -134,27 +134,19 @@ bool keel_commands_reparent_in_place(keel_commands *commands, keel_entity child,
     return keel_cmd_custom(commands, reparent_command, child, parent);
 }
 
-static bool is_within(const keel_links *hierarchy, keel_entity entity, keel_entity root)
-{
-    while (entity && entity != root)
-        entity = keel_links_target(hierarchy, entity);
-    return entity;
-}
-
 void kg_reparent_apply(keel_game *game, const void *payload)
 {
     const reparent_command *command = payload;
     const keel_world *world = keel_game_world(game);
     const keel_links *hierarchy = keel_game_links(game, KEEL_TYPE(keel_parent));
+    const keel_error obstacle = keel_links_obstacle(hierarchy, command->child, command->parent);
     placement place;
     if (!keel_alive(world, command->child))
         keel_game_drop_command(game, command->child, KEEL_ERROR_DEAD, "the entity is not alive");
     else if (command->parent && !keel_alive(world, command->parent))
         keel_cmd_set_parent(keel_game_commands(game), command->child, command->parent);
-    else if (is_within(hierarchy, command->parent, command->child))
-        keel_game_drop_command(
-            game, command->child, KEEL_ERROR_CYCLE,
-            "that would make a cycle, since the parent is the child itself or one of its descendants");
+    else if (obstacle.message)
+        keel_game_drop_command(game, command->child, obstacle.code, obstacle.message);
     else if (!find_placement(hierarchy, command->child, command->parent, &place))
         keel_game_drop_command(game, command->child, KEEL_ERROR_ARGUMENT, SQUASHED);
     else if (!move(game, command->child, command->parent, &place))

@@ -26,7 +26,7 @@ KEEL_LIST(Grid, Counts);
 KEEL_COMPONENT(Route, (keel_string, name), (Points, points), (Counts, spare, array(2)));
 KEEL_STRUCT(Numbers, (Counts, counts), (Weights, weights), (Flags, flags), (Moods, moods), (Pairs, pairs));
 KEEL_STRUCT(Nested, (Names, names), (Grid, grid), (Stops, stops));
-KEEL_TAG(Kept, managed);
+KEEL_TAG(Kept, managed, derived);
 
 static void show(const keel_type *type, const void *value)
 {

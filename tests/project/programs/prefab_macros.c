@@ -29,7 +29,7 @@ int main(void)
     keel_define_variant(game, "flagship", "ship", KEEL_OVERRIDE(Health, points, 90), KEEL_WITH_DEFAULT(Flag));
     keel_entity flagship =
         keel_instantiate(game, "flagship", KEEL_OVERRIDE(keel_transform2, position, {4, 2}));
-    keel_instantiate(game, "ship");
+    keel_instantiate(game, "ship", KEEL_WITH_VALUE(KEEL_AT2(1, 2)));
     keel_instantiate_many(game, "ship", 2, NULL, KEEL_AT2(7, 7));
     keel_game_update(game);
 

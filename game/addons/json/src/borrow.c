@@ -83,6 +83,11 @@ static bool borrow_parts(borrowing *from, actor *actor)
             fresh.target = to_stand_in(keel_links_target(fresh.known->relation.links, actor->handle), from);
         } else if (type->flags & KEEL_TYPE_MANAGED) {
             continue;
+        } else if (type->flags & KEEL_TYPE_DERIVED) {
+            fresh.off = !keel_entity_enabled(scene->world, actor->handle, type);
+            fresh.value = kj_duplicate(scene->doc, actor->cause, type, NULL);
+            if (!fresh.value)
+                return false;
         } else {
             fresh.off = !keel_entity_enabled(scene->world, actor->handle, type);
             fresh.value = kj_take(scene->doc, actor->cause, 1, type->size, type->alignment);

@@ -5,6 +5,7 @@
 #include "support/array.h"
 
 #include <keel/addons/json.h>
+#include <keel/modules/asset.h>
 
 /* Before a key, it says that a name follows, even one that is spelled like a keyword. */
 #define ESCAPE '$'
@@ -38,6 +39,25 @@ static inline bool is_entity_keyword(const char *key)
 {
     return same_text(key, "name") || same_text(key, "id") || same_text(key, "prefab") ||
            same_text(key, "off") || same_text(key, "children");
+}
+
+/* Whether scenes hold its values. Modules make the others again. */
+static inline bool is_content(const keel_type *type)
+{
+    return !(type->flags & (KEEL_TYPE_MANAGED | KEEL_TYPE_DERIVED));
+}
+
+static inline bool is_asset(const keel_type *type)
+{
+    return type->kind == KEEL_KIND_UINT64 && same_text(type->name, KEEL_TYPE(keel_asset)->name);
+}
+
+static inline keel_type renamed(const keel_type *model, const char *name)
+{
+    keel_type type = *model;
+    type.name = name;
+    type.key = NULL;
+    return type;
 }
 
 static inline bool saves_itself(const keel_type *type)

@@ -34,6 +34,13 @@ typedef struct node {
 #define MEMBERS(member, container) \
     for (const node *member = (container)->first; member; member = member->next)
 
+typedef struct named_asset {
+    const char *type;
+    const char *key;
+    keel_asset handle;
+    struct named_asset *next;
+} named_asset;
+
 typedef struct document document;
 
 /* The caller sets the first three, and zeroes the rest. */
@@ -48,6 +55,10 @@ struct document {
     arena nodes;
     arena values;
     const node *root;
+
+    named_asset *assets; /* those read so far, in order. They lie among `values` */
+    named_asset *last_asset;
+    const node *first_asset_source;
 
     /* Reads an entity field that is not null. NULL: they hold handles. */
     bool (*refer)(document *doc, const node *reference, keel_entity *entity);
@@ -96,10 +107,18 @@ typedef struct guess {
 
 void kj_consider(guess *guess, const char *candidate);
 void kj_consider_all(guess *guess, const roster *roster);
+/* Whether the best so far is close enough to be a slip of the fingers. */
+bool kj_is_near(const guess *guess);
 /* The end of a message, such as `; did you mean "hp"?`; empty if there was no candidate. */
 const char *kj_suggestion(guess *guess);
 /* Refuses a member whose key is not among `keys`, a list that ends in NULL. */
 bool kj_only_keys(const document *doc, const node *object, const char *const *keys);
+
+/* assets.c. What has been acquired must then be either released or pinned. */
+bool kj_read_asset(document *doc, const node *from, void *to);
+bool kj_acquire_assets(keel_assets *assets, const named_asset *list);
+void kj_release_assets(keel_assets *assets, const named_asset *list);
+void kj_pin_assets(keel_assets *assets, const named_asset *list, uint32_t groups);
 
 /* read_scalar.c */
 bool kj_read_integer(const document *doc, const node *from, keel_kind kind, void *to);

@@ -34,6 +34,7 @@ static void release_scene(scene *scene)
     array_release(allocator, &scene->catalogue);
     array_release(allocator, &scene->prefabs);
     array_release(allocator, &scene->names);
+    array_release(allocator, &scene->children);
     array_release(allocator, &scene->ids);
     array_release(allocator, &scene->actors);
     array_release(allocator, &scene->links);
@@ -44,9 +45,36 @@ static bool check_parent(const scene *scene)
     keel_entity parent = scene->desc->parent;
     if (parent && !scene->hierarchy)
         return REFUSE_WHOLE(scene->doc, ARGUMENT, "a `parent` needs a game with keel_hierarchy_module");
-    return !parent || keel_entity_alive(scene->world, parent) ||
-           REFUSE_WHOLE(scene->doc, DEAD, "the parent, " KEEL_ENTITY_FORMAT ", is not alive",
-                        KEEL_ENTITY_PARTS(parent));
+    if (parent && !keel_entity_alive(scene->world, parent))
+        return REFUSE_WHOLE(scene->doc, DEAD, "the parent, " KEEL_ENTITY_FORMAT ", is not alive",
+                            KEEL_ENTITY_PARTS(parent));
+    for (keel_entity above = parent; above; above = keel_links_target(scene->hierarchy, above))
+        if (keel_has(scene->world, above, keel_prefab))
+            return REFUSE_WHOLE(scene->doc, ARGUMENT,
+                                "the parent, " KEEL_ENTITY_FORMAT
+                                ", is part of a prefab's template; use an instance of it",
+                                KEEL_ENTITY_PARTS(parent));
+    return true;
+}
+
+/* Assets come first, so that whoever hears of the entities finds their handles good. */
+static bool commit_with_assets(scene *scene)
+{
+    const named_asset *list = scene->doc->assets;
+    if (!list || !scene->game)
+        return kj_commit(scene);
+    if (!keel_game_read_assets(scene->game))
+        return REFUSE(scene->doc, scene->doc->first_asset_source, UNKNOWN,
+                      "this needs keel_asset_module; add it to the builder");
+    keel_assets *assets = keel_game_assets(scene->game);
+    if (!kj_acquire_assets(assets, list))
+        return false;
+    bool ok = kj_commit(scene);
+    if (ok)
+        kj_pin_assets(assets, list, scene->desc->asset_groups);
+    else
+        kj_release_assets(assets, list);
+    return ok;
 }
 
 static bool load_document(document *doc, keel_game *game, keel_world *world, const keel_json_load_desc *desc)
@@ -57,7 +85,7 @@ static bool load_document(document *doc, keel_game *game, keel_world *world, con
     doc->refer = kj_refer;
     doc->context = &scene;
     ok = ok && kj_cast(&scene) && kj_read_parts(&scene) && kj_read_states(&scene) && kj_order_links(&scene) &&
-         kj_commit(&scene);
+         commit_with_assets(&scene);
     if (ok && desc->first)
         *desc->first = scene.first_entity < scene.actors.count ? scene.actors.items[scene.first_entity].handle
                                                                : KEEL_NULL_ENTITY;
@@ -91,14 +119,6 @@ bool keel_json_load_world(keel_world *world, const char *path, const keel_json_l
                  : keel_error_report(NULL, KEEL_ERROR_ARGUMENT, "cannot load a scene: the world is NULL");
 }
 
-static keel_type renamed(const keel_type *model, const char *name)
-{
-    keel_type type = *model;
-    type.name = name;
-    type.key = NULL;
-    return type;
-}
-
 /* Whatever is wrong with the states is left for the load to explain. */
 static bool add_declared(keel_builder *builder, const scene *scene)
 {
@@ -124,7 +144,8 @@ static keel_game *build_game(document *doc, const keel_game_desc *game_desc, con
 {
     scene scene = {.doc = doc, .desc = desc};
     keel_builder *builder = kj_make_catalogue(&scene) ? keel_builder_create(game_desc) : NULL;
-    bool ok = builder && keel_add_module(builder, keel_prefab_module) && add_declared(builder, &scene);
+    bool ok = builder && keel_add_module(builder, keel_prefab_module) &&
+              keel_add_module(builder, keel_asset_module) && add_declared(builder, &scene);
     release_scene(&scene);
     if (ok)
         return keel_builder_finish(builder);

@@ -15,6 +15,7 @@ struct output {
     const keel_error_handler *on_error;
     void (*write_entity)(output *out, keel_entity entity); /* for entity fields. NULL: kj_handle */
     void *context;
+    const keel_assets *assets; /* gives the keys of handles. May be NULL */
 
     buffer text;
     unsigned depth;

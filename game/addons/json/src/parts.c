@@ -54,20 +54,31 @@ static bool inherit(const scene *scene, const actor *actor, const struct actor *
     return true;
 }
 
+/* A component that the program has not added is as likely as a misspelling, so nothing far-fetched is
+ * offered: only what is near, or has all of the name's letters in order, as "keel.collider" has those of
+ * "collider". */
+static void consider_if_likely(guess *guess, const char *candidate)
+{
+    struct guess alone = {.wanted = guess->wanted};
+    kj_consider(&alone, candidate);
+    if (kj_is_near(&alone) || strlen(guess->wanted) + alone.distance == strlen(candidate))
+        kj_consider(guess, candidate);
+}
+
 static bool refuse_component(const scene *scene, const node *member, const char *name)
 {
     static const char *const keywords[] = {"name", "id", "prefab", "off", "children"};
     guess guess = {.wanted = name};
     ARRAY_EACH(entry, scene->catalogue) {
         const known *known = entry->item;
-        if (known->relation.links || (known->is_component && !(known->type->flags & KEEL_TYPE_MANAGED)))
-            kj_consider(&guess, entry->name);
+        if (known->relation.links || (known->is_component && is_content(known->type)))
+            consider_if_likely(&guess, entry->name);
     }
     for (size_t index = 0; index < sizeof keywords / sizeof keywords[0]; index++)
-        kj_consider(&guess, keywords[index]);
+        consider_if_likely(&guess, keywords[index]);
     return REFUSE_KEY(scene->doc, member, UNKNOWN,
-                      "the component " QUOTED
-                      " is neither known to the program nor declared in \"components\"%s",
+                      "the component " QUOTED " is neither known to the program, from keel_add_component or "
+                      "`types`, nor declared in \"components\"%s",
                       name, kj_suggestion(&guess));
 }
 
@@ -120,6 +131,8 @@ static bool read_member(const scene *scene, const node *member)
                           "%.100s is kept by a module, and cannot be given; use \"children\" for parents, "
                           "\"prefabs\" for prefabs, and a relation's own name for its links",
                           name);
+    if (known->type->flags & KEEL_TYPE_DERIVED)
+        return REFUSE_KEY(doc, member, ACCESS, "%.100s is worked out by a module; leave it out", name);
     if (!known->is_component || known->type->kind != KEEL_KIND_STRUCT)
         return REFUSE_KEY(doc, member, TYPE, "%.100s is not a component; a state goes in \"states\"", name);
     return read_component(scene, member, known);
@@ -205,7 +218,7 @@ static bool read_state(scene *scene, const node *member)
     if (!known || !known->is_state)
         return kj_needs(scene, member, true, "that state") && refuse_state(scene, member);
     const keel_type *type = known->type;
-    if (type->flags & KEEL_TYPE_MANAGED)
+    if (!is_content(type))
         return REFUSE_KEY(doc, member, ACCESS, "%.100s is kept by a module, and cannot be given", type->name);
 
     planned_state *state = &scene->states[scene->state_count++];

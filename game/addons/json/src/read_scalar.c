@@ -191,6 +191,6 @@ bool kj_read_scalar(document *doc, const node *from, const keel_type *type, void
     case KEEL_KIND_POINTER:
         return EXPECT(doc, from, NODE_NULL, "null, for a pointer");
     default:
-        return kj_read_integer(doc, from, type->kind, to);
+        return is_asset(type) ? kj_read_asset(doc, from, to) : kj_read_integer(doc, from, type->kind, to);
     }
 }

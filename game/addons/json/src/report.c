@@ -167,11 +167,16 @@ void kj_consider_all(guess *guess, const roster *roster)
         kj_consider(guess, entry->name);
 }
 
+bool kj_is_near(const guess *guess)
+{
+    return guess->best && guess->distance <= 1 + compared_length(guess->wanted) / 3;
+}
+
 const char *kj_suggestion(guess *guess)
 {
     if (!guess->best)
         return "";
-    if (guess->distance <= 1 + compared_length(guess->wanted) / 3)
+    if (kj_is_near(guess))
         snprintf(guess->text, sizeof guess->text, "; did you mean " QUOTED "?", guess->best);
     else
         snprintf(guess->text, sizeof guess->text, "; the nearest is " QUOTED, guess->best);

@@ -162,7 +162,7 @@ static void write_component(writer *writer, const member *member, const keel_typ
     } else if ((type->flags & KEEL_TYPE_MANAGED) && !writer->chosen.game) {
         (void)OUTPUT_FAIL(writer->out, ACCESS, "%s is kept by a module of a game; use keel_json_save_game",
                           type->name);
-    } else if (!(type->flags & KEEL_TYPE_MANAGED) && !(is_hidden_tag && member->prefab_root)) {
+    } else if (is_content(type) && !(is_hidden_tag && member->prefab_root)) {
         usage->used = !is_hidden_tag;
         keel_entity_get(writer->chosen.world, member->entity, type, writer->value);
         kj_escaped_key(writer->out, type->name, is_entity_keyword(type->name));
@@ -190,8 +190,7 @@ static void write_components(writer *writer, const member *member)
 
     bool any_off = false;
     for (size_t index = 0; index < count; index++) {
-        if ((types[index]->flags & KEEL_TYPE_MANAGED) ||
-            keel_entity_enabled(world, member->entity, types[index]))
+        if (!is_content(types[index]) || keel_entity_enabled(world, member->entity, types[index]))
             continue;
         open_once(writer->out, &any_off, "off", '[', LAYOUT_INLINE);
         kj_string(writer->out, types[index]->name);
@@ -333,6 +332,7 @@ static bool save(const keel_game *game, const keel_world *world, const char *pat
                      .memory.allocator = *out.allocator};
     out.write_entity = write_reference;
     out.context = &writer;
+    out.assets = keel_game_read_assets(game);
 
     if (!out.failed && kj_select(&writer.chosen, desc) && list_types(&writer)) {
         write_scene(&writer, true);

@@ -104,8 +104,9 @@ typedef struct scene {
 
     roster catalogue; /* of `known` */
     roster prefabs;
-    roster names; /* numbered by actor */
-    roster ids;   /* of the actors' sources */
+    roster names;    /* numbered by actor */
+    roster children; /* the named ones, numbered by parent and then by actor. Made for the first path */
+    roster ids;      /* of the actors' sources */
     ARRAY(actor) actors;
     uint32_t first_entity; /* the actors before it are templates */
     uint32_t reading;      /* the actor whose text is being read, or NOBODY */

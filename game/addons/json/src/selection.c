@@ -60,7 +60,7 @@ static bool add_states(selection *chosen, const keel_type *only)
 {
     keel_data_info data;
     for (size_t index = 0; keel_game_data_at(chosen->game, index, &data); index++) {
-        bool wanted = data.role == KEEL_DATA_STATE && !(data.type->flags & KEEL_TYPE_MANAGED) &&
+        bool wanted = data.role == KEEL_DATA_STATE && is_content(data.type) &&
                       (!only || keel_type_key(only) == keel_type_key(data.type)) &&
                       is_written(&(keel_field){.type = written_type(data.type)});
         if (wanted && !enrol(chosen, &chosen->states, data.type->name, index, data.value))

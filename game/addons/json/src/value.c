@@ -2,17 +2,29 @@
 #include "document.h"
 #include "file.h"
 
+typedef struct home {
+    arena memory;
+    const named_asset *assets;
+} home;
+
+static home home_of(const void *value)
+{
+    home found;
+    memcpy(&found, (const unsigned char *)value - sizeof found, sizeof found);
+    return found;
+}
+
 static void *read_root(document *doc, const keel_type *type, const void *base)
 {
-    size_t alignment = type->alignment > _Alignof(arena) ? type->alignment : _Alignof(arena);
-    size_t offset = align_up(sizeof(arena), alignment);
+    size_t alignment = type->alignment > _Alignof(home) ? type->alignment : _Alignof(home);
+    size_t offset = align_up(sizeof(home), alignment);
     unsigned char *block = kj_take(doc, doc->root, 1, offset + type->size, alignment);
     void *value = block ? kj_duplicate(doc, doc->root, type, base) : NULL;
     if (!value || !kj_read_value(doc, doc->root, type, value) ||
         (type->hooks && !kj_own_value(doc, doc->root, type, value)))
         return NULL;
 
-    memcpy(block + offset - sizeof(arena), &doc->values, sizeof(arena));
+    memcpy(block + offset - sizeof(home), &(home){doc->values, doc->assets}, sizeof(home));
     doc->values = (arena){0};
     return memcpy(block + offset, value, type->size);
 }
@@ -32,9 +44,23 @@ void keel_json_destroy_value(void *value)
 {
     if (!value)
         return;
-    arena home;
-    memcpy(&home, (unsigned char *)value - sizeof home, sizeof home);
-    kj_arena_release(&home);
+    arena memory = home_of(value).memory;
+    kj_arena_release(&memory);
+}
+
+bool keel_json_pin_assets(keel_game *game, const void *value, uint32_t groups)
+{
+    keel_assets *assets = keel_game_assets(game);
+    if (!assets)
+        return false;
+    if (!value)
+        return keel_error_report(keel_game_error_handler(game), KEEL_ERROR_ARGUMENT,
+                                 "cannot pin a value's assets: the value is NULL");
+    const named_asset *list = home_of(value).assets;
+    if (!kj_acquire_assets(assets, list))
+        return false;
+    kj_pin_assets(assets, list, groups);
+    return true;
 }
 
 bool keel_json_save_value(const keel_type *type, const void *value, const char *path,
@@ -45,6 +71,7 @@ bool keel_json_save_value(const keel_type *type, const void *value, const char *
         return false;
     destination to = {.path = path, .bytes = desc->bytes, .on_error = &desc->on_error};
     output out = kj_save_begin(&to, &desc->allocator);
+    out.assets = keel_game_read_assets(desc->game);
     if (!value && type->size)
         (void)OUTPUT_FAIL(&out, ARGUMENT, "the value is NULL");
     else

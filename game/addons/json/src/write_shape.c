@@ -8,13 +8,13 @@ enum {
 
 /* The first of each kind is the single scalar. */
 static const keel_type *const word_types[] = {
-    KEEL_TYPE(int8_t),      KEEL_TYPE(int16_t),  KEEL_TYPE(int32_t),   KEEL_TYPE(int64_t),
-    KEEL_TYPE(uint8_t),     KEEL_TYPE(uint16_t), KEEL_TYPE(uint32_t),  KEEL_TYPE(uint64_t),
-    KEEL_TYPE(float),       KEEL_TYPE(double),   KEEL_TYPE(bool),      KEEL_TYPE(keel_entity),
-    KEEL_TYPE(keel_string), KEEL_TYPE(char),     KEEL_TYPE(keel_byte), KEEL_TYPE(vec2),
-    KEEL_TYPE(vec3),        KEEL_TYPE(vec4),     KEEL_TYPE(versor),    KEEL_TYPE(mat2),
-    KEEL_TYPE(mat3),        KEEL_TYPE(mat4),     KEEL_TYPE(ivec2),     KEEL_TYPE(ivec3),
-    KEEL_TYPE(ivec4),
+    KEEL_TYPE(int8_t),      KEEL_TYPE(int16_t),    KEEL_TYPE(int32_t),   KEEL_TYPE(int64_t),
+    KEEL_TYPE(uint8_t),     KEEL_TYPE(uint16_t),   KEEL_TYPE(uint32_t),  KEEL_TYPE(uint64_t),
+    KEEL_TYPE(float),       KEEL_TYPE(double),     KEEL_TYPE(bool),      KEEL_TYPE(keel_entity),
+    KEEL_TYPE(keel_string), KEEL_TYPE(char),       KEEL_TYPE(keel_byte), KEEL_TYPE(vec2),
+    KEEL_TYPE(vec3),        KEEL_TYPE(vec4),       KEEL_TYPE(versor),    KEEL_TYPE(mat2),
+    KEEL_TYPE(mat3),        KEEL_TYPE(mat4),       KEEL_TYPE(ivec2),     KEEL_TYPE(ivec3),
+    KEEL_TYPE(ivec4),       KEEL_TYPE(keel_asset),
 };
 
 const keel_type *kj_word_type_at(size_t index)
@@ -106,7 +106,7 @@ static void write_repeated(output *out, const keel_type *type, uint32_t count)
     if (is_word) {
         write_word(out, word, count);
     } else if (!is_composite && (count == 1 || width == 1 || is_run(type))) {
-        write_word(out, scalar_of_kind(type->kind), count * width);
+        write_word(out, is_asset(type) ? KEEL_TYPE(keel_asset) : scalar_of_kind(type->kind), count * width);
     } else if (count == 1 && width == 1) {
         write_single(out, type);
     } else {

@@ -61,6 +61,23 @@ void kj_handle(output *out, keel_entity entity)
     kj_raw(out, entity ? text : "null");
 }
 
+/* Only what the simulation itself holds has a key here, since the text must follow from the state alone. */
+static void write_asset(output *out, keel_asset asset)
+{
+    if (!asset) {
+        kj_raw(out, "null");
+    } else if (!out->assets || !keel_asset_references(out->assets, asset)) {
+        kj_unsigned(out, asset);
+    } else {
+        kj_open(out, '{', LAYOUT_INLINE);
+        kj_key(out, "type");
+        kj_string(out, keel_asset_type_name(out->assets, asset));
+        kj_key(out, "key");
+        kj_string(out, keel_asset_key(out->assets, asset));
+        kj_close(out, '}');
+    }
+}
+
 static void write_scalar(output *out, const keel_type *type, const void *bytes, size_t size)
 {
     scalar value = {.u64 = 0};
@@ -69,6 +86,8 @@ static void write_scalar(output *out, const keel_type *type, const void *bytes, 
         (out->write_entity ? out->write_entity : kj_handle)(out, value.u64);
     else if (out->silent || type->kind == KEEL_KIND_POINTER)
         kj_raw(out, "null");
+    else if (is_asset(type))
+        write_asset(out, value.u64);
     else if (type->kind <= KEEL_KIND_INT64)
         kj_signed(out, size == 1 ? value.i8 : size == 2 ? value.i16 : size == 4 ? value.i32 : value.i64);
     else if (type->kind <= KEEL_KIND_UINT64)

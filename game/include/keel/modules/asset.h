@@ -33,7 +33,7 @@ KEEL_API const keel_module keel_view_asset_module;
 /* It follows from the type's name and the key alone, in every run and on every platform. It can be a field of
  * a component or a state, but is not a reference by itself. 0 is no asset. */
 typedef uint64_t keel_asset;
-KEEL_M_PLAIN_TYPE(keel_asset, "uint64", KEEL_KIND_UINT64);
+KEEL_M_PLAIN_TYPE(keel_asset, "asset", KEEL_KIND_UINT64);
 
 /* Needs no game, and acquires nothing. 0 if an argument is NULL. */
 #define keel_asset_of(T, key) keel_asset_handle(KEEL_TYPE(T), key)
@@ -52,6 +52,9 @@ typedef struct keel_assets keel_assets;
  * alone. NULL, with a report, anywhere else. Both last as long as the game. */
 KEEL_API keel_assets *keel_game_assets(keel_game *game);
 KEEL_API keel_assets *keel_game_view_assets(keel_game *game);
+/* The simulation's side, to read while nothing changes it. NULL, with no report, without keel_asset_module.
+ */
+KEEL_API const keel_assets *keel_game_read_assets(const keel_game *game);
 
 /* ---- Either side ---- */
 
@@ -76,10 +79,20 @@ KEEL_API bool keel_asset_release(keel_assets *assets, keel_asset asset);
     ((const T *)keel_asset_get(KEEL_M_CONST_HANDLE(keel_assets, assets), KEEL_TYPE(T), asset))
 KEEL_API const void *keel_asset_get(const keel_assets *assets, const keel_type *type, keel_asset asset);
 
-/* It lasts until the frame's end. NULL if this side does not see the asset. */
+/* These last until the frame's end. NULL if this side does not see the asset. */
 KEEL_API const char *keel_asset_key(const keel_assets *assets, keel_asset asset);
+KEEL_API const char *keel_asset_type_name(const keel_assets *assets, keel_asset asset);
 /* How many this side holds. */
 KEEL_API uint64_t keel_asset_references(const keel_assets *assets, keel_asset asset);
+
+/* ---- The simulation only ---- */
+
+/* Has the game itself hold an asset that could be retained, as it does those that scenes name. `groups` has a
+ * bit for each of 32 groups, and 0 counts as 1. While it is pinned in any, however often, the asset has one
+ * more reference, which keel_asset_release cannot take and which is no leak. Pins are game state. */
+KEEL_API bool keel_asset_pin(keel_assets *assets, keel_asset asset, uint32_t groups);
+/* Takes every asset out of those groups. */
+KEEL_API bool keel_assets_unpin(keel_assets *assets, uint32_t groups);
 
 /* ---- The view only, on the game's thread ---- */
 

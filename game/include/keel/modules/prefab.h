@@ -9,8 +9,11 @@
  * A template is a tree of hidden entities, and so is outside queries and counts, and inside snapshots and
  * saves. Edit it as any other; that changes later instances only. An instance is a copy of the tree, with its
  * values, toggles, names and links. Entity fields and links that point into the template point into the
- * instance, and others stay as they are. Other `managed` components are left out. Observers hear of an
- * instance once all of it is there.
+ * instance, and others stay as they are. Other `managed` components are left out, and `derived` ones start
+ * from their defaults. Observers hear of an instance once all of it is there.
+ *
+ * Templates and live entities do not mix: a template's root cannot be given a parent, nor a visible entity be
+ * put under a part of a template.
  *
  * Values and overrides are stored as keel_set stores them: what hooks own is handed over, unless the call
  * fails. A call that fails midway, for lack of memory or in a copy hook, despawns what it had made. */
@@ -33,6 +36,10 @@ KEEL_COMPONENT(keel_prefab, (keel_string, name), named("keel.prefab"), managed);
 #define KEEL_OVERRIDE(T, field, ...)                                                  \
     KEEL_M_STRUCT(keel_edit, KEEL_EDIT_SET_FIELD, KEEL_FIELD(T, field), KEEL_TYPE(T), \
                   KEEL_M_MEMBER(T, field, __VA_ARGS__))
+
+/* Any keel_value as an override: KEEL_WITH_VALUE(KEEL_AT2(4, 2)). It borrows the value's data. */
+#define KEEL_WITH_VALUE(...) keel_override_from(__VA_ARGS__)
+KEEL_API keel_edit keel_override_from(keel_value value);
 
 /* The calls that take the game are for the host between ticks, and for code that has the game to itself.
  * Those that define return the new hidden entity, or null on failure. Despawning a root removes its prefab.

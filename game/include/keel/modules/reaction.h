@@ -35,10 +35,11 @@ typedef struct keel_observer_desc {
 KEEL_API bool keel_builder_add_observer(keel_builder *builder, const keel_function *function,
                                         const keel_observer_desc *desc);
 
+/* No bit is one of keel_notice_kind's, so the builder refuses either in place of the other. */
 typedef enum keel_change_kind {
-    KEEL_GAINED = 1,
-    KEEL_CHANGED = 2, /* its value is not what it was at the system's last run */
-    KEEL_LOST = 4,    /* the entity may be dead */
+    KEEL_GAINED = 16,
+    KEEL_CHANGED = 32, /* its value is not what it was at the system's last run */
+    KEEL_LOST = 64,    /* the entity may be dead */
 } keel_change_kind;
 
 typedef struct keel_change {

@@ -98,6 +98,21 @@ KEEL_API keel_entity keel_links_previous(const keel_links *links, keel_entity so
  * at the end. Start with `root` for both. */
 KEEL_API keel_entity keel_links_walk(const keel_links *links, keel_entity root, keel_entity entity);
 
+/* A further condition on a relation's links. It returns NULL to allow one, or else the reason, in text that
+ * lasts as long as the game. It is asked before a source gets a new target, perhaps more than once, and never
+ * about unlinking, reordering, a restore or a load. It may only read the game. A command's target may be
+ * dead. */
+typedef const char *keel_link_rule(const keel_links *links, keel_entity source, keel_entity target,
+                                   void *context);
+
+/* Before or after the relation is added. A link that a rule refuses is a KEEL_ERROR_ARGUMENT, and its command
+ * is dropped. Rules are asked in the order added. */
+KEEL_API bool keel_builder_add_link_rule(keel_builder *builder, const keel_type *relation,
+                                         keel_link_rule *rule, void *context);
+
+/* The cycle or the rule that would refuse this link, with no report. `message` is NULL if there is none. */
+KEEL_API keel_error keel_links_obstacle(const keel_links *links, keel_entity source, keel_entity target);
+
 typedef struct keel_relation_info {
     const keel_type *link;
     const keel_type *sources;

@@ -35,12 +35,12 @@ KEEL_STRUCT(keel_affine2, (vec2s, x), (vec2s, y), (vec2s, position), named("keel
 KEEL_STRUCT(keel_affine3, (vec3s, x), (vec3s, y), (vec3s, z), (vec3s, position), named("keel.affine3"));
 
 /* After this tick and after the one before. Spawning with the default saves a move between tables. To jump
- * without interpolation, descendants included, clear `placed`; do so too for a copy of a posed entity that
- * starts elsewhere. */
+ * without interpolation, descendants included, clear `placed`. Until the module sets that, the pose means
+ * nothing. */
 KEEL_COMPONENT(keel_pose2, (keel_affine2, current), (keel_affine2, previous), (bool, placed),
-               named("keel.pose2"));
+               named("keel.pose2"), derived);
 KEEL_COMPONENT(keel_pose3, (keel_affine3, current), (keel_affine3, previous), (bool, placed),
-               named("keel.pose3"));
+               named("keel.pose3"), derived);
 
 /* For RENDER, with keel_frame's fraction. Axes keep their length as they turn. */
 KEEL_API keel_affine2 keel_affine2_blend(keel_affine2 previous, keel_affine2 current, float fraction);

@@ -19,6 +19,7 @@
  *   aligned(N)              raises the struct's alignment
  *   toggleable              keel_enable can switch it off without moving the entity
  *   managed                 a module keeps it, and everyone else only reads: see keel_entity_manage
+ *   derived                 a module works it out, so scenes and prefabs do not carry its value
  *   struct_layout           one column of structs: loops use batch.body[i].mass, not batch.body.mass[i]
  *   existing                the struct is already defined. Implies struct_layout. List its fields in order;
  *                           members left out count as transient and hidden */

@@ -139,7 +139,8 @@ template <class A> struct keel_m_equal<A, A> { enum { value = 1 }; };
 #define KEEL_M_TYPE_FIELD(item) (field, KEEL_M_OPEN item, none)
 #define KEEL_M_TYPE_OPTION(item)                                                                            \
     KEEL_M_PROBE(KEEL_M_OPTION_##item, (mistake, "unknown option " #item ": expected (type, name), named, " \
-                                                 "defaults, hooks, aligned, toggleable, managed, struct_layout or existing"))
+                                                 "defaults, hooks, aligned, toggleable, managed, derived, " \
+                                                 "struct_layout or existing"))
 #define KEEL_M_OPTION_keel_m_none ~, (none, ~)
 #define KEEL_M_OPTION_named(name) ~, (named, name)
 #define KEEL_M_OPTION_defaults(...) ~, (defaults, __VA_ARGS__)
@@ -147,6 +148,7 @@ template <class A> struct keel_m_equal<A, A> { enum { value = 1 }; };
 #define KEEL_M_OPTION_aligned(bytes) ~, (aligned, bytes)
 #define KEEL_M_OPTION_toggleable ~, (toggleable, KEEL_TYPE_TOGGLEABLE)
 #define KEEL_M_OPTION_managed ~, (managed, KEEL_TYPE_MANAGED)
+#define KEEL_M_OPTION_derived ~, (derived, KEEL_TYPE_DERIVED)
 #define KEEL_M_OPTION_struct_layout ~, (whole, KEEL_TYPE_STRUCT_LAYOUT)
 #define KEEL_M_OPTION_existing ~, (existing, KEEL_TYPE_STRUCT_LAYOUT)
 
@@ -162,6 +164,7 @@ template <class A> struct keel_m_equal<A, A> { enum { value = 1 }; };
 #define KEEL_M_IS_flag_existing ~, 1
 #define KEEL_M_IS_flag_toggleable ~, 1
 #define KEEL_M_IS_flag_managed ~, 1
+#define KEEL_M_IS_flag_derived ~, 1
 
 /* The first thing that `emit` makes of an item of that kind, or `fallback`. */
 #define KEEL_M_CHOOSE(kind, emit, owner, fallback, ...) \

@@ -45,6 +45,9 @@ enum {
     KEEL_TYPE_STRUCT_LAYOUT = 1, /* one column of whole structs, instead of a column per field */
     KEEL_TYPE_TOGGLEABLE = 2,    /* can be switched off without moving the entity */
     KEEL_TYPE_MANAGED = 4,       /* read-only, and not copied with its entity: see keel_entity_manage */
+    /* A module works it out. Scenes leave it out, and instances of prefabs and clones of trees start from its
+     * default. To the world itself it is like any other. */
+    KEEL_TYPE_DERIVED = 8,
 };
 
 typedef struct keel_type keel_type;

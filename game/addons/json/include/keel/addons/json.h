@@ -33,19 +33,22 @@ typedef struct keel_json_load_desc {
     /* Components that the program knows, besides those that the world has already met. */
     const keel_type *const *types;
     size_t type_count;
-    keel_entity parent; /* for the scene's top entities */
-    keel_entity *first; /* on success, receives the first of them, or null */
-    bool keep_prefabs;  /* a prefab that the game has already stands in for the file's, and is no error */
+    keel_entity parent;    /* for the scene's top entities */
+    keel_entity *first;    /* on success, receives the first of them, or null */
+    bool keep_prefabs;     /* a prefab that the game has already stands in for the file's, and is no error */
+    uint32_t asset_groups; /* in which the game pins the assets that the scene names: see keel_asset_pin */
 } keel_json_load_desc;
 
 /* Adds a scene's entities and prefabs to those that are there, and replaces the states that it names.
  * Listeners hear of it once all of it is in place. For the host between ticks, and for code that has the game
  * to itself. If memory runs out or a copy hook fails midway, what was spawned is despawned again. */
 KEEL_API bool keel_json_load_game(keel_game *game, const char *path, const keel_json_load_desc *desc);
-/* The same, for a scene without children, links, prefabs or states. */
+/* The same, for a scene without children, links, prefabs or states. Assets get their handles, and nothing
+ * holds them. */
 KEEL_API bool keel_json_load_world(keel_world *world, const char *path, const keel_json_load_desc *desc);
 
-/* For tools: a new game with no systems, which has what the scene declares and holds the scene. */
+/* For tools: a new game with none of the program's code, which has what the scene declares and holds the
+ * scene. */
 KEEL_API keel_game *keel_json_open(const keel_game_desc *game_desc, const char *path,
                                    const keel_json_load_desc *desc);
 
@@ -71,12 +74,16 @@ typedef struct keel_json_value_desc {
     keel_bytes *bytes; /* for saving, as above */
     keel_allocator allocator;
     keel_error_handler on_error;
+    const keel_game *game; /* for saving: the assets that it holds are written by type and key */
 } keel_json_value_desc;
 
 /* Returns a value that lasts until keel_json_destroy_value, or NULL. It is lent, as by keel_get: storing it
  * copies its lists and strings, and one that has hooks needs keel_value_copy first. */
 KEEL_API void *keel_json_load_value(const keel_type *type, const char *path,
                                     const keel_json_value_desc *desc);
+/* Has the game hold the assets that the text named, as a scene's are held. `value` is the very pointer that
+ * keel_json_load_value returned. For the host between ticks, and for code that has the game to itself. */
+KEEL_API bool keel_json_pin_assets(keel_game *game, const void *value, uint32_t groups);
 /* Accepts NULL. */
 KEEL_API void keel_json_destroy_value(void *value);
 
