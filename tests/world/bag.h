@@ -16,9 +16,18 @@ KEEL_COMPONENT(Sack, BAG_FIELDS, defaults(.gold = 5), struct_layout);
 KEEL_QUERY(Bags, (read, Bag, bag));
 KEEL_QUERY(Packing, (write, Bag, bag));
 
-#define FULL_BAG                                                                                          \
-    KEEL_STRING("Ada"), KEEL_ITEMS(Items, {KEEL_STRING("wand"), KEEL_ITEMS(Counts, 3, 1)}, {.maker = 0}), \
-        {KEEL_ITEMS(Counts, 7), KEEL_ITEMS(Counts, 8, 9)}, 20
+/* Nested literals would read better, but take clang-tidy minutes when they are used this often. */
+static const int32_t bag_numbers[] = {3, 1, 7, 8, 9};
+static const Item bag_items[] = {
+    {.name.text = "wand", .charges = {.items = (int32_t *)bag_numbers, .count = 2}}, {.maker = 0}};
+static const Bag full_bag = {
+    .owner.text = "Ada",
+    .items = {.items = (Item *)bag_items, .count = 2},
+    .pockets = {{.items = (int32_t *)bag_numbers + 2, .count = 1},
+                {.items = (int32_t *)bag_numbers + 3, .count = 2}},
+    .gold = 20,
+};
+#define FULL_BAG full_bag.owner, full_bag.items, {full_bag.pockets[0], full_bag.pockets[1]}, full_bag.gold
 #define FULL_TEXT                                                                                         \
     "{owner: \"Ada\", items: [{name: \"wand\", charges: [3, 1], maker: null}, {name: \"\", charges: [], " \
     "maker: null}], pockets: [[7], [8, 9]], gold: 20}"
