@@ -148,7 +148,7 @@ static bool many_are_drained(const Autopilot *pilot)
         KEEL_ROWS(i, batch)
             drained += batch.sword.spirit[i] == 0;
     }
-    return 5 * drained > keel_query_count(pilot->swords);
+    return 10 * drained > keel_query_count(pilot->swords);
 }
 
 static Controls fight(const keel_game *game, const Autopilot *pilot)

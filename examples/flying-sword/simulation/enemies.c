@@ -20,10 +20,13 @@ static const float SHOVE_PER_METRE = 10;     /* of overlap, in metres a second *
 static const float HARDEST_SHOVE = 5;
 static const float BLOCKING_DEPTH = 0.12f; /* of overlap with those in front, at which it stops pressing on */
 
+/* The velocity that its neighbours give it, and the part of its own that it holds back. */
+KEEL_COMPONENT(Jostle, (float, x), (float, z), (float, patience));
+
 KEEL_QUERY(Chasing, (read, Enemy, enemy), (read, keel_collider, body), (read, Position, position),
            (write, Velocity, velocity), (optional_read, Chilled, chilled),
            (optional_read, Empowered, empowered));
-KEEL_QUERY(Crowding, (with, Enemy), (read, keel_collider, body), (read, Position, position),
+KEEL_QUERY(Crowding, (write, Jostle, jostle), (read, keel_collider, body), (read, Position, position),
            (write, Velocity, velocity));
 
 const char *enemy_prefab(EnemyKind kind)
@@ -40,7 +43,7 @@ KEEL_SYSTEM(define_enemies, (game, game), (resource, Tuning, tuning))
                            KEEL_VALUE(Health, .left = breed->health, .full = breed->health),
                            KEEL_VALUE(keel_collider, .radius = breed->radius,
                                       .layers = breed->elite ? ELITE_ENEMIES : COMMON_ENEMIES),
-                           MOVABLE, ENDS_WITH_RUN);
+                           KEEL_DEFAULT(Jostle), MOVABLE, ENDS_WITH_RUN);
     }
 }
 
@@ -83,7 +86,8 @@ KEEL_SYSTEM(chase, (batch, Chasing, batch), (read, Player, player), (resource, T
 
 /* Neighbours shove each other apart. That alone would let a large crowd crush its middle, so each also waits
  * for those in front of it. */
-static vec3s give_way(const keel_spatial *spatial, keel_entity self, vec3s position, float radius, vec3s wish)
+static Jostle give_way(const keel_spatial *spatial, keel_entity self, vec3s position, float radius,
+                       vec3s wish)
 {
     keel_spatial_hit others[MOST_NEIGHBOURS];
     const size_t count =
@@ -103,15 +107,25 @@ static vec3s give_way(const keel_spatial *spatial, keel_entity self, vec3s posit
         hindrance += keel_maxf(-glms_vec3_dot(away, wish), 0);
     }
     const float patience = keel_minf(hindrance / (BLOCKING_DEPTH * glms_vec3_norm(wish) + TINY), 1);
-    return add_scaled(at_most(glms_vec3_scale(push, SHOVE_PER_METRE), HARDEST_SHOVE), wish, 1 - patience);
+    const vec3s shove = at_most(glms_vec3_scale(push, SHOVE_PER_METRE), HARDEST_SHOVE);
+    return (Jostle){shove.x, shove.z, patience};
 }
 
-KEEL_SYSTEM(keep_apart, (batch, Crowding, batch), (spatial, spatial))
+/* Looking round is most of what a crowd costs, and neighbours change slowly. So odd and even rows take turns
+ * to look, and each goes by what it last saw. */
+KEEL_SYSTEM(keep_apart, (batch, Crowding, batch), (spatial, spatial), (read, Run, run))
 {
-    KEEL_ROWS(i, batch)
-        SET_VECTOR_AT(batch.velocity, i,
-                      give_way(spatial, batch.entities[i], VECTOR_AT(batch.position, i), batch.body.radius[i],
-                               VECTOR_AT(batch.velocity, i)));
+    for (size_t i = run->ticks % 2; i < batch.count; i += 2) {
+        const Jostle jostle = give_way(spatial, batch.entities[i], VECTOR_AT(batch.position, i),
+                                       batch.body.radius[i], VECTOR_AT(batch.velocity, i));
+        batch.jostle.x[i] = jostle.x;
+        batch.jostle.z[i] = jostle.z;
+        batch.jostle.patience[i] = jostle.patience;
+    }
+    KEEL_SIMD_ROWS(i, batch) {
+        batch.velocity.x[i] = batch.velocity.x[i] * (1 - batch.jostle.patience[i]) + batch.jostle.x[i];
+        batch.velocity.z[i] = batch.velocity.z[i] * (1 - batch.jostle.patience[i]) + batch.jostle.z[i];
+    }
 }
 
 /* The player is a pillar, so that it is in reach of enemies at any height. */

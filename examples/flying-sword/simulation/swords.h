@@ -34,7 +34,8 @@ KEEL_STATE(Arsenal,
 /* It rests over the player's back, and no attack uses it. */
 KEEL_TAG(Reserve);
 
-/* In STANCE_SCATTER. A sword with neither of these is in orbit. A hunt begins with a leap, which cuts nothing. */
+/* In STANCE_SCATTER. A sword with neither of these is in orbit. A hunt begins with a leap, which cuts
+ * nothing. */
 #define LEAP_SECONDS 0.15f
 KEEL_COMPONENT(Hunting, (keel_entity, target), (float, seconds), (int32_t, cuts_left));
 KEEL_COMPONENT(Returning, (float, seconds));

@@ -3,11 +3,12 @@
 
 #include <keel/modules/sync_test.h>
 
-#define EVERY_EVENT(X)                                                                                       \
-    X(SwordLaunched)                                                                                         \
-    X(SwordsSwapped)                                                                                         \
-    X(FocusReleased) X(Arc) X(Explosion) X(ChargeStepped) X(AuraPulsed) X(Surge) X(PickedUp) X(UpgradeTaken) \
-        X(Summoned) X(BossAttacked)
+#define EVERY_EVENT(X)                                                                                  \
+    X(SwordLaunched)                                                                                    \
+    X(SwordsSwapped)                                                                                    \
+    X(FocusReleased)                                                                                    \
+    X(Arc) X(Explosion) X(ChargeStepped) X(AuraPulsed) X(Surge) X(PickedUp) X(UpgradeTaken) X(Summoned) \
+        X(BossAttacked)
 
 enum {
     STORY_TICKS = 15 * SECOND,
@@ -37,7 +38,9 @@ static field *open_story(field_desc desc)
     tuning.player.mana_recovery = 30;
     tuning.boss.arrival_seconds = 3;
     tuning.boss.wind_up_seconds = 0.3f;
-    tuning.enemies.boss.health = 1200;
+    tuning.enemies.boss.health = 500;
+    tuning.enemies.boss.speed = 8;
+    tuning.enemies.wraith.health = 30;
     tuning.levels.first_cost = 2;
     tuning.orbs.attraction = 20;
     tuning.boss.rest_seconds = 0.3f;

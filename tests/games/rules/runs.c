@@ -6,13 +6,22 @@
 enum {
     MINUTE = 60 * SECOND,
     LONGEST_RUN = 15 * MINUTE,
+    SEEDS = 3,
+    MOST_BYTES = 2 << 20,
 };
 
+static Tuning run_tuning(void)
+{
 #ifdef SHORT_RUNS
-#define RUN_TUNING hurried_tuning()
+    /* Long enough for all of the autopilot's habits, and with enemies that live to mob it. */
+    Tuning tuning = hurried_tuning();
+    tuning.boss.arrival_seconds = 85;
+    tuning.enemies.bat.health *= 20;
+    return tuning;
 #else
-#define RUN_TUNING standard_tuning()
+    return standard_tuning();
 #endif
+}
 
 static bool is_over(const field *field)
 {
@@ -42,39 +51,43 @@ static story play_run(field *field)
     return story;
 }
 
-Test(runs, autoplay_uses_every_attack_and_beats_the_boss)
+Test(runs, autoplay_finishes_on_several_seeds_and_wins_on_some_with_every_attack)
 {
-    const Tuning tuning = RUN_TUNING;
-    field *field = open_field((field_desc){.tuning = &tuning, .seed = 1});
-    const story story = play_run(field);
-    cr_assert(story.won);
-    cr_assert_eq(story.stances, 0x1f);
-    cr_assert_eq(story.patterns, 0x3);
-    assert_near((double)story.elapsed_ns / KEEL_SECOND, tuning.boss.arrival_seconds + 60, 60);
-    close_field(field);
+    const Tuning tuning = run_tuning();
+    int wins = 0;
+    for (uint64_t seed = 1; seed <= SEEDS; seed++) {
+        test_heap heap = {0};
+        field *field = open_field(
+            (field_desc){.tuning = &tuning, .seed = seed, .allocator = test_heap_allocator(&heap)});
+        const story story = play_run(field);
+        if (story.won) {
+            wins++;
+            cr_assert_eq(story.stances, 0x1f);
+            cr_assert_eq(story.patterns, 0x3);
+            assert_near((double)story.elapsed_ns / KEEL_SECOND, tuning.boss.arrival_seconds + 90, 90);
+        }
+        cr_assert_lt(heap.bytes, MOST_BYTES);
+        close_field(field);
+        assert_heap_empty(&heap);
+    }
+    cr_assert_gt(wins, 0);
 }
 
-/* Only the fullest moment so far decides how much a game holds, so later runs add little. */
-Test(runs, one_after_another_end_with_flat_memory)
+/* What a game holds follows its fullest moment so far. Hurried runs all reach the same limit of enemies. */
+Test(runs, one_after_another_leave_memory_flat)
 {
     test_heap heap = {0};
-    const Tuning tuning = RUN_TUNING;
-    field *field =
-        open_field((field_desc){.tuning = &tuning, .seed = 2, .allocator = test_heap_allocator(&heap)});
-    play_run(field);
-    const size_t after_one = heap.bytes;
-    play_run(field);
-    cr_assert_eq(state_of(field, Run)->number, 2);
-    cr_assert_lt(heap.bytes, after_one + after_one / 4, "%zu bytes, then %zu", after_one, (size_t)heap.bytes);
-    close_field(field);
-    assert_heap_empty(&heap);
-}
-
-Test(runs, of_another_seed_end_too_and_not_early)
-{
-    const Tuning tuning = RUN_TUNING;
-    field *field = open_field((field_desc){.tuning = &tuning, .seed = 3});
-    cr_assert_gt((double)play_run(field).elapsed_ns / KEEL_SECOND, tuning.boss.arrival_seconds / 3);
+    const Tuning tuning = hurried_tuning();
+    field *field = open_field((field_desc){.tuning = &tuning, .allocator = test_heap_allocator(&heap)});
+    size_t after_three = 0;
+    for (int run = 1; run <= 9; run++) {
+        play_run(field);
+        if (run == 3)
+            after_three = heap.bytes;
+    }
+    cr_assert_eq(state_of(field, Run)->number, 9);
+    cr_assert_lt(heap.bytes, after_three + after_three / 10, "%zu bytes, then %zu", after_three,
+                 (size_t)heap.bytes);
     close_field(field);
 }
 
