@@ -159,7 +159,7 @@ static Controls fight(const keel_game *game, const Autopilot *pilot)
     const int32_t stance = keel_mode_of(game, Stance)->current;
     const int64_t habit = keel_state(game, Run)->elapsed_ns / (HABIT_SECONDS * KEEL_SECOND);
     const bool favours_focus = habit % 2 == 0 || keel_state(game, BossFight)->boss;
-    const Pattern pattern = survey.close > 0 || habit % 4 == 1 ? PATTERN_OCTAGON : PATTERN_LOTUS;
+    const Pattern pattern = habit % 4 == 1 ? PATTERN_OCTAGON : PATTERN_LOTUS;
 
     /* A stance shows only a tick after it was asked for, and a second press would end a formation. */
     const Controls *last = keel_state(game, Controls);
