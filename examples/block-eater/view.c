@@ -52,7 +52,7 @@ KEEL_SYSTEM(draw_round, (service_write, kit_canvas, canvas), (service, kit_font,
         kit_draw_rectangle(canvas, FIELD, VEIL, LAYER_TEXT);
         kit_print(canvas, font, line_at(190, 40, PAPER, LAYER_TEXT), over ? "Game over" : "Paused");
         kit_print(canvas, font, line_at(410, 20, PAPER, LAYER_TEXT),
-                  over ? "Click to play again" : "Press Esc to go on");
+                  over ? "Click to play again" : "Click to go on");
         score = line_at(FIELD_HEIGHT / 2, 140, PAPER, LAYER_TEXT);
     } else if (round->score < 5) {
         kit_text hint = line_at(570, 20, HINT, LAYER_TEXT);

@@ -239,7 +239,8 @@ static void handle_pause(host *host)
     if (host->desc->has_menus && is_played_by_hand(host))
         return;
     bool escape = kit_button_take(&devices->keys[SDL_SCANCODE_ESCAPE]);
-    if (kit_button_take(&devices->gamepad.buttons[SDL_CONTROLLER_BUTTON_START]) || escape)
+    bool tapped = keel_game_paused(game) && kit_button_take(&devices->left_button);
+    if (kit_button_take(&devices->gamepad.buttons[SDL_CONTROLLER_BUTTON_START]) || escape || tapped)
         keel_game_set_paused(game, !keel_game_paused(game));
     if (kit_button_take(&devices->away) && is_played_by_hand(host) && !host->flags.ticks &&
         !host->desc->is_over(game))

@@ -189,7 +189,8 @@ static void handle_finger(kit_devices *devices, const SDL_TouchFingerEvent *even
                           kit_point window)
 {
     kit_touch *touch = &devices->touch;
-    bool is_trackpad = SDL_GetTouchDeviceType(event->touchId) > SDL_TOUCH_DEVICE_DIRECT;
+    bool is_trackpad =
+        SDL_WasInit(SDL_INIT_VIDEO) && SDL_GetTouchDeviceType(event->touchId) > SDL_TOUCH_DEVICE_DIRECT;
     bool begins = event->type == SDL_FINGERDOWN && !touch->contact.down;
     if (is_trackpad || !(begins || (touch->contact.down && event->fingerId == touch->finger)))
         return;

@@ -89,6 +89,10 @@ static void assert_sample_is_there(void)
     cr_assert(GET(turret, Health).hp == 10 && GET(turret, Health).armour == 2);
     cr_assert_eq(GET(lead, keel_children).last, at("lead/flag"));
     cr_assert_eq(keel_world_count(world), 7);
+
+    keel_entity look = KEEL_NULL_ENTITY;
+    cr_assert(keel_entity_get(world, at("second"), keel_world_find_component(world, "Look"), &look));
+    cr_assert_eq(look, turret);
 }
 
 Test(scene, version_1_loads)

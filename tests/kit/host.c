@@ -19,6 +19,7 @@ enum {
     MOST_STEPS = 12,
     TEXT_CAPACITY = 4096,
     AWAY = SDL_NUM_SCANCODES, /* in place of a key */
+    CLICK,
 };
 
 enum {
@@ -110,7 +111,10 @@ static struct {
 
 static void push(int key, bool down)
 {
-    if (key == AWAY)
+    if (key == CLICK)
+        SDL_PushEvent(&(SDL_Event){
+            .button = {.type = down ? SDL_MOUSEBUTTONDOWN : SDL_MOUSEBUTTONUP, .button = SDL_BUTTON_LEFT}});
+    else if (key == AWAY)
         SDL_PushEvent(&(SDL_Event){
             .window = {.type = SDL_WINDOWEVENT,
                        .event = down ? SDL_WINDOWEVENT_FOCUS_LOST : SDL_WINDOWEVENT_FOCUS_GAINED}});
@@ -307,11 +311,12 @@ Test(host, with_no_display_it_says_so_plays_headless_and_saves_a_screenshot)
 Test(host, without_menus_escape_and_lost_focus_stop_the_ticks)
 {
     run_script("", {SDL_SCANCODE_ESCAPE, 0, 1}, {0, 0, 12}, {SDL_SCANCODE_ESCAPE, 2, 0}, {AWAY, 0, 1},
-               {0, 0, 12});
+               {0, 0, 12}, {CLICK, 2, 0});
     const sight *seen = script.seen;
     cr_assert(seen[0].host_paused && seen[1].tick == seen[0].tick);
     cr_assert_not(seen[2].host_paused || seen[2].paused);
     cr_assert(seen[4].host_paused && seen[4].tick == seen[3].tick);
+    cr_assert_not(seen[5].host_paused);
 }
 
 Test(host, a_game_with_menus_owns_escape_and_still_rewinds_saves_and_replays)
