@@ -1,13 +1,13 @@
-/* Joins the simulation and the view to the kit, and turns keys and clicks into Controls. */
+/* Joins the simulation and the view to the kit's host. */
 #include "flying_sword.h"
 
 #include "data/load_tuning.h"
 #include "simulation/autoplay.h"
-#include "simulation/controls.h"
 #include "simulation/flow.h"
 #include "simulation/progression.h"
 #include "simulation/simulation.h"
 #include "view/camera.h"
+#include "view/interface/actions.h"
 #include "view/palette.h"
 #include "view/view.h"
 
@@ -37,20 +37,10 @@ static void add_simulation(keel_builder *builder, const kit_flags *flags)
     keel_add_module(builder, simulation_module);
 }
 
-static float axis(const kit_devices *devices, SDL_Scancode less, SDL_Scancode more)
+static bool is_waiting(const keel_game *game)
 {
-    return (float)devices->keys[more].held - (float)devices->keys[less].held;
-}
-
-static void play(keel_game *game, const kit_devices *devices)
-{
-    kit_point keys = {axis(devices, SDL_SCANCODE_A, SDL_SCANCODE_D),
-                      axis(devices, SDL_SCANCODE_W, SDL_SCANCODE_S)};
-    keel_set_input(game, Controls, .move = glms_vec3_normalize(ground_offset_for(keys)),
-                   .cursor = camera_pick(keel_service(game, Camera), devices->pointer),
-                   .walk_to_cursor = devices->left_button.held,
-                   .choice = devices->keys[SDL_SCANCODE_1].pressed,
-                   .confirm = devices->keys[SDL_SCANCODE_RETURN].pressed || keel_game_tick(game) == 0);
+    int32_t phase = keel_mode_of(game, Phase)->current;
+    return phase != KEEL_NO_MODE && phase != PHASE_PLAYING;
 }
 
 static bool is_over(const keel_game *game)
@@ -67,14 +57,16 @@ static uint64_t score(const keel_game *game)
 const kit_host_desc flying_sword = {
     .name = "flying-sword",
     .about = "Outlast the waves while your swords fight for you.\n"
-             "WASD or a left click moves, Esc pauses, and Enter begins again after a defeat.\n"
-             "Hold Backspace to rewind. F5 saves and F9 loads.",
+             "WASD or a left click moves. A right click, Q, E, Space and R command the swords.\n"
+             "Esc pauses, and lists the controls. Hold Backspace to rewind. F5 saves and F9 loads.",
     .screen = {SCREEN_WIDTH, SCREEN_HEIGHT, GROUT},
     .flags = own_flags,
     .add_simulation = add_simulation,
     .view = &view_module,
-    .play = play,
+    .play = play_by_hand,
     .autoplay = autoplay,
+    .has_menus = true,
+    .is_waiting = is_waiting,
     .is_over = is_over,
     .score = score,
 };

@@ -9,6 +9,9 @@
 #define SIN_PITCH 0.5f
 #define COS_PITCH 0.8660254f
 
+static const float SHAKE_SECONDS = 0.35f;
+static const kit_point SHAKE_HERTZ = {17, 23};
+
 static const vec3s RIGHT = {{COS_YAW, 0, -SIN_YAW}};
 static const vec3s NEARER = {{SIN_YAW, 0, COS_YAW}}; /* along the ground */
 
@@ -37,24 +40,40 @@ vec3s camera_pick(const Camera *camera, kit_point pixel)
     return glms_vec3_add(below_focus, ground_offset_for((kit_point){pixel.x - origin.x, pixel.y - origin.y}));
 }
 
-kit_sprite camera_place(const Camera *camera, const kit_picture *picture, int layer, vec3s position,
-                        vec3s previous)
+float depth_of(vec3s point)
 {
-    return (kit_sprite){
-        .picture = picture,
-        .at = camera_project(camera, position),
-        .motion = screen_offset(glms_vec3_sub(position, previous)),
-        .layer = layer,
-        .depth = glms_vec3_dot(position, NEARER),
-    };
+    return glms_vec3_dot(point, NEARER);
 }
 
-KEEL_SYSTEM(follow_player, (service_write, Camera, camera), (read, Player, player),
-            (lookup, Position, positions), (frame, frame))
+bool camera_sees(const Camera *camera, vec3s point, float margin)
 {
-    Position at;
-    if (keel_read(positions, player->entity, Position, &at))
-        camera->focus = glms_vec3_lerp(player->position, (vec3s){{at.x, at.y, at.z}}, frame->fraction);
+    kit_point offset = screen_offset(glms_vec3_sub(point, camera->focus));
+    return fabsf(offset.x) < SCREEN_WIDTH / 2.0f + margin && fabsf(offset.y) < SCREEN_HEIGHT / 2.0f + margin;
+}
+
+static float shake_left(const Camera *camera, const Clock *clock)
+{
+    return camera->shake_pixels * glm_pow2(waning(clock, camera->shaken, SHAKE_SECONDS));
+}
+
+void camera_shake(Camera *camera, const Clock *clock, float pixels)
+{
+    if (pixels > shake_left(camera, clock)) {
+        camera->shaken = clock->now;
+        camera->shake_pixels = pixels;
+    }
+}
+
+KEEL_SYSTEM(follow_player, (service_write, Camera, camera), (service, Clock, clock), (read, Player, player),
+            (lookup, Position, positions))
+{
+    vec3s position;
+    if (!find_position(positions, player->entity, &position))
+        return;
+    const float pixels = clock->still ? 0 : shake_left(camera, clock);
+    const kit_point shake = {pixels * wave(clock, SHAKE_HERTZ.x, 0), pixels * wave(clock, SHAKE_HERTZ.y, 0)};
+    camera->focus =
+        glms_vec3_add(glms_vec3_lerp(player->position, position, clock->fraction), ground_offset_for(shake));
 }
 
 static void install(keel_builder *builder)
@@ -63,4 +82,4 @@ static void install(keel_builder *builder)
     keel_add_system(builder, KEEL_RENDER, follow_player);
 }
 
-const keel_module camera_module = {"camera", install, "player"};
+const keel_module camera_module = {"camera", install, "player, clock"};

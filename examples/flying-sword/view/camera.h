@@ -2,7 +2,8 @@
 #ifndef VIEW_CAMERA_H
 #define VIEW_CAMERA_H
 
-#include "kit/canvas.h"
+#include "kit/image.h"
+#include "view/clock.h"
 
 #include <keel/game/math.h>
 
@@ -17,6 +18,8 @@ extern const keel_module camera_module;
 
 typedef struct Camera {
     vec3s focus; /* the point at the centre of the screen */
+    Moment shaken;
+    float shake_pixels;
 } Camera;
 KEEL_SERVICE(Camera);
 
@@ -31,9 +34,13 @@ kit_point camera_project(const Camera *camera, vec3s point);
 /* The point on the ground that is seen at this pixel. */
 vec3s camera_pick(const Camera *camera, kit_point pixel);
 
-/* A sprite for something that moved from `previous` to `position` in the latest tick, with nearer ones over
- * further. */
-kit_sprite camera_place(const Camera *camera, const kit_picture *picture, int layer, vec3s position,
-                        vec3s previous);
+/* Higher is nearer. */
+float depth_of(vec3s point);
+
+/* Whether the point is on the screen, or within that many pixels of it. */
+bool camera_sees(const Camera *camera, vec3s point, float margin);
+
+/* A shake dies away in a moment, and a weaker one does not cut a stronger one short. */
+void camera_shake(Camera *camera, const Clock *clock, float pixels);
 
 #endif

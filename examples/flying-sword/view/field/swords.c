@@ -1,0 +1,54 @@
+/* The swords, each over a shadow that shows where it is and how high. One shines in its element's colour,
+ * dims as its spirit goes, and is grey when it has none. */
+#include "simulation/swords.h"
+
+#include "view/scene.h"
+
+static const float SIZE = 0.88f;
+static const float RESERVE_SIZE = 0.55f;
+static const float SIGHT_MARGIN = 120;
+static const float SHORTEST = 0.62f; /* of its length, when it points at the camera */
+static const float SHADOW_LENGTH = 0.55f;
+static const float SHADOW_WIDTH = 0.2f; /* of that length */
+static const float WEARY = 0.35f;       /* the part of its spirit at which it starts to dim */
+
+KEEL_QUERY(Swords, (read, Sword, sword), (optional_read, Reserve, reserve), (read, Position, position),
+           (read, Previous, previous));
+
+static void draw_sword_shadow(Scene *scene, Place place, vec3s heading, float size)
+{
+    kit_sprite shadow = scene_shadow(scene, place, SHADOW_LENGTH * size);
+    shadow.scale.y *= SHADOW_WIDTH;
+    point_along(&shadow, at_height(heading, 0), SHADOW_WIDTH);
+    kit_draw(scene->canvas, shadow);
+}
+
+KEEL_SYSTEM(draw_swords, (batch, Swords, batch), (service_write, Scene, scene), (read, Arsenal, arsenal))
+{
+    const Art *art = scene->art;
+    KEEL_ROWS(i, batch) {
+        const Place place = PLACE_OF(batch, i);
+        if (!camera_sees(scene->camera, place.now, SIGHT_MARGIN))
+            continue;
+        const float spirit = batch.sword.spirit[i];
+        const float size = batch.reserve ? RESERVE_SIZE : SIZE * batch.sword.size[i];
+        kit_sprite sword = scene_figure(
+            scene, spirit > 0 ? &art->swords[batch.sword.element[i]] : &art->drained_sword, place);
+        sword.scale = (kit_point){size, size};
+        sword.layer = batch.reserve ? LAYER_TRAILS : LAYER_SWORDS;
+        sword.key = batch.entities[i];
+        if (spirit > 0)
+            sword.tint = kit_color_mix(MIST, WHITE, fminf(spirit / (WEARY * arsenal->full_spirit), 1));
+        point_along(&sword, batch.sword.heading[i], SHORTEST);
+        kit_draw(scene->canvas, sword);
+        if (!batch.reserve)
+            draw_sword_shadow(scene, place, batch.sword.heading[i], size);
+    }
+}
+
+static void install(keel_builder *builder)
+{
+    keel_add_system(builder, KEEL_RENDER, draw_swords, .sets = DURING_RUN);
+}
+
+const keel_module sword_view_module = {"view.swords", install, "scene"};
