@@ -35,7 +35,7 @@ typedef struct Art {
     kit_picture gem, peach;
 
     kit_picture enemies[ENEMY_BOSS][POSES];
-    kit_picture rearing_golem, boss, boss_hand, bolt, fire_mark, ice;
+    kit_picture rearing_golem, boss, boss_hand, bolt, fire_mark, fireball, ice;
 
     kit_picture tiles[TILE_KINDS];
     kit_picture grass, petals, lantern;

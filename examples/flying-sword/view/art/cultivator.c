@@ -14,13 +14,12 @@ static kit_picture paint_sword(kit_atlas *atlas, kit_color light)
         kit_paint_polygon(&sword, flat(light), {-24, 0}, {-30, -2}, {-37, -1.5f}, {-33, 0.5f}, {-36, 3},
                           {-29, 1.6f});
     }
-    kit_paint_line(&sword, outlined(NIGHT, 0), 2.6f, {-22, 0}, {-12, 0});
+    kit_paint_line(&sword, outlined(light ? DARK_CINNABAR : NIGHT, 0), 2.8f, {-22, 0}, {-12, 0});
     kit_paint_ellipse(&sword, outlined(fittings, 0), -23, 0, 1.8f, 2);
-    kit_paint_polygon(&sword, steel, {-12, -2.8f}, {23, -2.4f}, {33, 0}, {23, 2.4f}, {-12, 2.8f});
-    kit_paint_polygon(&sword, flat(light ? kit_color_mix(light, WHITE, 0.25f) : PALE_SLATE), {-12, 0},
-                      {32, 0}, {23, 2.4f}, {-12, 2.8f});
-    kit_paint_polygon(&sword, outlined(fittings, 0), {-14, -2.5f}, {-11.5f, -6}, {-11, -2.5f}, {-9, 0},
-                      {-11, 2.5f}, {-11.5f, 6}, {-14, 2.5f});
+    kit_paint_polygon(&sword, steel, {-12, -3.3f}, {22, -3}, {33, 0}, {22, 3}, {-12, 3.3f});
+    kit_paint_polygon(&sword, flat(light ? light : PALE_SLATE), {-12, 0}, {32, 0}, {22, 3}, {-12, 3.3f});
+    kit_paint_polygon(&sword, outlined(fittings, 0), {-14, -2.5f}, {-11.5f, -7}, {-11, -2.5f}, {-9, 0},
+                      {-11, 2.5f}, {-11.5f, 7}, {-14, 2.5f});
     return sword.picture;
 }
 

@@ -57,10 +57,19 @@ static void paint_golem_side(kit_sketch *golem, float side, float swing, bool re
 {
     const kit_ink rock = outlined(STONE, DARK_STONE);
     const float foot = 44 - fmaxf(5 * swing, 0);
-    const float fist = rearing ? -76 : 4 * swing;
+    const float fist = 4 * swing;
     kit_paint_polygon(golem, rock, {side * 4, 14}, {side * 20, 12}, {side * 21, foot - 9}, {side * 25, foot},
                       {side * 5, foot});
-    const float elbow = rearing ? -56 : 8 + fist;
+    if (rearing) {
+        kit_paint_polygon(golem, rock, {side * 34, -34}, {side * 60, -40}, {side * 66, -28},
+                          {side * 38, -16});
+        kit_paint_polygon(golem, rock, {side * 53, -32}, {side * 48, -58}, {side * 64, -60},
+                          {side * 68, -32});
+        kit_paint_polygon(golem, outlined(GOLD, CINNABAR), {side * 44, -54}, {side * 39, -68},
+                          {side * 46, -79}, {side * 62, -80}, {side * 69, -69}, {side * 65, -55});
+        return;
+    }
+    const float elbow = 8 + fist;
     kit_paint_polygon(golem, rock, {side * 28, -20}, {side * 42, -18}, {side * 43, elbow},
                       {side * 30, elbow});
     kit_paint_polygon(golem, rock, {side * 28, 5 + fist}, {side * 45, 2 + fist}, {side * 50, 17 + fist},
@@ -70,8 +79,8 @@ static void paint_golem_side(kit_sketch *golem, float side, float swing, bool re
 /* Boulders, held together by the fire that shows through their cracks. */
 static kit_picture paint_golem(kit_atlas *atlas, float swing, bool rearing)
 {
-    kit_sketch golem =
-        kit_atlas_sketch(atlas, (kit_rectangle){-53, rearing ? -78 : -54, 106, rearing ? 126 : 102});
+    kit_sketch golem = kit_atlas_sketch(atlas, rearing ? (kit_rectangle){-72, -83, 144, 131}
+                                                       : (kit_rectangle){-53, -54, 106, 102});
     const kit_ink rock = outlined(STONE, DARK_STONE);
     const kit_ink heart = {.color = SILK, .shade = EMBER, .outline = CINNABAR};
     paint_golem_side(&golem, -1, swing, rearing);
@@ -137,6 +146,19 @@ static void paint_afflictions(Art *art, kit_atlas *atlas)
                       {-4, 10}, {-8.5f, 3}, {-6, -6}, {-3.5f, -2});
     kit_paint_polygon(&mark, ((kit_ink){.color = GOLD, .shade = WHITE}), {0, -2}, {4, 5}, {0, 9}, {-4, 5});
     art->fire_mark = mark.picture;
+
+    kit_sketch fireball = sketch_round(atlas, 40);
+    static const kit_color flames[] = {CINNABAR, FLAME, GOLD, SILK};
+    for (int layer = 0; layer < 4; layer++) {
+        const float reach = 26 - 7.5f * (float)layer;
+        for (int puff = 0; puff < 7; puff++) {
+            const kit_point at = polar(reach * (puff % 2 ? 0.8f : 1), 0.9f * (float)puff + (float)layer);
+            const float radius = 13 - 1.7f * (float)layer;
+            kit_paint_ellipse(&fireball, ((kit_ink){.color = flames[layer], .blur = 2}), at.x, at.y, radius,
+                              radius);
+        }
+    }
+    art->fireball = fireball.picture;
 
     kit_sketch ice = sketch_round(atlas, 26);
     const kit_ink crystal = {

@@ -5,8 +5,8 @@
 enum {
     MOST_EFFECTS = 700,
     MOST_PARTICLES =
-        450,          /* of those, so that there is room left for the ones that tell the player something */
-    MOST_BLASTS = 10, /* at once, since light adds up to a white screen */
+        450,         /* of those, so that there is room left for the ones that tell the player something */
+    MOST_BLASTS = 8, /* at once, since light adds up to a white screen */
     LIGHTNING_KINKS = 5,
 };
 
@@ -94,8 +94,9 @@ static void draw_lightning(Scene *scene, const Effect *effect, float left, keel_
         vec3s to = add_scaled(effect->position, effect->vector, (float)kink / LIGHTNING_KINKS);
         for (int axis = 0; axis < 3 && kink < LIGHTNING_KINKS; axis++)
             to.raw[axis] += keel_random_range(random, -KINK_METRES, KINK_METRES);
-        scene_shine(scene, scene_streak(scene, from, to, 8, LAYER_EFFECTS), effect->color, 0.55f * left);
-        scene_shine(scene, scene_streak(scene, from, to, 2, LAYER_EFFECTS), WHITE, 1.5f * left);
+        scene_shine(scene, scene_streak(scene, from, to, 8, LAYER_EFFECTS), effect->color, 0.45f * left);
+        scene_shine(scene, scene_streak(scene, from, to, 2, LAYER_EFFECTS),
+                    kit_color_mix(effect->color, WHITE, 0.6f), 1.5f * left);
         from = to;
     }
 }
@@ -119,10 +120,11 @@ static void draw_effect(Scene *scene, const Effect *effect, float age, keel_rand
         break;
     case LOOK_BLAST:
         scene_shine(scene, scene_decal(scene, &art->shock, place, grown), effect->color, 0.8f * left);
-        scene_shine(scene, scene_flare(scene, &art->glow, place, 0.9f * grown), effect->color, left);
-        sprite = scene_flare(scene, &art->star, place, 0.6f * effect->metres * left * left);
+        scene_shine(scene, scene_flare(scene, &art->glow, place, 0.9f * grown), effect->color, 0.5f * left);
+        sprite = scene_flare(scene, &art->fireball, place, 0.45f * grown);
+        sprite.layer = LAYER_TRAILS;
         sprite.rotation = angle;
-        scene_shine(scene, sprite, GOLD, left);
+        scene_stain(scene, sprite, WHITE, 2.2f * left - 0.6f);
         break;
     case LOOK_WAVE:
         scene_shine(scene, scene_decal(scene, &art->shock, place, grown), effect->color, left);

@@ -10,8 +10,8 @@
 #include "view/effects/effects.h"
 
 enum {
-    MOST_CUTS = 6, /* that are shown, of those in a frame */
-    MOST_ARCS = 8,
+    MOST_CUTS = 3, /* that are shown, of those in a frame */
+    MOST_ARCS = 4,
 };
 
 /* In pixels. */

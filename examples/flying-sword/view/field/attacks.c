@@ -14,11 +14,11 @@ enum {
 static const float APPEARING_SECONDS = 0.25f;
 static const float CONE_TIP = 4; /* metres ahead of the player */
 static const float CONE_METRES = 6.5f;
-static const float CONE_BREADTH = 1.7f;
+static const float CONE_BREADTH = 2.2f;
 static const float FAN_METRES = 3.6f;
 static const float FAN_STEP = 0.2f;
 
-/* The camera follows the player between ticks, so it knows best where he is seen. */
+/* The camera follows the player between ticks, so it knows best where the figure is seen. */
 static vec3s player_at(const Scene *scene, float height)
 {
     return at_height(scene->camera->focus, height);
@@ -39,7 +39,7 @@ static void draw_cone(Scene *scene, vec3s tip, vec3s direction, float metres, fl
     point_along(&cone, direction, 0);
     scene_shine(scene, cone, color, 0.9f);
     scene_shine(scene, scene_flare(scene, &scene->art->glow, fixed_at(tip), 1.2f), color, 0.8f);
-    scene_shine(scene, scene_flare(scene, &scene->art->star, fixed_at(tip), 0.7f), WHITE, 1);
+    scene_shine(scene, scene_flare(scene, &scene->art->star, fixed_at(tip), 0.5f), WHITE, 1);
 }
 
 KEEL_SYSTEM(draw_focus, (service_write, Scene, scene), (read, Focus, focus), (read, Arsenal, arsenal),
@@ -80,13 +80,13 @@ KEEL_SYSTEM(draw_formation, (service_write, Scene, scene), (read, Formation, for
                 0.16f * strength);
     scene_shine(scene, scene_decal(scene, &art->hoop, fixed_at(centre), 1.06f * radius), GOLD,
                 0.4f * strength);
-    scene_shine(scene, scene_decal(scene, &art->seal, fixed_at(centre), 2.7f), GOLD, 0.55f * strength);
+    scene_shine(scene, scene_decal(scene, &art->seal, fixed_at(centre), 2.7f), GOLD, 0.35f * strength);
 
     vec3s from = glms_vec3_add(centre, formation_offset(tuning, formation->pattern, 0));
     for (int stroke = 1; stroke <= PATTERN_STROKES; stroke++) {
         const float along = (float)stroke / PATTERN_STROKES;
         const vec3s to = glms_vec3_add(centre, formation_offset(tuning, formation->pattern, along));
-        draw_beam(scene, from, to, 3, LAYER_WARNINGS, GOLD, 0.85f * strength);
+        draw_beam(scene, from, to, 2.5f, LAYER_WARNINGS, GOLD, 0.5f * strength);
         from = to;
     }
 }
@@ -97,8 +97,9 @@ KEEL_SYSTEM(draw_fusion, (service_write, Scene, scene), (read, Player, player), 
     const vec3s centre = player_at(scene, CUTTING_HEIGHT);
     const vec3s tip = add_scaled(centre, player->facing, CONE_TIP);
     const float wake = fminf(arsenal->seconds * tuning->fusion.speed, CONE_METRES);
-    draw_cone(scene, tip, player->facing, CONE_METRES, CONE_BREADTH, GOLD);
-    draw_cone(scene, tip, player->facing, CONE_TIP + wake, CONE_BREADTH / 2, JADE);
+    draw_beam(scene, add_scaled(centre, player->facing, -wake), centre, 9, LAYER_TRAILS, GOLD, 0.25f);
+    draw_cone(scene, tip, player->facing, CONE_METRES, CONE_BREADTH, EMBER);
+    draw_cone(scene, tip, player->facing, CONE_TIP + wake, 0.8f * CONE_BREADTH, GOLD);
 
     /* Rings run back from the tip and widen, as the thread of a drill seems to. */
     for (int i = 0; i < CONE_RINGS; i++) {
@@ -126,7 +127,7 @@ KEEL_SYSTEM(draw_recall, (service_write, Scene, scene), (read, Player, player), 
         ray.scale.y /= 6;
         ray.layer = LAYER_TRAILS;
         point_along(&ray, outwards, 0);
-        scene_shine(scene, ray, JADE, 0.7f * strength);
+        scene_shine(scene, ray, JADE, 0.45f * strength);
     }
     const float inwards = 1 - fmodf(2 * progress, 1);
     scene_shine(scene, scene_decal(scene, &scene->art->shock, fixed_at(centre), 1 + 5 * inwards), JADE,

@@ -25,8 +25,8 @@ KEEL_QUERY(Chargers, (read, Charge, charge), (read, keel_collider, body), (read,
            (read, Previous, previous));
 KEEL_QUERY(Wraiths, (read, Aura, aura), (read, Health, health), (read, Position, position),
            (read, Previous, previous));
-KEEL_QUERY(Burning, (read, Marked, marked), (read, keel_collider, body), (read, Position, position),
-           (read, Previous, previous));
+KEEL_QUERY(Burning, (read, Marked, marked), (without, Boss), (read, keel_collider, body),
+           (read, Position, position), (read, Previous, previous));
 
 static void pose_golem(Scene *scene, kit_sprite *figure, const Charge *charge)
 {
@@ -34,7 +34,7 @@ static void pose_golem(Scene *scene, kit_sprite *figure, const Charge *charge)
     if (charge->step == CHARGE_WINDING_UP) {
         figure->picture = &scene->art->rearing_golem;
         figure->at.x += 2 * wave(scene->clock, 14, 0);
-        figure->tint = kit_color_mix(WHITE, FLAME, 0.45f);
+        figure->tint = kit_color_mix(WHITE, FLAME, 0.25f);
     } else if (charge->step == CHARGE_RUSHING) {
         figure->rotation = RUSHING_LEAN * across;
     } else if (charge->step == CHARGE_RESTING) {
@@ -45,7 +45,7 @@ static void pose_golem(Scene *scene, kit_sprite *figure, const Charge *charge)
 
 static void draw_frost(Scene *scene, kit_sprite figure, Place place, float radius)
 {
-    scene_shine(scene, figure, AZURE, 0.55f);
+    scene_shine(scene, figure, AZURE, 0.4f);
     kit_sprite ice = scene_decal(scene, &scene->art->ice, place, radius);
     ice.scale.y = ice.scale.x;
     ice.layer = LAYER_FIGURES;
@@ -64,7 +64,7 @@ KEEL_SYSTEM(draw_enemies, (batch, Bodies, batch), (service_write, Scene, scene),
         const float radius = batch.body.radius[i];
         kit_draw(scene->canvas, scene_shadow(scene, place, 1.15f * radius));
         if (batch.empowered.seconds)
-            scene_shine(scene, scene_decal(scene, &scene->art->shock, place, 1.5f * radius), CURSE, 0.9f);
+            scene_shine(scene, scene_decal(scene, &scene->art->shock, place, 1.4f * radius), CURSE, 0.6f);
 
         /* Its index puts each one out of step with the others. */
         const size_t pose = (run->ticks / POSE_TICKS[kind] + keel_index(batch.entities[i])) % POSES;
@@ -78,11 +78,11 @@ KEEL_SYSTEM(draw_enemies, (batch, Bodies, batch), (service_write, Scene, scene),
         if (batch.chilled.seconds)
             draw_frost(scene, figure, place, radius);
 
-        /* Adding its own light to it, twice, turns a figure nearly white. */
+        /* Adding its own light to it whitens a figure. The tough are cut so often that theirs must be faint.
+         */
         const uint64_t wounded = batch.health.wounded_tick[i];
         const float flash = wounded ? 1 - (float)(run->ticks - wounded) / FLASH_TICKS : 0;
-        scene_shine(scene, figure, WHITE, flash);
-        scene_shine(scene, figure, WHITE, flash);
+        scene_shine(scene, figure, WHITE, kind < ENEMY_GOLEM ? flash : 0.45f * flash);
     }
 }
 

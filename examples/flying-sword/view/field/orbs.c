@@ -17,7 +17,7 @@ KEEL_SYSTEM(draw_orbs, (batch, Orbs, batch), (service_write, Scene, scene))
         if (!camera_sees(scene->camera, place.now, SIGHT_MARGIN))
             continue;
         const bool heals = batch.orb.kind[i] == ORB_HEALTH;
-        const float size = heals ? 1.15f : fminf(0.55f + 0.2f * sqrtf((float)batch.orb.points[i]), 1.6f);
+        const float size = heals ? 1.15f : fminf(0.7f + 0.2f * sqrtf((float)batch.orb.points[i]), 1.6f);
 
         kit_sprite orb = scene_figure(scene, heals ? &scene->art->peach : &scene->art->gem, place);
         orb.scale = (kit_point){size, size};

@@ -1,4 +1,4 @@
-/* The cultivator, with a gesture for each stance, in a pool of light that makes him easy to find. */
+/* The cultivator, with a gesture for each stance, in a pool of light that is easy to find. */
 #include "simulation/player.h"
 
 #include "simulation/attacks.h"
@@ -64,7 +64,7 @@ KEEL_SYSTEM(draw_player, (batch, Players, batch), (service_write, Scene, scene),
         if (!fallen && wounded && run->ticks - wounded < HURT_TICKS)
             figure.tint = kit_color_mix(CINNABAR, WHITE, (float)(run->ticks - wounded) / HURT_TICKS);
 
-        /* Over everything on the field, since he must never be lost in a crowd. */
+        /* Over everything on the field, since the player must never be lost in a crowd. */
         figure.layer = LAYER_NUMBERS;
         figure.depth = -INFINITY;
         kit_draw(scene->canvas, figure);

@@ -112,9 +112,10 @@ KEEL_SYSTEM(draw_attack_bar, (service_write, Scene, scene), (service_write, Acti
 {
     const Moment *refused = refusals->of_stance;
     const int32_t taken = stance->current;
-    kit_sprite shade = round_sprite(&scene->art->glow, (kit_point){MIDDLE, SCREEN_HEIGHT - 30}, 6 * SPACING);
-    shade.scale.y /= 3;
-    scene_stain(scene, shade, INK, 1);
+    kit_sprite shade =
+        round_sprite(&scene->art->blot, (kit_point){MIDDLE, SCREEN_HEIGHT - 10}, 4.2f * SPACING);
+    shade.scale.y /= 2.9f;
+    scene_stain(scene, shade, INK, 0.6f);
 
     draw_slot(scene, actions,
               (Slot){ACTION_FOCUS, "Focus", AZURE, readiness(player->mana, tuning->focus.least_mana),

@@ -16,6 +16,7 @@ enum {
 };
 
 static const float LOW_HEALTH = 0.3f;
+static const float SHADE_HEIGHT = 240;
 static const float NEWS_SECONDS = 3;
 static const kit_point LEVEL_CENTRE = {54, 54};
 static const kit_rectangle HEALTH_BAR = {98, 26, 230, 16};
@@ -49,14 +50,20 @@ KEEL_SYSTEM(draw_edges, (service_write, Scene, scene), (read, Player, player), (
     const float hurt = health.wounded_tick ? 1 - (float)(run->ticks - health.wounded_tick) / HURT_TICKS : 0;
     const bool low = (float)health.left < LOW_HEALTH * (float)health.full;
     const float red = fmaxf(hurt, low ? 0.6f + 0.25f * wave(scene->clock, 1.2f, 0) : 0);
-    draw_vignette(scene, kit_color_mix(INK, DARK_CINNABAR, red), 0.8f);
+    draw_vignette(scene, kit_color_mix(INK, DARK_CINNABAR, 0.7f * red), 0.8f);
+
+    /* Shade along the top, so that the HUD can be read over a crowd. */
+    kit_sprite shade = round_sprite(&scene->art->glow, (kit_point){MIDDLE, 0}, SHADE_HEIGHT);
+    shade.scale.x *= 100;
+    shade.layer = LAYER_VIGNETTE;
+    scene_stain(scene, shade, INK, 1);
 }
 
 static void draw_gauge(Scene *scene, kit_rectangle bar, const char *name, float left, float full,
                        kit_color color)
 {
     draw_bar(scene, bar, full > 0 ? left / full : 0, color);
-    draw_text(scene, aligned(KIT_ALIGN_LEFT, bar.x + bar.width + 9, bar.y + bar.height / 2, TEXT_SMALL, MIST),
+    draw_text(scene, aligned(KIT_ALIGN_LEFT, bar.x + bar.width + 9, bar.y + bar.height / 2, TEXT_SMALL, SILK),
               "%.0f %s", (double)floorf(left), name);
 }
 

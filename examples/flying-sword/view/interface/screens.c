@@ -125,7 +125,7 @@ KEEL_SYSTEM(draw_ending, (service_write, Scene, scene), (service_write, Actions,
 {
     const bool won = phase->current == PHASE_VICTORY;
     const kit_color color = won ? GOLD : CINNABAR;
-    dim_field(scene, won ? WITH_ALPHA(INK, 0xb8) : 0x16080ec0);
+    dim_field(scene, won ? WITH_ALPHA(INK, 0xd4) : 0x12070cd8);
     draw_heading(scene, 120, TEXT_TITLE, won ? "Victory" : "Defeat", color);
     if (won)
         draw_text(scene, centred(MIDDLE, 208, TEXT_BODY, SILK), "%s is no more, and the courtyard is quiet.",
@@ -141,7 +141,7 @@ KEEL_SYSTEM(draw_ending, (service_write, Scene, scene), (service_write, Actions,
         const kit_point fanned = {centre.x + 76 * cosf(angle), centre.y + 14 + 76 * sinf(angle)};
         const kit_point planted = {centre.x + 34 * (float)i, centre.y + 26 + 9 * (float)(i * i % 3)};
         draw_sword_icon(scene, won ? fanned : planted, won ? angle : GLM_PI_2f + 0.12f * (float)(i * 5 % 3),
-                        1, won ? WHITE : ASH);
+                        1, won ? WHITE : MIST);
     }
     kit_draw(scene->canvas,
              (kit_sprite){.picture = &scene->art->cultivator[won ? GESTURE_CALLING : GESTURE_GUIDING][0],

@@ -14,7 +14,7 @@ static const char LANDSCAPE[] = "landscape";
 static const kit_point MOON = {900, 300};
 static const float MOON_RADIUS = 178;
 static const kit_point PEAK = {900, 452};
-static const float TEXT_X = 340;
+static const float TEXT_X = 320;
 
 typedef struct Title {
     keel_assets *assets;
@@ -89,7 +89,8 @@ static void draw_stars(Scene *scene, float seconds)
         at.x = keel_random_range(&random, 0, SCREEN_WIDTH);
         at.y = keel_random_range(&random, 0, 390);
         const kit_sprite star = round_sprite(&scene->art->star, at, keel_random_range(&random, 2, 5));
-        if (hypotf(at.x - MOON.x, at.y - MOON.y) > MOON_RADIUS)
+        const bool behind_text = at.x < 2 * TEXT_X && at.y > 150;
+        if (!behind_text && hypotf(at.x - MOON.x, at.y - MOON.y) > MOON_RADIUS)
             scene_shine(scene, star, MIST, 0.6f + 0.4f * sinf(seconds + (float)i));
     }
 }
@@ -97,7 +98,7 @@ static void draw_stars(Scene *scene, float seconds)
 static void draw_tableau(Scene *scene, float seconds)
 {
     const Art *art = scene->art;
-    kit_sprite seal = round_sprite(&art->seal, MOON, MOON_RADIUS - 10);
+    kit_sprite seal = round_sprite(&art->seal, MOON, MOON_RADIUS - 34);
     seal.rotation = -0.05f * seconds;
     scene_stain(scene, seal, DEEP_JADE, 0.35f);
     for (int i = 0; i < WHEEL_SWORDS; i++) {
@@ -108,7 +109,7 @@ static void draw_tableau(Scene *scene, float seconds)
                                              .at = at,
                                              .scale = {1.45f, 1.45f},
                                              .rotation = angle,
-                                             .fade = (at.y - PEAK.y + 30) / 60,
+                                             .fade = (at.y - PEAK.y + 10) / 40,
                                              .layer = LAYER_INTERFACE});
     }
     kit_draw(scene->canvas, (kit_sprite){.picture = &art->cultivator[GESTURE_GUIDING][0],
