@@ -2,6 +2,7 @@
 #include "arena.h"
 
 #include "data/load_tuning.h"
+#include "kit/canvas.h"
 #include "kit/notice.h"
 #include "kit/rewind.h"
 #include "simulation/autoplay.h"

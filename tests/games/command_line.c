@@ -3,7 +3,9 @@
 
 #include <stb_image.h>
 
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 TestSuite(command_line, .init = enter_folder, .fini = leave_folder);
 
@@ -26,7 +28,7 @@ static void assert_screenshot(const char *path)
             pale += greys[y * width + x] > PALE;
     }
     cr_assert_gt(pale, NEAR * NEAR / 2);
-    cr_assert_lt(greys[0], DARK);
+    cr_assert_lt(greys[(size_t)(height - 1) * (size_t)width], DARK);
     stbi_image_free(greys);
 }
 
@@ -43,9 +45,48 @@ Test(command_line, a_headless_run_scores_and_has_one_hash_on_any_threads)
 
 Test(command_line, a_headless_run_ends_at_the_defeat)
 {
-    summary whole = play("--headless --ticks 100000");
-    cr_assert_gt(whole.ticks, 3600);
-    cr_assert_lt(whole.ticks, 100000);
+    write_file("frail.json", "{\"player\": {\"health\": 1, \"speed\": 0.1}, \"swords\": {\"at_first\": 0}}");
+    summary whole = play("--headless --ticks 100000 --tuning frail.json");
+    cr_assert_gt(whole.ticks, 60);
+    cr_assert_lt(whole.ticks, 3600);
+}
+
+static void assert_tuning_refused(const char *cause)
+{
+    outcome result = run("--headless --ticks 1 --tuning mine.json");
+    assert_outcome(result, 1, "mine.json");
+    assert_outcome(result, 1, cause);
+    cr_assert_null(strstr(result.text, "hash="));
+}
+
+Test(command_line, a_missing_or_bad_tuning_file_is_named_with_the_cause)
+{
+    assert_tuning_refused("No such file");
+    write_file("mine.json", "{\"player\":\n{\"health\": ");
+    assert_tuning_refused("end");
+    write_file("mine.json", "{\"player\": {\"helth\": 5}}");
+    assert_tuning_refused("helth");
+    write_file("mine.json", "{\"player\": {\"health\": -5}}");
+    assert_tuning_refused("player.health");
+}
+
+Test(command_line, the_stress_scene_can_be_drawn)
+{
+    cr_assert_geq(play("--headless --stress --ticks 20 --screenshot shot.png").entities, 22000);
+    cr_assert_gt(size_of_file("shot.png"), 0);
+}
+
+Test(command_line, it_needs_no_file_from_its_working_folder)
+{
+    summary here = play("--headless --ticks 60");
+    char flags[TEXT_CAPACITY];
+    char *folder = getcwd(NULL, 0);
+    snprintf(flags, sizeof flags, "--headless --ticks 60 --screenshot '%s/shot.png'", folder);
+    cr_assert_eq(chdir("/"), 0);
+    cr_assert_eq(play(flags).hash, here.hash);
+    cr_assert_eq(chdir(folder), 0);
+    assert_screenshot("shot.png");
+    free(folder);
 }
 
 Test(command_line, a_screenshot_shows_the_game_and_leaves_the_hash_alone)
@@ -74,9 +115,10 @@ Test(command_line, with_no_display_it_says_so_and_plays_a_minute_headless)
 
 Test(command_line, help_lists_every_flag_and_plays_nothing)
 {
-    static const char *const flags[] = {"--headless",  "--autoplay",        "--ticks N",     "--seed N",
-                                        "--threads N", "--screenshot FILE", "--record FILE", "--replay FILE",
-                                        "--sync-test", "--save-file FILE",  "--help"};
+    static const char *const flags[] = {"--headless",   "--autoplay",        "--ticks N",     "--seed N",
+                                        "--threads N",  "--screenshot FILE", "--record FILE", "--replay FILE",
+                                        "--sync-test",  "--save-file FILE",  "--help",        "--stress",
+                                        "--tuning FILE"};
     outcome result = run("--help");
     cr_assert_eq(result.status, 0);
     cr_assert_null(strstr(result.text, "hash="));

@@ -1,19 +1,70 @@
-/* The game is the same whoever watches. */
+/* The game is the same whoever watches, and whatever it comes to can be drawn and heard. */
 #include "arena.h"
 
-Test(determinism, drawing_at_any_rate_changes_nothing)
+#include "kit/mixer.h"
+#include "simulation/boss.h"
+
+/* A whole run in about a minute, with every kind of enemy and every element from the start. */
+static Tuning hasty_tuning(void)
 {
-    arena *unseen = arena_open((arena_desc){0});
-    arena *seen = arena_open((arena_desc){.with_view = true});
-    for (int tick = 0; tick < 15 * SECOND; tick++) {
+    Tuning tuning = standard_tuning();
+    tuning.player.unkillable = true;
+    tuning.waves.first_threat = 40;
+    tuning.enemies.golem.first_wave = tuning.enemies.wraith.first_wave = 1;
+    tuning.upgrades.lightning.first_rank = tuning.upgrades.metal.first_rank = 1;
+    tuning.upgrades.fire.first_rank = tuning.upgrades.frost.first_rank = 1;
+    tuning.boss.arrival_seconds = 30;
+    tuning.enemies.boss.health = 8000;
+    return tuning;
+}
+
+Test(determinism, drawing_a_whole_run_at_any_rate_changes_nothing)
+{
+    const Tuning tuning = hasty_tuning();
+    arena *unseen = arena_open((arena_desc){.tuning = &tuning});
+    arena *seen = arena_open((arena_desc){.tuning = &tuning, .with_view = true});
+    const keel_mode *phase = keel_mode_of(seen->game, Phase);
+    for (int tick = 0; tick < 300 * SECOND && phase->current != PHASE_VICTORY; tick++) {
         arena_autoplay(unseen, 1);
         arena_autoplay(seen, 1);
         for (int frame = 0; frame < tick % 3; frame++)
             keel_game_render(seen->game);
     }
+    cr_assert(keel_game_render(seen->game));
 
-    cr_assert_gt(keel_state(seen->game, Progress)->kills, 0);
+    cr_assert_eq(phase->current, PHASE_VICTORY);
     cr_assert_eq(keel_game_hash(seen->game), keel_game_hash(unseen->game));
     arena_close(unseen);
     arena_close(seen);
+}
+
+static float loudest_in_a_second(arena *arena)
+{
+    static float samples[2 * KIT_SAMPLE_RATE];
+    cr_assert(keel_game_render(arena->game));
+    kit_mixer_render(keel_service(arena->game, kit_mixer), samples, KIT_SAMPLE_RATE);
+    float loudest = 0;
+    for (size_t i = 0; i < sizeof samples / sizeof samples[0]; i++)
+        loudest = fmaxf(loudest, fabsf(samples[i]));
+    return loudest;
+}
+
+Test(sound, quiet_music_plays_under_the_sounds_of_a_fight_and_stops_at_its_end)
+{
+    const Tuning tuning = unarmed_tuning();
+    arena *arena = arena_open((arena_desc){.tuning = &tuning, .with_view = true});
+    loudest_in_a_second(arena); /* the chime that opens a run */
+    const float music = loudest_in_a_second(arena);
+    cr_assert(music > 0.02f && music < 0.25f, "%f", music);
+
+    cr_assert(keel_emit(arena->game, BossAttacked, .attack = BOSS_SLAM, .aim = {{9, 0, 9}}));
+    cr_assert_gt(loudest_in_a_second(arena), 2 * music);
+
+    keel_request_mode(keel_game_modes(arena->game), Phase, PHASE_DEFEAT);
+    arena_play(arena, 1);
+    cr_assert_gt(loudest_in_a_second(arena), music);
+    for (int second = 0; second < 4; second++)
+        loudest_in_a_second(arena);
+    cr_assert_lt(loudest_in_a_second(arena), 0.001f);
+    arena_close(arena);
 }

@@ -7,6 +7,7 @@
 #include "data/load_tuning.h"
 #include "flying_sword.h"
 #include "kit/notice.h"
+#include "simulation/controls.h"
 #include "simulation/flow.h"
 #include "simulation/player.h"
 #include "simulation/simulation.h"
@@ -99,10 +100,18 @@ static void install(keel_builder *builder)
     keel_add_system(builder, KEEL_RENDER, follow_script);
 }
 
+static void play_past_the_title(keel_game *game, const kit_devices *devices)
+{
+    flying_sword.play(game, devices);
+    if (keel_game_tick(game) == 0)
+        keel_set_input(game, Controls, .confirm = true);
+}
+
 static outcome run_script(kit_host_desc game, const char *flags, const step *steps)
 {
     static const keel_module scripted_view = {"scripted_view", install, NULL};
     game.view = &scripted_view;
+    game.play = play_past_the_title;
     game.screen = (kit_screen){SMALL_SCREEN, SMALL_SCREEN, 0};
     game.may_be_unseen = true;
     memset(&script, 0, sizeof script);
@@ -238,7 +247,7 @@ Test(keyboard, a_defeat_waits_to_be_rewound_or_begun_again)
         [WAIT] = {0, FRAMES, 30},
         [REWIND] = {SDL_SCANCODE_BACKSPACE, TICKS_BACK, 15},
         [LOSE_AGAIN] = {0, DEFEAT, 0},
-        [BEGIN] = {SDL_SCANCODE_RETURN, TICKS_ON, 1},
+        [BEGIN] = {SDL_SCANCODE_RETURN, TICKS_ON, 2},
         {0},
     };
     kit_host_desc hopeless = flying_sword;

@@ -6,20 +6,30 @@ if not get_variable('with_games', false)
   subdir_done()
 endif
 
-test_games = executable('test-games',
-  files(
-    'arena.c',
-    'command_line.c',
-    'determinism.c',
-    'keyboard.c',
-    'program.c',
-    'replays.c',
-    'rewind.c',
-    'view.c',
-  ),
-  c_args: ['-D_GNU_SOURCE', '-DFLYING_SWORD="@0@"'.format(flying_sword.full_path())],
+games_arguments = ['-D_GNU_SOURCE', '-DFLYING_SWORD="@0@"'.format(flying_sword.full_path())]
+foreach tool : ['Xvfb', 'xdotool']
+  found = find_program(tool, required: false)
+  games_arguments += '-D@0@="@1@"'.format(tool.to_upper(), found.found() ? found.full_path() : '')
+endforeach
+
+games_fixtures = static_library('games-fixtures', 'arena.c', 'program.c',
+  c_args: games_arguments,
   include_directories: include_directories('..'),
-  dependencies: [sword_view_dep, stb, criterion],
+  dependencies: [sword_view_dep, criterion],
 )
 
-test('games', test_games, depends: flying_sword, timeout: 600)
+# Each test that draws paints the art afresh, so they are spread over several programs.
+foreach name, sources : {
+  'games': files('command_line.c', 'replays.c'),
+  'games-keys': files('controls.c', 'keyboard.c'),
+  'games-view': files('determinism.c', 'rewind.c', 'view.c'),
+  'games-window': files('window.c'),
+}
+  test_games = executable('test-' + name, sources,
+    c_args: games_arguments,
+    include_directories: include_directories('..'),
+    link_with: games_fixtures,
+    dependencies: [sword_view_dep, stb, criterion],
+  )
+  test(name, test_games, depends: flying_sword, timeout: 900)
+endforeach

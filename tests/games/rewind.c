@@ -2,6 +2,7 @@
 #include "arena.h"
 #include "program.h"
 
+#include "kit/canvas.h"
 #include "kit/notice.h"
 #include "kit/quicksave.h"
 #include "kit/rewind.h"
@@ -101,6 +102,25 @@ Test(rewind, shows_the_trails_as_they_were_and_takes_back_later_sparks)
     cr_assert_neq(checksum_of_frame(arena), frame);
 
     cr_assert(kit_rewind(arena->game, 2 * KEEL_SECOND + KEEL_MILLISECOND));
+    kit_notify(arena->game, 0, "%s", "");
+    cr_assert_eq(checksum_of_frame(arena), frame);
+    arena_close(arena);
+}
+
+Test(rewind, leaves_no_spark_number_shake_or_headline_behind)
+{
+    Tuning tuning = calm_tuning();
+    arena *arena = arena_open((arena_desc){.tuning = &tuning, .with_view = true});
+    play_and_draw(arena, 10);
+    uint32_t frame = checksum_of_frame(arena);
+
+    play_and_draw(arena, 1);
+    cr_assert(keel_emit(arena->game, Surge, 1));
+    cr_assert(keel_emit(arena->game, StanceRefused, STANCE_FOCUS));
+    cr_assert(keel_emit(arena->game, Wound, .damage = 9, .cause = CAUSE_ENEMY));
+    play_and_draw(arena, 5);
+
+    cr_assert(kit_rewind(arena->game, KEEL_SECOND / 10 + KEEL_MILLISECOND));
     kit_notify(arena->game, 0, "%s", "");
     cr_assert_eq(checksum_of_frame(arena), frame);
     arena_close(arena);

@@ -21,7 +21,7 @@ Test(camera, sees_a_square_as_a_diamond_twice_as_wide_as_it_is_high)
 
 Test(camera, picks_the_point_on_the_ground_that_it_drew_at_a_pixel)
 {
-    const Camera camera = {{{12, 0.8f, -30}}};
+    const Camera camera = {.focus = {{12, 0.8f, -30}}};
     const vec3s point = {{15, 0, -37}};
     cr_assert_lt(glms_vec3_distance(camera_pick(&camera, camera_project(&camera, point)), point), CLOSE);
 }
@@ -40,13 +40,13 @@ Test(camera, follows_the_player_between_ticks)
 
 Test(camera, cannot_see_enemies_arrive)
 {
-    const float largest_figure = 55; /* pixels from its centre */
+    const float largest_figure = 60; /* pixels from its centre */
     Tuning tuning = standard_tuning();
     tuning.waves.first_threat = 1000;
     arena *arena = arena_open((arena_desc){.tuning = &tuning});
     arena_play(arena, 1);
 
-    const Camera camera = {arena_position(arena, arena_player(arena))};
+    const Camera camera = {.focus = arena_position(arena, arena_player(arena))};
     entity_list enemies = arena_list(arena, Enemy);
     cr_assert_gt(enemies.count, 500);
     for (size_t i = 0; i < enemies.count; i++) {

@@ -6,9 +6,9 @@ static kit_picture paint_sword(kit_atlas *atlas, kit_color light)
 {
     kit_sketch sword = kit_atlas_sketch(atlas, (kit_rectangle){-38, -11, 76, 22});
     const kit_ink aura = {.color = WITH_ALPHA(light, 0x88), .blur = 9};
-    const kit_ink steel = {.color = light ? WHITE : ASH,
+    const kit_ink steel = {.color = light ? WHITE : MIST,
                            .outline = kit_color_mix(light | KIT_FULL, INK, 0.55f)};
-    const kit_color fittings = light ? GOLD : DARK_STONE;
+    const kit_color fittings = light ? GOLD : STONE;
     if (light) {
         kit_paint_line(&sword, aura, 11, {-6, 0}, {26, 0});
         kit_paint_polygon(&sword, flat(light), {-24, 0}, {-30, -2}, {-37, -1.5f}, {-33, 0.5f}, {-36, 3},
@@ -17,7 +17,7 @@ static kit_picture paint_sword(kit_atlas *atlas, kit_color light)
     kit_paint_line(&sword, outlined(light ? DARK_CINNABAR : NIGHT, 0), 2.8f, {-22, 0}, {-12, 0});
     kit_paint_ellipse(&sword, outlined(fittings, 0), -23, 0, 1.8f, 2);
     kit_paint_polygon(&sword, steel, {-12, -3.3f}, {22, -3}, {33, 0}, {22, 3}, {-12, 3.3f});
-    kit_paint_polygon(&sword, flat(light ? light : PALE_SLATE), {-12, 0}, {32, 0}, {22, 3}, {-12, 3.3f});
+    kit_paint_polygon(&sword, flat(light ? light : ASH), {-12, 0}, {32, 0}, {22, 3}, {-12, 3.3f});
     kit_paint_polygon(&sword, outlined(fittings, 0), {-14, -2.5f}, {-11.5f, -7}, {-11, -2.5f}, {-9, 0},
                       {-11, 2.5f}, {-11.5f, 7}, {-14, 2.5f});
     return sword.picture;

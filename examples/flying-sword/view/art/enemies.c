@@ -69,9 +69,9 @@ static void paint_golem_side(kit_sketch *golem, float side, float swing, bool re
                           {side * 46, -79}, {side * 62, -80}, {side * 69, -69}, {side * 65, -55});
         return;
     }
-    const float elbow = 8 + fist;
-    kit_paint_polygon(golem, rock, {side * 28, -20}, {side * 42, -18}, {side * 43, elbow},
-                      {side * 30, elbow});
+
+    kit_paint_polygon(golem, rock, {side * 28, -20}, {side * 42, -18}, {side * 43, 8 + fist},
+                      {side * 30, 8 + fist});
     kit_paint_polygon(golem, rock, {side * 28, 5 + fist}, {side * 45, 2 + fist}, {side * 50, 17 + fist},
                       {side * 43, 29 + fist}, {side * 29, 27 + fist}, {side * 25, 16 + fist});
 }

@@ -108,7 +108,8 @@ KEEL_SYSTEM(show_threats, (event_reader, ChargeStepped, steps), (event_reader, B
             start_burst(effects, effect_of(LOOK_SHARD, at_height(step->position, 0), ASH, 0.1f, 0.5f), 8, 5);
     }
     KEEL_EVENTS(Summoned, summoned, summonings)
-        start_effect(effects, effect_of(LOOK_PILLAR, summoned->position, ORCHID, 2.5f, 0.6f));
+        start_effect(effects,
+                     effect_of(LOOK_PILLAR, summoned->position, WITH_ALPHA(ORCHID, 0x90), 2.2f, 0.6f));
     KEEL_EVENTS(BossAttacked, attack, attacks) {
         if (attack->attack != BOSS_SLAM)
             continue;

@@ -10,6 +10,7 @@ enum {
 static const float SECONDS = 0.7f;
 static const float ADDING_SECONDS = 0.35f; /* from its start */
 static const kit_point ELBOW_ROOM = {58, 44};
+static const float CLEAR_METRES = 1.5f;
 static const float START_PIXELS = 42; /* above the wound */
 static const float RISE_PIXELS = 26;
 
@@ -56,7 +57,11 @@ KEEL_SYSTEM(count_wounds, (event_reader, Wound, wounds), (service_write, Numbers
                 (Number){clock->now, wound->victim, wound->position, -wound->damage, true};
             continue;
         }
-        Number *number = camera_sees(camera, wound->position, 0) ? number_for(numbers, clock, wound) : NULL;
+        const bool hides_player =
+            glms_vec3_norm(ground_offset(camera->focus, wound->position)) < CLEAR_METRES;
+        if (hides_player || !camera_sees(camera, wound->position, 0))
+            continue;
+        Number *number = number_for(numbers, clock, wound);
         if (number) {
             number->damage += wound->damage;
             number->critical |= wound->critical;

@@ -78,8 +78,7 @@ KEEL_SYSTEM(draw_formation, (service_write, Scene, scene), (read, Formation, for
                 0.3f * strength);
     scene_shine(scene, scene_decal(scene, &art->shock, fixed_at(centre), 1.06f * radius), GOLD,
                 0.16f * strength);
-    scene_shine(scene, scene_decal(scene, &art->hoop, fixed_at(centre), 1.06f * radius), GOLD,
-                0.4f * strength);
+
     scene_shine(scene, scene_decal(scene, &art->seal, fixed_at(centre), 2.7f), GOLD, 0.35f * strength);
 
     vec3s from = glms_vec3_add(centre, formation_offset(tuning, formation->pattern, 0));

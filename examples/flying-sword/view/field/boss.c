@@ -8,6 +8,7 @@ enum {
 };
 
 static const float HOVER_PIXELS = 14;
+static const float STANDING_OUT = 2; /* metres, within which servants in front of him do not hide him */
 static const kit_point HALO_OFFSET = {0, -92};
 static const kit_point RESTING_HAND = {128, 0};
 static const kit_point RAISED_HAND = {138, -125};
@@ -29,6 +30,7 @@ static void draw_king(Scene *scene, Place place, float menace, float flash, kit_
 {
     const Art *art = scene->art;
     kit_sprite body = scene_figure(scene, &art->boss, place);
+    body.depth += STANDING_OUT;
     body.at.y -= HOVER_PIXELS + 5 * wave(scene->clock, 0.4f, 0);
     kit_draw(scene->canvas, scene_shadow(scene, place, 2.1f));
     scene_shine(scene, scene_decal(scene, &art->glow, place, 7), color, 0.4f);
@@ -42,7 +44,7 @@ static void draw_king(Scene *scene, Place place, float menace, float flash, kit_
     scene_shine(scene, halo, color, 0.9f);
 
     kit_draw(scene->canvas, body);
-    scene_shine(scene, body, WHITE, 0.3f * flash);
+    scene_shine(scene, body, WHITE, 0.2f * flash);
 
     const float lift = glm_smoothstep(0, 0.4f, menace);
     for (int side = -1; side <= 1; side += 2) {

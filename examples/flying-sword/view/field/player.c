@@ -29,7 +29,7 @@ KEEL_QUERY(Players, (with, Cultivator), (read, Position, position), (read, Previ
 static void draw_footing(Scene *scene, const Player *player, Place place, float radius)
 {
     const Art *art = scene->art;
-    scene_shine(scene, scene_decal(scene, &art->glow, place, LIGHT_METRES), JADE, 0.22f);
+    scene_shine(scene, scene_decal(scene, &art->glow, place, LIGHT_METRES), JADE, 0.26f);
     scene_shine(scene, scene_decal(scene, &art->seal, place, SEAL_METRES), JADE, 0.4f);
     if (player->has_destination)
         scene_shine(scene, scene_decal(scene, &art->ring, fixed_at(player->destination), MARKER_METRES), GOLD,

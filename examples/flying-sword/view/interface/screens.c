@@ -128,7 +128,7 @@ KEEL_SYSTEM(draw_ending, (service_write, Scene, scene), (service_write, Actions,
     dim_field(scene, won ? WITH_ALPHA(INK, 0xd4) : 0x12070cd8);
     draw_heading(scene, 120, TEXT_TITLE, won ? "Victory" : "Defeat", color);
     if (won)
-        draw_text(scene, centred(MIDDLE, 208, TEXT_BODY, SILK), "%s is no more, and the courtyard is quiet.",
+        draw_text(scene, centred(MIDDLE, 208, TEXT_BODY, SILK), "%s has fallen, and the night is over.",
                   tuning->enemies.boss.name);
     else
         draw_text(scene, centred(MIDDLE, 208, TEXT_BODY, SILK), "Hold %s to turn back time, and try again.",

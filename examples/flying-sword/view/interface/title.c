@@ -1,5 +1,5 @@
 /* The title: the cultivator on a peak, against the moon. The landscape is too large for the atlas, so it is a
- * texture of its own, which is a counted asset. */
+ * texture of its own, a counted asset that is painted when it is first wanted. */
 #include "view/interface/widgets.h"
 
 #include <inttypes.h>
@@ -70,8 +70,8 @@ static void paint_landscape(kit_image *image)
 
 KEEL_SERVICE_INIT(init_title, Title, title, (view_assets, assets))
 {
-    *title = (Title){assets, keel_acquire(assets, kit_texture, LANDSCAPE)};
-    return title->landscape != 0;
+    title->assets = assets;
+    return true;
 }
 
 static void dispose_title(void *service)
@@ -118,10 +118,12 @@ static void draw_tableau(Scene *scene, float seconds)
                                          .layer = LAYER_INTERFACE});
 }
 
-KEEL_SYSTEM(draw_title, (service, Title, title), (service_write, Scene, scene),
+KEEL_SYSTEM(draw_title, (service_write, Title, title), (service_write, Scene, scene),
             (service_write, Actions, actions), (read, Progress, progress), (time, time), (frame, frame))
 {
     const float seconds = ((float)time->tick + frame->fraction) * time->step_seconds;
+    if (!title->landscape)
+        title->landscape = keel_acquire(title->assets, kit_texture, LANDSCAPE);
     const kit_picture landscape = kit_texture_picture(title->assets, title->landscape);
     kit_draw(
         scene->canvas,
