@@ -14,7 +14,8 @@ static const float EARSHOT = 1100; /* pixels from the centre of the screen */
 static const float SCALE_RATIOS[] = {1, 1.122f, 1.26f, 1.498f, 1.682f};
 
 /* clang-format off */
-static const kit_tone launch[] = {{KIT_NOISE, 1800, 4200, .seconds = 0.14f, .attack = 0.04f, .volume = 0.05f}};
+static const kit_tone launch[] = {
+    {KIT_NOISE, 1800, 4200, .seconds = 0.14f, .attack = 0.04f, .volume = 0.05f}};
 static const kit_tone cut[] = {
     {KIT_NOISE, 5200, 2200, .seconds = 0.07f, .volume = 0.16f},
     {KIT_BELL, 1760, .seconds = 0.12f, .volume = 0.05f}};
