@@ -187,6 +187,11 @@ static void begin_a_run(void)
     setenv("SDL_AUDIODRIVER", "dummy", 1);
     setenv("SDL_RENDER_DRIVER", "software", 1);
     setenv("SDL_FRAMEBUFFER_ACCELERATION", "0", 1);
+    /* The game is to leave the desktop's buses alone, and to free what libdbus would otherwise seem to leak.
+     */
+    setenv("DBUS_SESSION_BUS_ADDRESS", "disabled:", 1);
+    setenv("DBUS_SYSTEM_BUS_ADDRESS", "disabled:", 1);
+    setenv("SDL_SHUTDOWN_DBUS_ON_QUIT", "1", 1);
     write_file("calm.json", "{\"waves\": {\"most_enemies\": 0}, \"player\": {\"mana_recovery\": 0}}");
     game = start(
         (char *[]){FLYING_SWORD, "--tuning", "calm.json", "--save-file", "game.save", "--threads", "1", NULL},
