@@ -58,10 +58,11 @@ static void follow_tick(void *service)
 {
     keel_clock *clock = service;
     keel_time *time = &clock->time;
-    time->tick = keel_game_tick(clock->game);
-    time->now_ns = keel_time_of_tick(time, time->tick);
-    time->step_ns =
-        time->tick ? time->now_ns - keel_time_of_tick(time, time->tick - 1) : keel_time_of_tick(time, 1);
+    uint64_t tick = keel_game_tick(clock->game);
+    int64_t before = tick == time->tick + 1 || !tick ? time->now_ns : keel_time_of_tick(time, tick - 1);
+    time->tick = tick;
+    time->now_ns = keel_time_of_tick(time, tick);
+    time->step_ns = tick ? time->now_ns - before : keel_time_of_tick(time, 1);
 }
 
 static keel_clock *find_clock(const keel_game *game, const char *doing)

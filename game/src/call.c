@@ -143,18 +143,11 @@ static void end_batches(const routine *routine, size_t lanes)
         routine->lanes[lane]->handles.count = routine->lanes[lane]->spans.count = 0;
 }
 
-static void run_batch(void *context)
+void kg_call_run_batch(void *context)
 {
     keel_call *call = context;
     call->batch_index++;
     call->run(call, call->arguments);
-}
-
-keel_visit kg_routine_visit(routine *routine)
-{
-    keel_call *call = routine->lanes[0];
-    call->batch_index = SIZE_MAX;
-    return (keel_visit){routine->batch_query, call->batch, run_batch, call};
 }
 
 static inline void run_in_order(routine *routine)
@@ -162,7 +155,7 @@ static inline void run_in_order(routine *routine)
     keel_call *call = routine->lanes[0];
     begin(routine, 1);
     call->batch_index = SIZE_MAX;
-    keel_query_each(routine->batch_query, call->batch, run_batch, call);
+    keel_query_each(routine->batch_query, call->batch, kg_call_run_batch, call);
     routine->was_one_batch = call->batch_index + 1 <= 1;
     if (routine->hooks.count || routine->reserves)
         end_batches(routine, 1);

@@ -3,11 +3,6 @@
  * then no system can tell. It is for one thread: with more, each system's batches are shared out instead. */
 #include "system.h"
 
-enum {
-    /* A smaller world stays in the cache from one system to the next. */
-    LEAST_ENTITIES = 16384
-};
-
 /* Whether it has no effect, and sees no component, outside its batch. */
 static bool keeps_to_itself(const routine *routine)
 {
@@ -54,20 +49,24 @@ void kg_fusion_plan(keel_game *game)
     }
 }
 
-bool kg_fusion_run(system_entry *first)
+bool kg_fusion_pays(const keel_game *game)
 {
-    keel_game *game = first->body.game;
-    if (keel_world_count(game->world) < LEAST_ENTITIES || game->profiling || game->tracer.after_system)
-        return false;
+    /* A smaller world stays in the cache from one system to the next. */
+    enum {
+        LEAST_ENTITIES = 16384
+    };
+    return keel_world_count(game->world) >= LEAST_ENTITIES && !game->profiling && !game->tracer.after_system;
+}
 
+void kg_fusion_run(system_entry *first)
+{
     keel_visit visits[KEEL_MAX_VISITS];
     size_t count = 0;
     for (system_entry *system = first; system && count < KEEL_MAX_VISITS; system = system->fuses_with) {
         if (system != first && !(system->enabled && kg_system_is_due(system)))
             continue;
         system->has_run = system != first;
-        visits[count++] = kg_routine_visit(&system->body);
+        visits[count++] = routine_visit(&system->body);
     }
     keel_queries_each(visits, count);
-    return true;
 }

@@ -74,12 +74,15 @@ struct keel_game {
     bool resimulating;
     keel_tracer tracer;
     bool profiling;
+    bool fusing;      /* in this tick or frame */
     bool may_capture; /* though it is not the host's turn: a tracer or a `restored` callback is running */
     bool failed;      /* building */
     bool broken;      /* until a restore; atomic */
 
     ARRAY(keel_module) modules;
     ARRAY(stage) stages;
+    keel_stage first_tick_stage; /* those of one cadence are neighbours */
+    keel_stage last_tick_stage;
     ARRAY(gated_set) gated_sets;
     ARRAY(datum) data;
     ARRAY(declarations) declarations;

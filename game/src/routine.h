@@ -89,8 +89,18 @@ bool kg_function_check(keel_game *game, const keel_function *function, keel_func
 bool kg_routine_bind(routine *routine);
 /* Runs it on its arguments, or once for each batch. */
 bool kg_routine_run(routine *routine);
-/* One run of a batch routine that has no hooks, for someone else to make. */
-keel_visit kg_routine_visit(routine *routine);
+
+/* The visitor of a loop over its batches, whose context is the first lane. */
+void kg_call_run_batch(void *call);
+
+/* One run of a batch routine, without its hooks. */
+static inline keel_visit routine_visit(const routine *routine)
+{
+    keel_call *call = routine->lanes[0];
+    call->batch_index = SIZE_MAX;
+    return (keel_visit){routine->batch_query, call->batch, kg_call_run_batch, call};
+}
+
 void kg_routine_release(routine *routine);
 
 /* Adds to the routine's access, unless it is of a sort that the routine may not have. */

@@ -78,17 +78,13 @@ bool keel_builder_add_stage(keel_builder *builder, const char *name, const keel_
     return kg_keep_text(game, &fresh.name) && insert(game, position, fresh);
 }
 
-void kg_stages_run(keel_game *game, cadence cadence)
+/* With threads, errors are delivered after each stage. */
+static void run_one_by_one(keel_game *game, cadence cadence)
 {
-    bool renders = cadence == CADENCE_RENDER;
-    keel_turn before = game->turn;
-    game->turn = renders ? KEEL_TURN_RENDER : KEEL_TURN_SYSTEMS;
-    keel_world_lock(game->world);
-
     ARRAY_EACH(stage, game->stages) {
         if (stage->cadence != cadence || !stage->system_count)
             continue;
-        game->deferring = game->threaded && !renders;
+        game->deferring = game->threaded && cadence != CADENCE_RENDER;
         if (UNLIKELY(game->tracer.after_system) && cadence == CADENCE_TICK)
             kg_systems_trace(game, stage);
         else
@@ -97,7 +93,19 @@ void kg_stages_run(keel_game *game, cadence cadence)
         if (UNLIKELY(game->logged))
             kg_errors_deliver(game);
     }
+}
 
+void kg_stages_run(keel_game *game, cadence cadence)
+{
+    bool renders = cadence == CADENCE_RENDER;
+    keel_turn before = game->turn;
+    game->turn = renders ? KEEL_TURN_RENDER : KEEL_TURN_SYSTEMS;
+    game->fusing = kg_fusion_pays(game);
+    keel_world_lock(game->world);
+    if (cadence == CADENCE_TICK && !game->threaded && !game->tracer.after_system)
+        keel_scheduler_run_stages(game->scheduler, game->first_tick_stage, game->last_tick_stage);
+    else
+        run_one_by_one(game, cadence);
     keel_world_unlock(game->world);
     game->turn = before;
 }

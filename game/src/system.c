@@ -84,10 +84,28 @@ static void run_shared(void *const *arguments, void *context)
 {
     (void)arguments;
     system_entry *system = context;
-    if (system->has_run)
+    if (UNLIKELY(system->has_run))
         system->has_run = false;
-    else if (!system->fuses_with || !kg_fusion_run(system))
+    else if (UNLIKELY(system->body.game->fusing) && system->fuses_with)
+        kg_fusion_run(system);
+    else
         run_routine(&system->body);
+}
+
+/* For a batch system with one lane, whose parameters need no more than to be passed. A small game's tick is
+ * mostly these. */
+static void run_plain_batches(void *const *arguments, void *context)
+{
+    const system_entry *system = context;
+    keel_game *game = system->body.game;
+    if (UNLIKELY(game->fusing | game->threaded)) {
+        run_shared(arguments, context);
+        return;
+    }
+    const keel_visit visit = routine_visit(&system->body);
+    game->current = visit.context;
+    keel_query_each(visit.query, visit.batch, visit.visit, visit.context);
+    game->current = NULL;
 }
 
 static void run_exclusive(void *const *arguments, void *system)
@@ -223,11 +241,15 @@ static void schedule(keel_game *game, system_entry *system, access_list *access)
         return;
     stage->system_count++;
     const keel_system_desc *desc = &system->desc;
+    const routine *body = &system->body;
+    bool plain = body->batch_query && !body->hooks.count && !body->reserves;
     keel_scheduler_add_system(game->scheduler,
                               &(keel_scheduler_system_desc){
                                   .name = desc->name,
                                   .stage = stage->id,
-                                  .run = system->body.exclusive ? run_exclusive : run_shared,
+                                  .run = body->exclusive ? run_exclusive
+                                         : plain         ? run_plain_batches
+                                                         : run_shared,
                                   .context = system,
                                   .access = access->items,
                                   .access_count = access->count,
@@ -253,8 +275,13 @@ static void follow_scheduler(keel_game *game)
 
 void kg_systems_prepare(keel_game *game)
 {
-    ARRAY_EACH(stage, game->stages)
+    ARRAY_EACH(stage, game->stages) {
         stage->id = keel_scheduler_add_stage(game->scheduler, stage->name);
+        if (stage->cadence == CADENCE_TICK) {
+            game->first_tick_stage = game->first_tick_stage ? game->first_tick_stage : stage->id;
+            game->last_tick_stage = stage->id;
+        }
+    }
     ARRAY_EACH(system, game->systems)
         bind_system(game, *system);
 

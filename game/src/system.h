@@ -23,9 +23,10 @@ void kg_systems_prepare(keel_game *game);
 /* Runs a stage's systems one at a time, calling the tracer after each. */
 void kg_systems_trace(keel_game *game, const stage *stage);
 
-/* fusion.c. The second runs a system and those that fuse with it, or returns false if that would not pay. */
+/* fusion.c. The last runs a system and those that fuse with it. */
 void kg_fusion_plan(keel_game *game);
-bool kg_fusion_run(system_entry *first);
+bool kg_fusion_pays(const keel_game *game);
+void kg_fusion_run(system_entry *first);
 
 void kg_systems_release(keel_game *game);
 

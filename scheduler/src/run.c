@@ -168,25 +168,30 @@ static void run_plan(keel_scheduler *scheduler, stage_plan *plan)
         keel_si_profile_record(scheduler, plan);
 }
 
-static bool run_stage(keel_scheduler *scheduler, keel_stage stage)
+static bool run_stages(keel_scheduler *scheduler, keel_stage first, keel_stage last, const char *call)
 {
     if (!scheduler->prepared)
-        return keel_si_check_prepared(scheduler, "keel_scheduler_run");
-    if (stage == 0 || stage > scheduler->stages.count)
+        return keel_si_check_prepared(scheduler, call);
+    if (first == 0 || first > last || last > scheduler->stages.count)
         return keel_si_fail(&scheduler->on_error, KEEL_SCHEDULER_ERROR_UNKNOWN,
-                            "keel_scheduler_run: there is no stage %u; use one from keel_scheduler_add_stage",
-                            (unsigned)stage);
-    stage_plan *plan = &scheduler->stages.items[stage - 1].plan;
-    if (plan->call_count > 0) {
-        float_mode mode = keel_si_float_mode_reset();
-        run_plan(scheduler, plan);
-        keel_si_float_mode_restore(mode);
-    }
+                            "%s: there is no stage %u%s; use one from keel_scheduler_add_stage", call,
+                            (unsigned)(first ? last : first), first > last ? " after the first" : "");
+    float_mode mode = keel_si_float_mode_reset();
+    for (keel_stage stage = first; stage <= last; stage++)
+        if (scheduler->stages.items[stage - 1].plan.call_count > 0)
+            run_plan(scheduler, &scheduler->stages.items[stage - 1].plan);
+    keel_si_float_mode_restore(mode);
     return true;
 }
 
 bool keel_scheduler_run(keel_scheduler *scheduler, keel_stage stage)
 {
     return begin_activity(scheduler, RUNNING, __func__) &&
-           end_activity(scheduler, run_stage(scheduler, stage));
+           end_activity(scheduler, run_stages(scheduler, stage, stage, __func__));
+}
+
+bool keel_scheduler_run_stages(keel_scheduler *scheduler, keel_stage first, keel_stage last)
+{
+    return begin_activity(scheduler, RUNNING, __func__) &&
+           end_activity(scheduler, run_stages(scheduler, first, last, __func__));
 }

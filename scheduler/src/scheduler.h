@@ -108,9 +108,11 @@ bool keel_si_refuse(const keel_scheduler *scheduler, activity current, const cha
 /* Every call that changes a scheduler lies between these two. */
 static inline bool begin_activity(keel_scheduler *scheduler, activity next, const char *call)
 {
-    activity current = IDLE;
-    if (scheduler && atomic_compare_exchange_strong(&scheduler->activity, &current, next))
+    activity current = scheduler ? atomic_load_explicit(&scheduler->activity, memory_order_acquire) : IDLE;
+    if (scheduler && current == IDLE) {
+        atomic_store_explicit(&scheduler->activity, next, memory_order_relaxed);
         return true;
+    }
     keel_si_refuse(scheduler, current, call);
     return false;
 }

@@ -20,7 +20,7 @@ int rand_r(unsigned *seed)
 #endif
 
 /* Tests run in workers, which have this variable. The process that starts them leaks when one is skipped. */
-int __lsan_is_turned_off(void) // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): its hook
+int __lsan_is_turned_off(void) // NOLINT(bugprone-reserved-identifier): its hook
 {
     return getenv("BXFI_MAP") == NULL;
 }

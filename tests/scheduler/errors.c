@@ -85,6 +85,10 @@ FIXTURE_TEST(errors, an_unknown_stage_is_refused)
                    "there is no stage 0");
     expect_refusal(keel_scheduler_run(test.scheduler, 2), KEEL_SCHEDULER_ERROR_UNKNOWN,
                    "there is no stage 2");
+    expect_refusal(keel_scheduler_run_stages(test.scheduler, 1, 2), KEEL_SCHEDULER_ERROR_UNKNOWN,
+                   "keel_scheduler_run_stages: there is no stage 2");
+    expect_refusal(keel_scheduler_run_stages(test.scheduler, 1, 0), KEEL_SCHEDULER_ERROR_UNKNOWN,
+                   "there is no stage 0 after the first");
 }
 
 FIXTURE_TEST(errors, switching_an_unknown_name_is_refused)

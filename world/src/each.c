@@ -60,11 +60,12 @@ bool keel_query_each(keel_query *query, void *batch, void (*function)(void *cont
     const keel_world *world = query->world;
     uint64_t version = world_version(world);
     for (const match *match = kw_query_matches(query); match; match = match->next) {
-        for (uint32_t row = 0; row < match->table->count;) {
+        /* Written apart, the first chunk needs no arithmetic to find. */
+        uint32_t row = visit_chunk(visit, world, match, 0, version);
+        while (UNLIKELY(row && row < match->table->count))
             row = visit_chunk(visit, world, match, row, version);
-            if (UNLIKELY(!row))
-                return false;
-        }
+        if (UNLIKELY(!row))
+            return false;
     }
     if (UNLIKELY(world_version(world) != version))
         stamp_again(query, NULL, 0);

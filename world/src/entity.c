@@ -224,8 +224,11 @@ OUT_OF_LINE bool enable_any(keel_world *world, keel_entity entity, const keel_ty
 bool keel_entity_enable(keel_world *world, keel_entity entity, const keel_type *type, bool enabled)
 {
     place at;
-    const part *part = world_is_free(world) ? find_known_part(world, entity, type, &at) : NULL;
-    if (UNLIKELY(!part || !part->toggles || !part->plain))
+    uint64_t key = remembered_key(type);
+    if (UNLIKELY(!key || type_is_managed(type) || !world_is_free(world) || !locate(world, entity, &at)))
+        return enable_any(world, entity, type, enabled);
+    const part *part = table_probe(at.table, key);
+    if (UNLIKELY(!part->toggles))
         return enable_any(world, entity, type, enabled);
     switch_part(world, at, part, enabled);
     return true;

@@ -1,8 +1,8 @@
 /* A file is replaced by writing a temporary one beside it, syncing that, and renaming it over the old. */
-// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the platforms chose these names
+// NOLINTBEGIN(bugprone-reserved-identifier): the platforms chose these names
 #define _XOPEN_SOURCE 700
 #define _DARWIN_C_SOURCE
-// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+// NOLINTEND(bugprone-reserved-identifier)
 
 #include "file.h"
 

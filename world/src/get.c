@@ -44,10 +44,14 @@ OUT_OF_LINE bool get_any(const keel_world *world, keel_entity entity, const keel
 bool keel_entity_get(const keel_world *world, keel_entity entity, const keel_type *type, void *out)
 {
     place at;
-    const part *part = find_known_part(world, entity, type, &at);
-    if (UNLIKELY(!part || !part->words.count || !out))
+    uint64_t key = remembered_key(type);
+    if (UNLIKELY(!key || !out || !world || !locate(world, entity, &at)))
         return get_any(world, entity, type, out);
-    read_words(at, part, out);
+    const part *part = table_probe(at.table, key);
+    if (UNLIKELY(!part->words.count))
+        return get_any(world, entity, type, out);
+    /* The type has the same count, and need not wait for the entity to be found. */
+    copy_words(out, WORD, words_at(at, part), part->words.stride, type->size / WORD);
     return true;
 }
 
@@ -69,37 +73,58 @@ bool keel_entity_get_field(const keel_world *world, keel_entity entity, const ke
     return true;
 }
 
-/* Reads for as long as the entities are alive and in one table, where the component is `width` words. Returns
- * how many that was. The loop is short, so that the processor has many of its loads under way at once. */
-INLINE size_t get_run(const keel_world *world, const keel_entity *entities, size_t count, const table *table,
-                      const part *part, unsigned char *out, size_t width)
+enum {
+    GET_BLOCK = 128
+};
+
+/* Finds the first words of up to a block of entities, for as long as they are alive and in one table, and
+ * starts to fetch them. The loop is short, so that the processor has many of its loads under way at once. */
+INLINE size_t find_words(const keel_world *world, const keel_entity *entities, size_t count, const part *part,
+                         size_t width, const char **firsts)
 {
-    enum {
-        AHEAD = 24
-    };
     const size_t slot_limit = (size_t)index_page_count(&world->index) << PAGE_SHIFT;
     page *const *pages = index_pages(&world->index);
     const chunk_entry *chunks = world->chunks.items;
+    const table *table = part->table;
     const word_grid words = part->words;
-    size_t index = 0;
-    for (; index < count; index++, out += width * WORD) {
-        size_t later = index + AHEAD < count ? keel_index(entities[index + AHEAD]) : SIZE_MAX;
-        if (LIKELY(later < slot_limit))
-            __builtin_prefetch(&pages[later >> PAGE_SHIFT]->records[later & (PAGE_SLOTS - 1)]);
-
-        size_t slot = keel_index(entities[index]);
-        if (UNLIKELY(slot >= slot_limit))
-            break;
+    record records[GET_BLOCK];
+    size_t known = 0;
+    for (; known < count && keel_index(entities[known]) < slot_limit; known++) {
+        size_t slot = keel_index(entities[known]);
         const record *record = &pages[slot >> PAGE_SHIFT]->records[slot & (PAGE_SLOTS - 1)];
-        uint32_t location = __atomic_load_n(&record->location, __ATOMIC_RELAXED);
-        if (UNLIKELY(record->generation != keel_generation(entities[index]) || (location & VACANT) ||
+        records[known] =
+            (struct record){record->generation, __atomic_load_n(&record->location, __ATOMIC_RELAXED)};
+    }
+    for (size_t index = 0; index < known; index++) {
+        uint32_t location = records[index].location;
+        if (UNLIKELY(records[index].generation != keel_generation(entities[index]) || (location & VACANT) ||
                      chunks[location >> ROW_BITS].table != table))
-            break;
+            return index;
         const char *first = (const char *)chunks[location >> ROW_BITS].chunk + words.first +
                             (size_t)(location & (MAX_CHUNK_ROWS - 1)) * words.pitch;
-        copy_words(out, WORD, first, words.stride, width);
+        firsts[index] = first;
+        for (size_t word = 0; word < width; word++)
+            __builtin_prefetch(first + word * words.stride);
     }
-    return index;
+    return known;
+}
+
+/* For a component of `width` words. A block begins small, in case the run ends at once. */
+INLINE size_t get_run(const keel_world *world, const keel_entity *entities, size_t count, const part *part,
+                      unsigned char *out, size_t width)
+{
+    const size_t stride = part->words.stride;
+    size_t done = 0;
+    for (size_t wanted = 2, found = 0; done < count; wanted = smaller(2 * wanted, GET_BLOCK)) {
+        const char *firsts[GET_BLOCK];
+        found = find_words(world, entities + done, smaller(wanted, count - done), part, width, firsts);
+        for (size_t index = 0; index < found; index++)
+            copy_words(out + (done + index) * width * WORD, WORD, firsts[index], stride, width);
+        done += found;
+        if (found < wanted)
+            break;
+    }
+    return done;
 }
 
 /* At least the first, which is at `at`. */
@@ -111,11 +136,11 @@ static size_t get_some(const keel_world *world, const keel_entity *entities, siz
         lend_value(at, part, out);
         return 1;
     case 2:
-        return get_run(world, entities, count, at.table, part, out, 2);
+        return get_run(world, entities, count, part, out, 2);
     case 3:
-        return get_run(world, entities, count, at.table, part, out, 3);
+        return get_run(world, entities, count, part, out, 3);
     default:
-        return get_run(world, entities, count, at.table, part, out, part->words.count);
+        return get_run(world, entities, count, part, out, part->words.count);
     }
 }
 

@@ -8,6 +8,12 @@ enum {
     MODE_CHANGED_ONLY
 };
 
+/* Cache lines of each column. Where tables are small, more would cost more than the loop over them. */
+enum {
+    PREFETCHED_IN_CHUNK = 8,
+    PREFETCHED_IN_TABLE = 2,
+};
+
 /* Bit i says whether row 64 * word + i has the term's component, switched on. */
 static uint64_t present_bits(const chunk *chunk, const part *part, uint32_t word)
 {
@@ -220,6 +226,26 @@ __attribute__((noinline)) static bool next_run(keel_iterator *iterator, void *ba
     iterator->chunk = run.chunk;
     fill(&run, iterator->query->view_count, batch);
     return true;
+}
+
+void kw_prefetch_following(const match *match, uint32_t next_row)
+{
+    size_t lines = PREFETCHED_IN_CHUNK;
+    if (next_row >= match->table->count) {
+        lines = PREFETCHED_IN_TABLE;
+        match = match->next;
+        next_row = 0;
+        if (!match)
+            return;
+        __builtin_prefetch(match->next);
+    }
+    const table *table = match->table;
+    const char *chunk = (const char *)table->chunks.items[next_row >> table->shift];
+    __builtin_prefetch(chunk);
+    for (uint32_t index = 1; index < match->query->view_count; index++) {
+        for (size_t line = 0; line < lines; line++)
+            __builtin_prefetch(chunk + match->views[index].offset + line * CACHE_LINE);
+    }
 }
 
 bool keel_iterator_next(keel_iterator *iterator, void *batch)

@@ -26,7 +26,8 @@ static bool accepts(const keel_query *query, const table *table)
 
 static size_t match_size(const keel_query *query)
 {
-    return sizeof(match) + query->term_count * sizeof(part *) + query->view_count * sizeof(view);
+    return sizeof(match) + query->term_count * sizeof(part *) + query->view_count * sizeof(view) +
+           query->write_count * sizeof(uint32_t);
 }
 
 static void refresh_views(match *match)
@@ -81,6 +82,10 @@ static bool add_match(keel_query *query, table *table)
         fresh->parts[index] = table_part(table, component->key);
         fresh->filtered |= fresh->parts[index] && (component->type->flags & KEEL_TYPE_TOGGLEABLE);
     }
+    fresh->stamps = (uint32_t *)(fresh->views + query->view_count);
+    for (uint32_t index = 0; index < query->write_count; index++)
+        fresh->stamps[index] =
+            fresh->parts[query->writes[index]] ? fresh->parts[query->writes[index]]->index : 0;
     refresh_views(fresh);
 
     fresh->next_of_query = query->matches;

@@ -29,7 +29,8 @@ typedef struct view {
 typedef struct match {
     struct match *next; /* on the sorted list, or among those waiting to join it */
     table *table;
-    view *views; /* the entities, then the terms' */
+    uint32_t *stamps; /* for each term that writes, its part's index */
+    view *views;      /* the entities, then the terms' */
     bool listed;
     bool filtered; /* toggles decide which of its rows match */
 

@@ -222,6 +222,7 @@ INLINE void fill_gap(place gap, place last, const column *column, const struct c
         for (; column < end; column++) {
             size_t offset = column->offset;
             *(any_word *)(to + offset) = *(const any_word *)(from + offset);
+            KEEP_SCALAR();
         }
     } else {
         for (; column < end; column++)
@@ -257,6 +258,7 @@ INLINE void carry(place to, const column *target, place from, place last, const 
             size_t offset = source->offset;
             *(any_word *)(fresh + target->offset) = *(const any_word *)(gap + offset);
             *(any_word *)(gap + offset) = *(const any_word *)(filler + offset);
+            KEEP_SCALAR();
         }
     } else {
         for (; source < end; source++, target++) {

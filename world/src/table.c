@@ -24,6 +24,8 @@ static size_t table_size(size_t part_count, size_t column_count)
            lookup_capacity(part_count) * sizeof(part *) + column_count * sizeof(column);
 }
 
+static const part no_part;
+
 static table *allocate_table(keel_world *world, size_t part_count, size_t column_count)
 {
     table *fresh = allocate(&world->allocator, table_size(part_count, column_count));
@@ -32,9 +34,10 @@ static table *allocate_table(keel_world *world, size_t part_count, size_t column
     fresh->part_count = (uint32_t)part_count;
     fresh->column_count = (uint32_t)column_count;
     fresh->lookup_mask = lookup_capacity(part_count) - 1;
-    fresh->parts = (part *)(fresh + 1);
-    fresh->lookup = (const part **)(fresh->parts + part_count);
-    fresh->types = (const keel_type **)(fresh->lookup + fresh->lookup_mask + 1);
+    for (uint32_t at = 0; at <= fresh->lookup_mask; at++)
+        fresh->lookup[at] = &no_part;
+    fresh->parts = (part *)(fresh->lookup + fresh->lookup_mask + 1);
+    fresh->types = (const keel_type **)(fresh->parts + part_count);
     fresh->columns = (column *)(fresh->types + part_count);
     return fresh;
 }
@@ -79,7 +82,7 @@ static void describe(table *table)
         next += component->column_count;
 
         uint32_t at = (uint32_t)component->key & table->lookup_mask;
-        while (table->lookup[at])
+        while (table->lookup[at]->key)
             at = (at + 1) & table->lookup_mask;
         table->lookup[at] = &table->parts[index];
 

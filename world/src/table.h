@@ -55,7 +55,6 @@ typedef struct table {
     uint32_t shift;
     ARRAY(chunk *) chunks;
 
-    const part **lookup; /* by key; open addressing */
     uint32_t lookup_mask;
     uint32_t part_count;
     part *parts;     /* by the components' names */
@@ -73,6 +72,8 @@ typedef struct table {
     size_t chunk_size;
     size_t alignment;
     size_t incoming; /* rows that a bulk call is about to add; otherwise 0 */
+
+    const part *lookup[]; /* by key; open addressing. */
 } table;
 
 /* A vacant id has no chunk, and links to the next. */
@@ -84,12 +85,19 @@ typedef struct chunk_entry {
     };
 } chunk_entry;
 
-INLINE const part *table_part(const table *table, uint64_t key)
+/* The part or, if there is none, one that is all zero. */
+INLINE const part *table_probe(const table *table, uint64_t key)
 {
-    uint32_t at = (uint32_t)key & table->lookup_mask;
-    while (table->lookup[at] && UNLIKELY(table->lookup[at]->key != key))
+    size_t at = (uint32_t)key & table->lookup_mask;
+    while (UNLIKELY(table->lookup[at]->key != key) && table->lookup[at]->key)
         at = (at + 1) & table->lookup_mask;
     return table->lookup[at];
+}
+
+INLINE const part *table_part(const table *table, uint64_t key)
+{
+    const part *found = table_probe(table, key);
+    return found->key ? found : NULL;
 }
 
 static inline uint32_t table_full_rows(const table *table)

@@ -3,12 +3,14 @@
 
 #include <keel/modules/sync_test.h>
 
+/* clang-format off */
 #define EVERY_EVENT(X)                                                                                  \
     X(SwordLaunched)                                                                                    \
     X(SwordsSwapped)                                                                                    \
     X(FocusReleased)                                                                                    \
     X(Arc) X(Explosion) X(ChargeStepped) X(AuraPulsed) X(Surge) X(PickedUp) X(UpgradeTaken) X(Summoned) \
         X(BossAttacked)
+/* clang-format on */
 
 enum {
     STORY_TICKS = 15 * SECOND,

@@ -1,6 +1,6 @@
-// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the platforms chose these names
+// NOLINTBEGIN(bugprone-reserved-identifier): the platforms chose these names
 #define _XOPEN_SOURCE 700
-// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+// NOLINTEND(bugprone-reserved-identifier)
 
 #include "file.h"
 

@@ -9,7 +9,7 @@
 #ifndef KEEL_MODULES_REACTION_H
 #define KEEL_MODULES_REACTION_H
 
-#include <keel/game/system.h>
+#include <keel/game.h>
 
 /* An observer runs inside the world's notice (keel/world/listener.h), whoever made the change: so after a
  * whole move between tables, and before a value that is being removed has gone. The observers of one notice

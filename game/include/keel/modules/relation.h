@@ -14,7 +14,7 @@
 #ifndef KEEL_MODULES_RELATION_H
 #define KEEL_MODULES_RELATION_H
 
-#include <keel/modules/commands.h>
+#include <keel/game.h>
 
 /* The shapes that every relation's two components have. */
 typedef struct keel_link_value {

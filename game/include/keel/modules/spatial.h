@@ -12,8 +12,7 @@
 #ifndef KEEL_MODULES_SPATIAL_H
 #define KEEL_MODULES_SPATIAL_H
 
-#include <keel/game/math.h>
-#include <keel/modules/event.h>
+#include <keel/game.h>
 
 /* The largest coordinate or size. A body beyond it, with a NaN or with a negative size is reported by each
  * rebuild, and left out. */

@@ -92,6 +92,9 @@ KEEL_SCHEDULER_API bool keel_scheduler_prepare(keel_scheduler *scheduler);
 
 /* Runs one stage and returns when it is done. Allocates nothing. */
 KEEL_SCHEDULER_API bool keel_scheduler_run(keel_scheduler *scheduler, keel_stage stage);
+/* The same for each of the stages from `first` to `last`, which costs less than a call for each. */
+KEEL_SCHEDULER_API bool keel_scheduler_run_stages(keel_scheduler *scheduler, keel_stage first,
+                                                  keel_stage last);
 
 /* Switches a system, or every member of a set, before `prepare` or between runs. A disabled system still
  * orders its neighbours. */
