@@ -92,20 +92,24 @@ static void run_shared(void *const *arguments, void *context)
         run_routine(&system->body);
 }
 
-/* For a batch system with one lane, whose parameters need no more than to be passed. A small game's tick is
+/* For a batch system whose parameters need no more than to be passed. A small game's tick is
  * mostly these. */
 static void run_plain_batches(void *const *arguments, void *context)
 {
-    const system_entry *system = context;
-    keel_game *game = system->body.game;
-    if (UNLIKELY(game->fusing | game->threaded)) {
+    routine *body = &((system_entry *)context)->body;
+    keel_game *game = body->game;
+    if (UNLIKELY(game->fusing || (body->batch_list && !body->was_one_batch))) {
         run_shared(arguments, context);
         return;
     }
-    const keel_visit visit = routine_visit(&system->body);
-    game->current = visit.context;
+    const keel_visit visit = routine_visit(body);
+    bool alone = !game->deferring;
+    if (alone)
+        game->current = visit.context;
     keel_query_each(visit.query, visit.batch, visit.visit, visit.context);
-    game->current = NULL;
+    if (alone)
+        game->current = NULL;
+    body->was_one_batch = body->lanes[0]->batch_index + 1 <= 1;
 }
 
 static void run_exclusive(void *const *arguments, void *system)
