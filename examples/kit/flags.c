@@ -142,7 +142,27 @@ static bool check_conflicts(const table *table)
     return true;
 }
 
-/* A file that exists is also known under its other names. Windows gives files no numbers to compare. */
+#ifndef _WIN32
+static bool is_same_node(const char *one, const char *other)
+{
+    struct stat first;
+    struct stat second;
+    return stat(one, &first) == 0 && stat(other, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+/* Fills in the path's folder, and returns its last part. */
+static const char *split_path(const char *path, char folder[FILENAME_MAX])
+{
+    const char *slash = strrchr(path, '/');
+    const char *name = slash ? slash + 1 : path;
+    (void)snprintf(folder, FILENAME_MAX, "%.*s.", (int)(name - path), path);
+    return name;
+}
+#endif
+
+/* A file is known by its number or, if it does not exist yet, by its folder's. Windows has none to compare.
+ */
 static bool is_same_file(const char *one, const char *other)
 {
 #ifdef _WIN32
@@ -151,10 +171,10 @@ static bool is_same_file(const char *one, const char *other)
     return _fullpath(first, one, sizeof first) && _fullpath(second, other, sizeof second) &&
            _stricmp(first, second) == 0;
 #else
-    struct stat first;
-    struct stat second;
-    return strcmp(one, other) == 0 || (stat(one, &first) == 0 && stat(other, &second) == 0 &&
-                                       first.st_dev == second.st_dev && first.st_ino == second.st_ino);
+    char first[FILENAME_MAX];
+    char second[FILENAME_MAX];
+    bool same_name = strcmp(split_path(one, first), split_path(other, second)) == 0;
+    return strcmp(one, other) == 0 || is_same_node(one, other) || (same_name && is_same_node(first, second));
 #endif
 }
 

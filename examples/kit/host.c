@@ -58,9 +58,15 @@ static int64_t now_ns(void)
 static void report_error(const keel_error *error, void *context)
 {
     host *host = context;
+    const char *name = host->desc->name;
+    if (!host->failed && error->code == KEEL_ERROR_UNKNOWN && strstr(error->message, "cannot load"))
+        (void)fprintf(stderr, "%s: this file is from another game, or another version of this one\n", name);
     host->failed = true;
     host->finished |= error->code == KEEL_ERROR_DESYNC;
-    (void)fprintf(stderr, "%s: %s\n", host->desc->name, error->message);
+    (void)fprintf(stderr, "%s: %s\n", name, error->message);
+    if (error->code == KEEL_ERROR_DESYNC && host->replay)
+        (void)fprintf(stderr, "%s: a replay needs the same rules and tuning that it was recorded with\n",
+                      name);
 }
 
 static bool open_replay(host *host)

@@ -10,8 +10,8 @@
 enum {
     TEXT_CAPACITY = 64,
     TEXT_SIZE = 22,
-    STRIP_HEIGHT = 46,
-    STRIP_RISE = 130, /* of its top, from the bottom of the screen */
+    STRIP_HEIGHT = 40,
+    STRIP_RISE = 148, /* of its top, from the bottom of the screen */
     TOP_LAYER = INT_MAX,
 };
 

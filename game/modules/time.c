@@ -253,8 +253,11 @@ static bool bind_frame(keel_binding *binding, const keel_parameter *parameter, v
 
 static void install(keel_builder *builder)
 {
-    static const keel_parameter_kind time_kind = {
-        .name = "time", .service = KEEL_TYPE(keel_clock), .injectable = true, .bind = bind_time};
+    static const keel_parameter_kind time_kind = {.name = "time",
+                                                  .passive = true,
+                                                  .service = KEEL_TYPE(keel_clock),
+                                                  .injectable = true,
+                                                  .bind = bind_time};
     static const keel_parameter_kind frame_kind = {
         .name = "frame", .service = KEEL_TYPE(keel_clock), .bind = bind_frame};
 

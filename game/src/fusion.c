@@ -14,28 +14,21 @@ static bool keeps_to_itself(const routine *routine)
     return true;
 }
 
-/* Errors must come in serial order, and these are how a system would report some. */
-static bool may_report(const keel_function *function)
+/* Errors must come in serial order. */
+static bool may_report(const routine *routine)
 {
-    static const char *const silent[] = {"batch", "resource", "optional_resource", "read", "data",
-                                         "time",  "mode"};
-    for (size_t index = 0; index < function->parameter_count; index++) {
-        size_t kind = 0;
-        while (kind < sizeof silent / sizeof silent[0] &&
-               strcmp(function->parameters[index].kind, silent[kind]) != 0)
-            kind++;
-        if (kind == sizeof silent / sizeof silent[0])
+    for (size_t index = 0; index < routine->function->parameter_count; index++)
+        if (!kg_kind_find(routine->game, routine->function->parameters[index].kind)->passive)
             return true;
-    }
     return false;
 }
 
 static bool can_fuse(const system_entry *system)
 {
     bool can = system->body.batch_query && !system->on_demand && keeps_to_itself(&system->body) &&
-               !may_report(system->body.function);
+               !may_report(&system->body);
     ARRAY_EACH(condition, system->conditions)
-        can = can && keeps_to_itself(condition);
+        can = can && keeps_to_itself(condition) && !may_report(condition);
     return can;
 }
 
@@ -58,15 +51,25 @@ bool kg_fusion_pays(const keel_game *game)
     return keel_world_count(game->world) >= LEAST_ENTITIES && !game->profiling && !game->tracer.after_system;
 }
 
+static void run_as_current(void *context)
+{
+    keel_call *call = context;
+    call->routine->game->current = call;
+    kg_call_run_batch(call);
+}
+
 void kg_fusion_run(system_entry *first)
 {
     keel_visit visits[KEEL_MAX_VISITS];
     size_t count = 0;
     for (system_entry *system = first; system && count < KEEL_MAX_VISITS; system = system->fuses_with) {
-        if (system != first && !(system->enabled && kg_system_is_due(system)))
-            continue;
-        system->has_run = system != first;
-        visits[count++] = routine_visit(&system->body);
+        bool due = system == first || (system->enabled && kg_system_is_due(system));
+        system->had_turn = system != first && system->enabled;
+        if (due) {
+            visits[count] = routine_visit(&system->body);
+            visits[count++].visit = run_as_current;
+        }
     }
     keel_queries_each(visits, count);
+    first->body.game->current = NULL;
 }

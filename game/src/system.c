@@ -72,7 +72,7 @@ static inline bool run_routine(routine *routine)
 
 bool kg_system_is_due(void *system)
 {
-    if (((system_entry *)system)->has_run)
+    if (((system_entry *)system)->had_turn)
         return true;
     ARRAY_EACH(condition, ((system_entry *)system)->conditions)
         if (!run_routine(condition))
@@ -84,8 +84,8 @@ static void run_shared(void *const *arguments, void *context)
 {
     (void)arguments;
     system_entry *system = context;
-    if (UNLIKELY(system->has_run))
-        system->has_run = false;
+    if (UNLIKELY(system->had_turn))
+        system->had_turn = false;
     else if (UNLIKELY(system->body.game->fusing) && system->fuses_with)
         kg_fusion_run(system);
     else

@@ -13,7 +13,7 @@ typedef struct system {
     bool on_demand;
     bool running;              /* on demand */
     struct system *fuses_with; /* the next, if the two can run together */
-    bool has_run;              /* with an earlier one, ahead of its turn */
+    bool had_turn;             /* with an earlier one, ahead of its turn */
 } system_entry;
 
 /* Whether all of its conditions hold. */

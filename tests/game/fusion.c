@@ -148,3 +148,51 @@ Test(fusion, stamps_what_it_writes)
     cr_assert(took_turns());
     fixture_end();
 }
+
+static int times_asked;
+
+KEEL_CONDITION(every_other_asking)
+{
+    return times_asked++ % 2;
+}
+
+Test(fusion, asks_each_condition_once_a_tick)
+{
+    keel_builder *builder = builder_with((keel_game_desc){0});
+    keel_add_state(builder, Score);
+    keel_add_system(builder, KEEL_UPDATE, grow);
+    keel_add_system(builder, KEEL_UPDATE, follow, .when = KEEL_FUNCTION(every_other_asking));
+    keel_add_system(builder, KEEL_UPDATE, halve);
+    start_with(LARGE);
+    tick(1);
+    cr_assert(times_asked == 1 && strstr(turns, "ghgh") && !strchr(turns, 'f'));
+    tick(1);
+    cr_assert(times_asked == 2 && took_turns());
+    fixture_end();
+}
+
+KEEL_SYSTEM(meddle, (batch, Placing, batch))
+{
+    if (!test.errors.count)
+        keel_despawn(test.world, batch.entities[0]);
+}
+
+KEEL_CONDITION(complain, (call, call))
+{
+    return keel_call_fail(call, KEEL_ERROR_CALLBACK, "not now");
+}
+
+Test(fusion, errors_keep_their_systems_and_their_order)
+{
+    keel_builder *builder = builder_with((keel_game_desc){0});
+    keel_add_system(builder, KEEL_UPDATE, halve);
+    keel_add_system(builder, KEEL_UPDATE, meddle);
+    keel_add_system(builder, KEEL_UPDATE, follow, .when = KEEL_FUNCTION(complain));
+    start_with(LARGE);
+    tick(1);
+    cr_assert_eq(test.errors.count, 2);
+    cr_assert_not_null(strstr(test.errors.items[0].message, "system meddle: cannot despawn"));
+    cr_assert_not_null(strstr(test.errors.items[1].message, "system follow: not now"));
+    error_log_clear(&test.errors);
+    fixture_end();
+}

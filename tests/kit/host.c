@@ -285,6 +285,7 @@ Test(host, a_bad_flag_or_value_is_named)
         {"--replay a --save-file b", "--replay cannot go with --save-file"},
         {"--headless --save-file a", "--headless cannot go with --save-file"},
         {"--replay a --record a", "--record and --replay name the same file, 'a'"},
+        {"--record new --screenshot ./new", "--screenshot and --record name the same file"},
         {"--replay a --screenshot a", "--screenshot and --replay name the same file"},
         {"--save-file a --record a", "--record and --save-file name the same file"},
     };

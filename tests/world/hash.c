@@ -132,7 +132,7 @@ WORLD_TEST(hash, is_the_same_on_every_platform)
     keel_entity_set_name(world, entities[2], "golden");
     keel_despawn(world, entities[0]);
     uint64_t hash = keel_world_hash(world);
-    cr_assert_eq(hash, UINT64_C(0x0d3f6b264cc3d03c), "the hash is %#llx", (unsigned long long)hash);
+    cr_assert_eq(hash, UINT64_C(0x5e790a24dcd82f5a), "the hash is %#llx", (unsigned long long)hash);
 }
 
 typedef struct sheet {
@@ -174,4 +174,23 @@ WORLD_TEST(hash, ignores_the_order_of_sections)
     cr_assert_eq(keel_world_hash_with(world, (keel_section_desc[]){first, second}, 2),
                  keel_world_hash_with(world, (keel_section_desc[]){second, first}, 2));
     cr_assert_eq(keel_world_hash_with(world, NULL, 0), keel_world_hash(world));
+}
+
+KEEL_COMPONENT(Single, (float, value));
+KEEL_COMPONENT(Double, (double, value));
+
+/* The second change of each pair is the one that would cancel the first after a single step of the hash. */
+WORLD_TEST(hash, a_change_of_sign_is_not_cancelled_by_a_later_change)
+{
+    keel_entity entities[32];
+    keel_spawn_many(world, LENGTH(entities), entities, KEEL_VALUE(Single, 1), KEEL_VALUE(Double, 1));
+    uint64_t hash = keel_world_hash(world);
+    keel_set(world, entities[1], Single, -1);
+    keel_set(world, entities[17], Single, -0x1.000008p0F);
+    cr_assert_neq(keel_world_hash(world), hash);
+
+    hash = keel_world_hash(world);
+    keel_set(world, entities[1], Double, -1);
+    keel_set(world, entities[2], Double, -0x1.00004p0);
+    cr_assert_neq(keel_world_hash(world), hash);
 }

@@ -31,7 +31,7 @@ static void absorb(word_hasher *hasher)
     for (const uint32_t *words = hasher->words; words < hasher->words + hasher->count; words += ROUND) {
 #pragma GCC unroll 8
         for (size_t lane = 0; lane < LANES; lane++) {
-            lanes[lane] = mix(lanes[lane], (uint64_t)words[2 * lane + 1] << 32 | words[2 * lane]);
+            lanes[lane] = mix_wide(lanes[lane], (uint64_t)words[2 * lane + 1] << 32 | words[2 * lane]);
             KEEP_SCALAR();
         }
     }

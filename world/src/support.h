@@ -60,6 +60,13 @@ static inline uint64_t mix(uint64_t hash, uint64_t word)
     return hash ^ (hash >> 29);
 }
 
+/* For a word whose top bits are data. After one step, a change in those is a fixed pattern that the next word
+ * could cancel. */
+static inline uint64_t mix_wide(uint64_t hash, uint64_t word)
+{
+    return mix(mix(hash, word), 0);
+}
+
 /* For sections of a few instructions that threads rarely meet in; libworld has no thread library. */
 static inline void spin_lock(bool *lock)
 {

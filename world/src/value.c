@@ -86,14 +86,14 @@ void keel_value_remap(const keel_type *type, void *value, keel_entity (*map)(kee
         kw_remap_field(&(keel_field){.type = type}, value, map, context);
 }
 
-static uint64_t hash_bytes(uint64_t hash, const unsigned char *bytes, size_t size)
+INLINE uint64_t hash_bytes(uint64_t hash, const unsigned char *bytes, size_t size, bool wide)
 {
     hash = mix(hash, size);
     for (size_t start = 0; start < size; start += 8) {
         uint64_t word = 0;
         for (size_t at = start; at < smaller(start + 8, size); at++)
             word |= (uint64_t)bytes[at] << (8 * (at - start));
-        hash = mix(hash, word);
+        hash = wide ? mix_wide(hash, word) : mix(hash, word);
     }
     return hash;
 }
@@ -107,7 +107,7 @@ uint64_t keel_hash_number(uint64_t hash, uint64_t number)
 uint64_t keel_hash_text(uint64_t hash, const char *text)
 {
     /* The last step spreads the final bytes over the high half, which keys rely on. */
-    return mix(hash_bytes(hash, (const unsigned char *)text, text ? strlen(text) : 0), 0);
+    return mix(hash_bytes(hash, (const unsigned char *)text, text ? strlen(text) : 0, false), 0);
 }
 
 static inline uint64_t scalar_bits(keel_kind kind, size_t size, const unsigned char *scalar)
@@ -136,7 +136,7 @@ static uint64_t hash_byte_fields(uint64_t hash, const keel_field *field, const u
     size_t size = keel_field_size(field);
     for (size_t index = 0; index < count; index++, bytes += stride) {
         const unsigned char *end = field->type->kind == KEEL_KIND_TEXT ? memchr(bytes, 0, size) : NULL;
-        hash = hash_bytes(hash, bytes, end ? (size_t)(end - bytes) : size);
+        hash = hash_bytes(hash, bytes, end ? (size_t)(end - bytes) : size, true);
     }
     return hash;
 }
@@ -149,7 +149,8 @@ static uint64_t hash_list_fields(uint64_t hash, const keel_field *field, const u
         for (uint32_t repeat = 0; repeat < field_repeats(field); repeat++) {
             const unsigned char *cell = first + index * stride + (size_t)repeat * type->size;
             if (type->kind == KEEL_KIND_STRING) {
-                hash = keel_hash_text(hash, string_at(cell));
+                hash =
+                    hash_bytes(hash, (const unsigned char *)string_at(cell), strlen(string_at(cell)), true);
             } else {
                 keel_list list = list_at(cell);
                 hash = keel_hash_values(mix(hash, list_count(list)), type->element, list.items,
@@ -176,7 +177,7 @@ uint64_t kw_hash_field(uint64_t hash, const keel_field *field, const void *first
         const unsigned char *value = (const unsigned char *)first + index * stride;
         for (const unsigned char *element = value; element < value + field_size; element += size) {
             if (type->kind != KEEL_KIND_STRUCT)
-                hash = mix(hash, scalar_bits(type->kind, size, element));
+                hash = (size > WORD ? mix_wide : mix)(hash, scalar_bits(type->kind, size, element));
             for (uint32_t member = 0; member < type->field_count; member++)
                 hash =
                     kw_hash_field(hash, &type->fields[member], element + type->fields[member].offset, 0, 1);

@@ -172,7 +172,7 @@ static bool bind_gate(keel_binding *binding, const keel_parameter *parameter, vo
 }
 
 static const keel_parameter_kind gate_kind = {
-    .name = "keel.mode_gate", .service = KEEL_TYPE(keel_mode_table), .bind = bind_gate};
+    .name = "keel.mode_gate", .passive = true, .service = KEEL_TYPE(keel_mode_table), .bind = bind_gate};
 #define KEEL_PARAMETER_mode_gate(name) \
     KEEL_PARAMETER(const mode_gate *, name, "keel.mode_gate", NULL, NULL, NULL)
 

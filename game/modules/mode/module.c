@@ -143,8 +143,11 @@ static bool bind_modes(keel_binding *binding, const keel_parameter *parameter, v
     return modes;
 }
 
-static const keel_parameter_kind mode_kind = {
-    .name = "mode", .service = KEEL_TYPE(keel_mode_table), .injectable = true, .bind = bind_mode};
+static const keel_parameter_kind mode_kind = {.name = "mode",
+                                              .passive = true,
+                                              .service = KEEL_TYPE(keel_mode_table),
+                                              .injectable = true,
+                                              .bind = bind_mode};
 
 static const keel_parameter_kind modes_kind = {
     .name = "modes", .service = KEEL_TYPE(keel_mode_table), .injectable = true, .bind = bind_modes};

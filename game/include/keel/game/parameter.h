@@ -24,6 +24,8 @@ typedef struct keel_parameter_kind {
     void (*end)(void *argument);
     /* When the game is destroyed, before the services are, for each argument that `bind` made. */
     void (*dispose)(void *argument);
+
+    bool passive; /* its argument is plain data, and reports nothing, so its systems can be fused */
 } keel_parameter_kind;
 
 KEEL_API bool keel_builder_add_parameter_kind(keel_builder *builder, const keel_parameter_kind *kind);
