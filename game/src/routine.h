@@ -91,7 +91,7 @@ bool kg_routine_bind(routine *routine);
 bool kg_routine_run(routine *routine);
 
 /* The visitor of a loop over its batches, whose context is the first lane. */
-void kg_call_run_batch(void *call);
+void kg_call_run_batch(void *context);
 
 /* One run of a batch routine, without its hooks. */
 static inline keel_visit routine_visit(const routine *routine)

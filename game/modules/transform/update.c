@@ -135,6 +135,7 @@ INLINE void follow_plan(bool deep, const space *space, uint8_t *marks)
         const view *above = step->parent.view == NO_VIEW ? NULL : &views[step->parent.view];
         uint8_t inherited = above ? marks[above->first + step->parent.row] : STILL;
         uint8_t mark = STILL;
+        /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a plan has steps only for rows of views */
         if (own->touched || inherited)
             mark = update_row(deep, &space->linked, own, step->self.row,
                               above ? affine_at(deep, above->rows.pose.current, step->parent.row) : NULL,
