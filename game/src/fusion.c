@@ -60,6 +60,7 @@ static void run_as_current(void *context)
 
 void kg_fusion_run(system_entry *first)
 {
+    keel_game *game = first->body.game;
     keel_visit visits[KEEL_MAX_VISITS];
     size_t count = 0;
     for (system_entry *system = first; system && count < KEEL_MAX_VISITS; system = system->fuses_with) {
@@ -71,5 +72,5 @@ void kg_fusion_run(system_entry *first)
         }
     }
     keel_queries_each(visits, count);
-    first->body.game->current = NULL;
+    game->current = NULL;
 }
