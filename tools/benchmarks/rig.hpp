@@ -84,7 +84,8 @@ template <class... Values> uint64_t fingerprint(const Values &...values)
     constexpr uint64_t odd = 0x9e3779b97f4a7c15;
     uint64_t hash = odd;
     auto fold = [&]<class Value>(const Value &value) {
-        for (uint32_t word : std::bit_cast<std::array<uint32_t, sizeof value / sizeof(uint32_t)>>(value))
+        constexpr size_t bytes = sizeof value;
+        for (uint32_t word : std::bit_cast<std::array<uint32_t, bytes / sizeof(uint32_t)>>(value))
             hash = std::rotl((hash ^ word) * odd, 31);
     };
     (fold(values), ...);
