@@ -44,7 +44,7 @@ static const kit_point MANA_BAR = {200, 53};
 static const kit_point GO_ON_BUTTON = {420, 545};
 static const kit_point GO_ON_CORNER = {374, 520};
 static const kit_point BEGIN_CORNER = {199, 353};
-static const kit_point NOTICE_STRIP = {300, 612};
+static const kit_point NOTICE_STRIP = {300, 592};
 
 static pid_t server, game;
 static kit_rectangle picture = {0, 0, SCREEN_WIDTH, SCREEN_HEIGHT}; /* where the server shows the screen */
