@@ -30,12 +30,13 @@ for compiler in "${c_compilers[@]}"; do
 done
 
 for compiler in "${all_compilers[@]}"; do
-    check "libworld's macros take positional values: $compiler" \
-        builds_and_runs "$programs/world_macros.c" keel-world shared "$compiler"
     for program in "$programs"/*_macros.c; do
         name=$(basename "$program" _macros.c)
-        [[ -d $root/game/addons/$name ]] || name=game
-        [[ $program == */world_macros.c ]] || check "${program##*/} takes positional values: $compiler" \
+        case $name in
+        world | list) name=world ;;
+        *) [[ -d $root/game/addons/$name ]] || name=game ;;
+        esac
+        check "${program##*/} takes positional values: $compiler" \
             builds_and_runs "$program" "keel-$name" shared "$compiler"
     done
     check "macros take 32 items: $compiler" builds_and_runs "$programs/many_items.c" keel-game shared "$compiler"

@@ -1,5 +1,8 @@
 /* Every macro of prefabs and transforms, with positional values, in what C11 and C++17 have in common.
- * Prints: entities 10, points 90, armour 2 flat at 5 2, deep at 1 2 3
+ *
+ * Prints:
+ *   entities 10, points 90, armour 2
+ *   flat at 5 2, deep at 1 2 3
  */
 #include <keel/game.h>
 #include <keel/modules/prefab.h>
