@@ -266,12 +266,6 @@ Test(state, a_steady_tick_allocates_nothing)
     cr_assert_eq(heap.requests, requests);
 }
 
-static void expect_out_of_memory(void)
-{
-    assert_error_among(&errors, KEEL_ERROR_MEMORY, "memory");
-    error_log_clear(&errors);
-}
-
 Test(state, each_failure_while_building_or_starting_is_reported_and_leaks_nothing)
 {
     size_t failures = 0;
@@ -285,7 +279,7 @@ Test(state, each_failure_while_building_or_starting_is_reported_and_leaks_nothin
         refused = test_heap_recover(&heap);
         cr_assert_eq(started, !refused, "at request %zu", failures + 1);
         if (refused)
-            expect_out_of_memory();
+            assert_out_of_memory(&errors);
         tear_down();
     }
     cr_assert_gt(failures, 0);
@@ -308,7 +302,7 @@ Test(state, after_each_failure_in_a_tick_or_a_restore_another_restore_plays_on_e
         refused = test_heap_recover(&heap);
         cr_assert_eq(played, !refused, "at request %zu", failures + 1);
         if (refused)
-            expect_out_of_memory();
+            assert_out_of_memory(&errors);
         cr_assert(keel_game_restore(game, snapshot) && play_frames(PERIOD));
         cr_assert_eq(keel_game_hash(game), expected, "at request %zu", failures + 1);
     }

@@ -232,12 +232,6 @@ Test(exact, steady_changes_allocate_nothing)
     cr_assert_eq(heap.requests, requests);
 }
 
-static void expect_out_of_memory(void)
-{
-    assert_error_among(&errors, KEEL_ERROR_MEMORY, "memory");
-    error_log_clear(&errors);
-}
-
 Test(exact, each_failure_while_building_is_reported_and_leaks_nothing)
 {
     size_t failures = 0;
@@ -251,7 +245,7 @@ Test(exact, each_failure_while_building_is_reported_and_leaks_nothing)
         refused = test_heap_recover(&heap);
         cr_assert_eq(!game, refused, "at request %zu", failures + 1);
         if (refused)
-            expect_out_of_memory();
+            assert_out_of_memory(&errors);
         tear_down();
     }
     cr_assert_gt(failures, 0);
@@ -274,7 +268,7 @@ Test(exact, after_each_failure_in_a_change_a_restore_plays_on_exactly)
         refused = test_heap_recover(&heap);
         cr_assert_eq(played, !refused, "at request %zu", failures + 1);
         if (refused)
-            expect_out_of_memory();
+            assert_out_of_memory(&errors);
         cr_assert(keel_game_restore(game, beginning));
         cr_assert_eq(hash_after(10), expected);
     }

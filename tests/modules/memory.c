@@ -20,12 +20,6 @@ Test(memory, a_steady_tick_allocates_nothing)
     cr_assert_eq(heap.requests, requests);
 }
 
-static void expect_out_of_memory(void)
-{
-    assert_error_among(&errors, KEEL_ERROR_MEMORY, "memory");
-    error_log_clear(&errors);
-}
-
 Test(memory, each_failure_while_building_or_starting_is_reported_and_leaks_nothing)
 {
     size_t failures = 0;
@@ -37,7 +31,7 @@ Test(memory, each_failure_while_building_or_starting_is_reported_and_leaks_nothi
         refused = test_heap_recover(&heap);
         cr_assert_eq(started, !refused, "at request %zu", failures + 1);
         if (refused)
-            expect_out_of_memory();
+            assert_out_of_memory(&errors);
         tear_down();
     }
     cr_assert_gt(failures, 0);
@@ -60,7 +54,7 @@ Test(memory, after_each_failure_in_a_tick_a_restore_plays_on_exactly)
         refused = test_heap_recover(&heap);
         cr_assert_eq(played, !refused, "at request %zu", failures + 1);
         if (refused)
-            expect_out_of_memory();
+            assert_out_of_memory(&errors);
         cr_assert(keel_game_restore(game, beginning) && play_frames(SCENE_PERIOD));
         cr_assert_eq(keel_game_hash(game), expected);
     }
@@ -85,7 +79,7 @@ Test(memory, each_failure_in_a_restore_changes_nothing)
         refused = test_heap_recover(&heap);
         cr_assert_eq(keel_game_hash(game), restored ? keel_snapshot_hash(later) : before);
         if (!restored)
-            expect_out_of_memory();
+            assert_out_of_memory(&errors);
     }
     cr_assert_gt(failures, 0);
     keel_snapshot_destroy(later);

@@ -165,12 +165,6 @@ Test(state, steady_ticks_allocate_nothing_without_names_or_lists)
     cr_assert(heap.requests == requests && keel_world_count(world) == 100);
 }
 
-static void expect_out_of_memory(void)
-{
-    assert_error_among(&errors, KEEL_ERROR_MEMORY, "memory");
-    error_log_clear(&errors);
-}
-
 enum {
     CALLS = 8
 };
@@ -221,7 +215,7 @@ Test(state, each_failure_in_a_call_leaves_the_entities_as_they_were)
             if (!done || call == CALLS - 1)
                 keel_value_destroy(KEEL_TYPE(Letter), &letter);
             if (errors.count || !done)
-                expect_out_of_memory();
+                assert_out_of_memory(&errors);
             if (done)
                 continue;
             cr_assert_eq(keel_query_count(everything), 10, "call %d, request %zu", call, failures + 1);
@@ -254,7 +248,7 @@ Test(state, after_each_failure_in_a_tick_a_restore_plays_on_exactly)
         refused = test_heap_recover(&heap);
         cr_assert_eq(played, !refused, "at request %zu", failures + 1);
         if (refused)
-            expect_out_of_memory();
+            assert_out_of_memory(&errors);
         cr_assert(keel_game_restore(game, snapshot));
         run_ticks(3);
         cr_assert_eq(keel_game_hash(game), expected);
@@ -276,7 +270,7 @@ Test(state, each_failure_in_building_or_restoring_is_reported)
         refused = test_heap_recover(&heap);
         cr_assert(restored ? keel_prefab_find(game, "ship") != KEEL_NULL_ENTITY : refused);
         if (!restored)
-            expect_out_of_memory();
+            assert_out_of_memory(&errors);
         tear_down();
     }
     cr_assert_gt(failures, 0);

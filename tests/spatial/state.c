@@ -239,12 +239,6 @@ Test(state, a_growing_crowd_seldom_allocates)
     cr_assert_lt(ticks_that_allocated, 25);
 }
 
-static void expect_out_of_memory(void)
-{
-    assert_error_among(&errors, KEEL_ERROR_MEMORY, "memory");
-    error_log_clear(&errors);
-}
-
 Test(state, each_failure_while_building_is_reported_and_leaks_nothing)
 {
     size_t failures = 0;
@@ -257,7 +251,7 @@ Test(state, each_failure_while_building_is_reported_and_leaks_nothing)
         refused = test_heap_recover(&heap);
         cr_assert_eq(!game, refused, "at request %zu", failures + 1);
         if (refused)
-            expect_out_of_memory();
+            assert_out_of_memory(&errors);
         tear_down();
     }
     cr_assert_gt(failures, 0);
@@ -288,7 +282,7 @@ Test(state, after_each_failure_in_a_tick_a_restore_plays_on_exactly)
         refused = test_heap_recover(&heap);
         cr_assert_eq(played, !refused, "at request %zu", failures + 1);
         if (refused)
-            expect_out_of_memory();
+            assert_out_of_memory(&errors);
         look_from(keel_game_spatial(game), (vec3s){{0}}, 0);
         cr_assert(keel_game_restore(game, snapshot));
         run_ticks(2);
@@ -316,7 +310,7 @@ Test(state, each_failure_in_a_restore_changes_no_answer)
         cr_assert_eq(look_from(keel_game_spatial(game), (vec3s){{0}}, keel_game_hash(game)),
                      restored ? later : before);
         if (!restored)
-            expect_out_of_memory();
+            assert_out_of_memory(&errors);
     }
     cr_assert_gt(failures, 0);
 }

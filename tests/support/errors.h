@@ -83,6 +83,13 @@ static inline bool error_log_take(error_log *errors, keel_error_code code, const
     cr_assert(error_log_explain(errors, error_log_has(errors, code, ERROR_FRAGMENTS(__VA_ARGS__))), \
               "expected an error, %s, that mentions %s", #code, #__VA_ARGS__)
 
+/* One of the errors reported is a lack of memory. Clears the log. */
+static inline void assert_out_of_memory(error_log *errors)
+{
+    assert_error_among(errors, KEEL_ERROR_MEMORY, "memory");
+    error_log_clear(errors);
+}
+
 #define assert_no_error(errors) \
     cr_assert(error_log_explain(errors, (errors)->count == 0), "expected no error")
 

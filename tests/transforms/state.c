@@ -172,12 +172,6 @@ Test(state, steady_ticks_and_rollbacks_allocate_nothing)
     cr_assert_eq(heap.requests, requests);
 }
 
-static void expect_out_of_memory(void)
-{
-    assert_error_among(&errors, KEEL_ERROR_MEMORY, "memory");
-    error_log_clear(&errors);
-}
-
 Test(state, each_failure_while_building_is_reported_and_leaks_nothing)
 {
     size_t failures = 0;
@@ -189,7 +183,7 @@ Test(state, each_failure_while_building_is_reported_and_leaks_nothing)
         refused = test_heap_recover(&heap);
         cr_assert_eq(!game, refused, "at request %zu", failures + 1);
         if (refused)
-            expect_out_of_memory();
+            assert_out_of_memory(&errors);
         tear_down();
     }
     cr_assert_gt(failures, 0);
@@ -213,7 +207,7 @@ Test(state, after_each_failure_in_a_tick_a_restore_plays_on_exactly)
         refused = test_heap_recover(&heap);
         cr_assert_eq(played, !refused, "at request %zu", failures + 1);
         if (refused)
-            expect_out_of_memory();
+            assert_out_of_memory(&errors);
         cr_assert(keel_game_restore(game, snapshot));
         run_ticks(2);
         cr_assert_eq(keel_game_hash(game), expected);
