@@ -71,6 +71,6 @@ void kg_fusion_run(system_entry *first)
             visits[count++].visit = run_as_current;
         }
     }
-    keel_queries_each(visits, count);
+    keel_query_each_fused(visits, count);
     game->current = NULL;
 }

@@ -84,9 +84,9 @@ WORLD_TEST(each, refuses_what_is_missing)
     cr_assert_not(keel_query_each(query, NULL, heal, &visitor));
     assert_error(&test->errors, KEEL_ERROR_ARGUMENT, "Healing", "NULL");
     const keel_visit visits[KEEL_MAX_VISITS + 1] = {{query, &visitor.batch, heal, &visitor}};
-    cr_assert_not(keel_queries_each(visits, LENGTH(visits)));
+    cr_assert_not(keel_query_each_fused(visits, LENGTH(visits)));
     assert_error(&test->errors, KEEL_ERROR_ARGUMENT, "33 visits");
-    cr_assert(keel_queries_each(visits, 1) && keel_queries_each(NULL, 0));
+    cr_assert(keel_query_each_fused(visits, 1) && keel_query_each_fused(NULL, 0));
 }
 
 WORLD_TEST(each, get_many_reads_across_tables_and_past_the_dead)

@@ -112,7 +112,7 @@ static bool may_join(keel_visit first, keel_visit visit)
            world->visible_count >= LEAST_FUSED_ROWS * world->tables.count;
 }
 
-bool keel_queries_each(const keel_visit *visits, size_t count)
+bool keel_query_each_fused(const keel_visit *visits, size_t count)
 {
     if (count && (!visits || count > KEEL_MAX_VISITS))
         return keel_error_report(

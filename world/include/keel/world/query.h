@@ -118,7 +118,7 @@ typedef struct keel_visit {
 /* Several such loops over one world, each of which touches only the rows of its batch. Where it pays, they
  * take turns on each chunk while that is in the cache. Each gets its usual batches in order, and any one row
  * is visited in the order of the list. */
-KEEL_API bool keel_queries_each(const keel_visit *visits, size_t count);
+KEEL_API bool keel_query_each_fused(const keel_visit *visits, size_t count);
 
 /* clang-format off */
 /* `break` leaves the whole loop; it, `return` and `goto` close it. The library fills a hidden twin of `batch`,
