@@ -6,7 +6,7 @@ JSON_SUITE(memory);
 static const char more[] =
     JSON({"entities": [{"prefab": "ship", "Story": {}, "Cache": {}}, {"Story": {"saved": "61"}}]});
 
-static void assert_out_of_memory(void)
+static void assert_memory_error_first(void)
 {
     cr_assert(error_log_explain(&errors, errors.count && errors.items[0].code == KEEL_ERROR_MEMORY));
     error_log_clear(&errors);
@@ -41,7 +41,7 @@ static void fail_each_load(const char *earlier, const char *text)
         if (!refused)
             break;
         /* A notice that cannot be held is reported and given at once, and the load goes on. */
-        assert_out_of_memory();
+        assert_memory_error_first();
         cr_assert(loaded || keel_json_load_game(game, SAMPLE, &desc));
     }
     cr_assert_gt(nth, 10);
@@ -80,7 +80,7 @@ Test(memory, opening_a_scene_or_loading_a_value_leaks_nothing)
         test_heap_fail_at(&heap, nth);
         opened = keel_json_open(&desc, SAMPLE, NULL);
         if (test_heap_recover(&heap))
-            assert_out_of_memory();
+            assert_memory_error_first();
         else
             cr_assert(opened);
     }
