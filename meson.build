@@ -32,9 +32,13 @@ if with_scheduler
   subdir('scheduler')
 endif
 with_json = false
+with_lua = false
+with_inspector = false
 if with_game
   subdir('game')
   subdir('game/addons/json')
+  subdir('game/addons/lua')
+  subdir('game/addons/inspector')
 endif
 
 with_command = with_game and not meson.is_subproject()

@@ -33,3 +33,6 @@ if with_game
   subdir('flying-sword')
   subdir('duel')
 endif
+if with_lua
+  subdir('scripting')
+endif

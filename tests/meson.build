@@ -33,3 +33,13 @@ endif
 if with_json
   subdir('json')
 endif
+if with_lua
+  subdir('lua')
+endif
+if with_inspector
+  subdir('inspector')
+endif
+if with_game
+  subdir('golden')
+  subdir('robustness')
+endif

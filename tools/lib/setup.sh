@@ -4,9 +4,10 @@
 
 root=$(CDPATH='' cd -- "$(dirname -- "${BASH_SOURCE[0]}")/../.." && pwd -P)
 
-game_packages=(fonts-averia-serif-gwf libcglm-dev libenet-dev libjson-c-dev libsdl2-dev libstb-dev)
+game_packages=(fonts-averia-serif-gwf libcglm-dev libenet-dev libjson-c-dev liblua5.4-dev libmicrohttpd-dev
+    libsdl2-dev libstb-dev)
 # shellcheck disable=SC2034 # for the scripts that source this
-test_packages=("${game_packages[@]}" libcriterion-dev libgl1-mesa-dri locales xdotool xvfb)
+test_packages=("${game_packages[@]}" libcriterion-dev libgl1-mesa-dri locales lua5.4 xdotool xvfb)
 
 say() {
     printf '%s: %s\n' "${0##*/}" "$*" >&2
@@ -36,6 +37,8 @@ has_package() {
     libcriterion-dev) has_library criterion ;;
     libenet-dev) has_library libenet ;;
     libjson-c-dev) has_library json-c ;;
+    liblua5.4-dev) has_library lua5.4 ;;
+    libmicrohttpd-dev) has_library libmicrohttpd ;;
     libsdl2-dev) has_library sdl2 ;;
     libstb-dev) has_library stb ;;
     *) ! has_program apt-get || [[ $(dpkg-query -W -f '${Status}' "$1" 2>/dev/null) == *'ok installed'* ]] ;;
