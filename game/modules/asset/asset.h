@@ -155,7 +155,7 @@ void kg_assets_close(keel_asset_table *table);
 /* ---- check.c: each reports why it refuses ---- */
 
 bool kg_assets_fail(const keel_assets *assets, keel_error_code code, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+    __attribute__((format(KEEL_PRINTF, 3, 4)));
 bool kg_assets_may_read(const keel_assets *assets, const char *doing);
 bool kg_assets_is_view(const keel_assets *assets, const char *doing);
 bool kg_assets_may_change(const keel_assets *assets, const char *doing);

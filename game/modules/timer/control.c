@@ -9,8 +9,8 @@ enum {
     GENERATION_SHIFT = 32
 };
 
-__attribute__((format(printf, 3, 4), cold)) static bool fail(const keel_timers *timers, keel_error_code code,
-                                                             const char *format, ...)
+__attribute__((format(KEEL_PRINTF, 3, 4), cold)) static bool
+fail(const keel_timers *timers, keel_error_code code, const char *format, ...)
 {
     char message[MESSAGE_CAPACITY];
     va_list arguments;

@@ -31,7 +31,7 @@ KEEL_API void keel_builder_destroy(keel_builder *builder);
 
 /* Reports a problem that an installer has found, and makes `finish` fail. Returns false. */
 KEEL_API bool keel_builder_fail(keel_builder *builder, keel_error_code code, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+    __attribute__((format(KEEL_PRINTF, 3, 4)));
 
 /* A module is an installer with a name. */
 typedef struct keel_module {
@@ -83,7 +83,7 @@ KEEL_API const void *keel_game_declarations(const keel_game *game, const keel_ty
  * there is none. The memory is aligned to 64. */
 KEEL_API void *keel_builder_allocate(keel_builder *builder, size_t size);
 KEEL_API const char *keel_builder_text(keel_builder *builder, const char *format, ...)
-    __attribute__((format(printf, 2, 3), nonnull(2)));
+    __attribute__((format(KEEL_PRINTF, 2, 3), nonnull(2)));
 
 /* The game's own copy of a type, made if need be, which lives as long as the game. A module keeps this
  * instead of a descriptor that it was lent. Another shape under a known name is an error. Any thread may call

@@ -53,7 +53,7 @@ KEEL_API keel_call *keel_binding_call(const keel_binding *binding);
 
 /* Reports under the names of the system and the parameter. Returns false. */
 KEEL_API bool keel_binding_fail(keel_binding *binding, keel_error_code code, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+    __attribute__((format(KEEL_PRINTF, 3, 4)));
 
 /* It gives no access of its own: touch only what the parameter declared. */
 KEEL_API keel_game *keel_call_game(const keel_call *call);

@@ -123,7 +123,7 @@ KEEL_API bool keel_builder_add_set(keel_builder *builder, const char *name, cons
 /* Reports an error under the system's name. It reaches the handler on the thread that runs the game, by the
  * end of the stage, in serial order. A KEEL_ERROR_MEMORY fails the tick. Returns false. */
 KEEL_API bool keel_call_fail(keel_call *call, keel_error_code code, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+    __attribute__((format(KEEL_PRINTF, 3, 4)));
 KEEL_API const char *keel_call_name(const keel_call *call);
 KEEL_API void *keel_call_context(const keel_call *call);
 

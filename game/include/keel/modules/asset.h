@@ -119,7 +119,7 @@ KEEL_API bool keel_asset_deliver(keel_assets *assets, const keel_type *type, kee
 /* Reports, under its type and key, why a load failed. An asset that has data keeps it. After a
  * KEEL_ERROR_MEMORY, the next restore tries failed loads again. Returns KEEL_ASSET_FAILED, for loaders. */
 KEEL_API keel_asset_state keel_asset_fail(keel_assets *assets, keel_asset asset, keel_error_code code,
-                                          const char *format, ...) __attribute__((format(printf, 4, 5)));
+                                          const char *format, ...) __attribute__((format(KEEL_PRINTF, 4, 5)));
 
 /* Acquires an asset for `owner`, which holds it until its own load has failed or it has been unloaded. Again
  * does nothing. 0 on failure, as for a cycle. */

@@ -12,6 +12,13 @@
 #define KEEL_API extern __attribute__((visibility("default")))
 #endif
 
+/* For format attributes. To MinGW's GCC, `printf` means Microsoft's, which has no %zu. */
+#if defined(__MINGW32__) && !defined(__clang__)
+#define KEEL_PRINTF gnu_printf
+#else
+#define KEEL_PRINTF printf
+#endif
+
 typedef struct keel_world keel_world;
 
 /* An index in the low 32 bits and a generation in the high 32. No two entities of a world ever share one. */
@@ -62,7 +69,7 @@ typedef struct keel_error_handler {
 /* Formats a message and gives it to `handler` (NULL: stderr). Returns false, for `return
  * keel_error_report`. */
 KEEL_API bool keel_error_report(const keel_error_handler *handler, keel_error_code code, const char *format,
-                                ...) __attribute__((format(printf, 3, 4), cold));
+                                ...) __attribute__((format(KEEL_PRINTF, 3, 4), cold));
 
 #define KEEL_MAX_ALIGNMENT 4096
 

@@ -58,7 +58,7 @@ KEEL_API const void *keel_section_read(keel_section *section, const char *label,
 
 /* Reports, under the section's name, why it cannot be written or read. Returns false. */
 KEEL_API bool keel_section_fail(keel_section *section, keel_error_code code, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+    __attribute__((format(KEEL_PRINTF, 3, 4)));
 /* The same as a keel_error_handler, whose context is the section. */
 KEEL_API void keel_section_report(const keel_error *error, void *section);
 
