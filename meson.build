@@ -25,6 +25,21 @@ if get_option('b_sanitize') != 'none' and cc.get_id() == 'clang'
   add_project_arguments('-Wno-pass-failed', language: 'c')
 endif
 
+# Installed programs find the libraries from their own place, so that a prefix can be moved.
+fs = import('fs')
+if fs.is_absolute(get_option('bindir')) or fs.is_absolute(get_option('libdir'))
+  program_rpath = get_option('prefix') / get_option('libdir')
+else
+  program_rpath = host_machine.system() == 'darwin' ? '@loader_path' : '$ORIGIN'
+  foreach level : get_option('bindir').split('/')
+    program_rpath = program_rpath / '..'
+  endforeach
+  program_rpath = program_rpath / get_option('libdir')
+endif
+if get_option('prefix') == '/usr'
+  program_rpath = ''
+endif
+
 if with_world
   subdir('world')
 endif
@@ -40,6 +55,15 @@ if with_game
   subdir('game/addons/lua')
   subdir('game/addons/inspector')
 endif
+
+# Those that this build has. Each NAME comes with keel_NAME_lib, keel_NAME_dep and keel-NAME.pc.
+built_libraries = []
+foreach name : ['world', 'scheduler', 'game', 'json', 'lua', 'inspector']
+  if get_variable('with_' + name)
+    built_libraries += name
+  endif
+endforeach
+subdir('tools/cmake')
 
 with_command = with_game and not meson.is_subproject()
 if with_command

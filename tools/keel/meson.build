@@ -11,6 +11,5 @@ keel_command = executable('keel',
   include_directories: [json_include, json_private_include],
   dependencies: with_json ? keel_json_dep : keel_game_dep,
   install: true,
-  # The dynamic linker does not search every prefix.
-  install_rpath: get_option('prefix') == '/usr' ? '' : get_option('prefix') / get_option('libdir'),
+  install_rpath: program_rpath,
 )
