@@ -5,6 +5,9 @@ endif
 
 subdir('runner')
 subdir('project')
+if with_game
+  subdir('compatibility')
+endif
 
 if with_world
   subdir('world')

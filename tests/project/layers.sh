@@ -1,5 +1,18 @@
-# shellcheck shell=bash disable=SC2154 # root, prefix and the rest come from install.sh
-# The layering rules, read off the sources and off the libraries that install.sh has installed.
+#!/usr/bin/env bash
+# The layering rules, read off the sources and off the libraries of this build:
+#
+#   layers.sh [NAME SHARED_LIBRARY ARCHIVE_OF_ITS_OBJECTS]...
+# shellcheck source=tests/project/common.sh
+source "$(dirname -- "$0")/common.sh"
+
+built=()
+declare -A shared archive
+while (($# >= 3)); do
+    built+=("$1")
+    shared[$1]=$(absolute "$2")
+    archive[$1]=$(absolute "$3")
+    shift 3
+done
 
 # includes_only FOLDER ALLOWED...
 # Asks the compiler which of the project's files FOLDER's code reaches, with every public header on offer.
@@ -37,17 +50,16 @@ support_is_headers() {
 }
 check 'game/support holds only headers' support_is_headers
 
-# symbols NM_ARGUMENT...: their names, sorted.
-symbols() {
-    nm --portability "$@" | awk 'NF > 1 { print $1 }' | sort -u
+# Whether or not this build has it.
+addon_is_listed() {
+    grep -q "^foreach name : \[.*'$1'" "$root/meson.build" || fail "built_libraries in meson.build must offer $1"
 }
-
-exported() {
-    symbols --dynamic --defined-only "$prefix/lib/libkeel-$1.so"
-}
+for addon in "${addons[@]}"; do
+    check "the $addon add-on is known to the build" addon_is_listed "$addon"
+done
 
 exports_are_declared() {
-    exported "$1" >exports
+    exports_of "${shared[$1]}" >exports
     [[ -s exports ]]
     ! grep -v '^keel_' exports || fail 'these lack the prefix'
     grep -rhoE 'keel_[a-z0-9_]+' "$root/$(folder_of "$1")/include" | sort -u >declared
@@ -56,22 +68,22 @@ exports_are_declared() {
 
 # Each type remembers its key in a word of its own, which only ever takes one value.
 has_no_mutable_globals() {
-    nm --format=sysv "$prefix/lib/libkeel-$1.a" | tr -d ' ' >table
+    nm --format=sysv "${archive[$1]}" | tr -d ' ' >table
     grep -q '|FUNC|' table
     same '' "$(awk -F'|' '$4 == "TLS" || ($4 == "OBJECT" && $7 !~ /^\.(rodata|data\.rel\.ro)/ &&
         $1 !~ /^keel_key_of_/) { print $1 }' table)"
 }
 
 stands_on_libc() {
-    symbols --undefined-only "$prefix/lib/libkeel-$1.a" >used
-    symbols --defined-only "$prefix/lib/libkeel-$1.a" >defined
-    needed "$prefix/lib/libkeel-$1.so" >libraries
+    symbols --undefined-only "${archive[$1]}" >used
+    symbols --defined-only "${archive[$1]}" >defined
+    needed "${shared[$1]}" >libraries
     [[ -s used && -s libraries ]]
     same '' "$(comm -23 used defined | grep '^keel_')"
     same '' "$(grep -vE "^($2|ld-linux[^.]*)\.so" libraries)"
 }
 
-for library in world scheduler game "${addons[@]}"; do
+for library in "${built[@]}"; do
     check "lib$library exports only keel_* symbols that its headers declare" exports_are_declared "$library"
     check "lib$library has no thread-local and no mutable global" has_no_mutable_globals "$library"
 done
@@ -80,19 +92,24 @@ check 'libscheduler needs only libc and threads' stands_on_libc scheduler 'libc|
 
 no_symbol_is_shared() {
     local library
-    for library in world scheduler game "${addons[@]}"; do
-        symbols --extern-only --defined-only "$prefix/lib/libkeel-$library.a"
+    for library in "${built[@]}"; do
+        symbols --extern-only --defined-only "${archive[$library]}"
     done >all
     [[ -s all ]]
     same '' "$(sort all | uniq -d)"
 }
 check 'no two libraries define the same symbol' no_symbol_is_shared
 
+# symbols_in_game FOLDER NM_ARGUMENT...: of the objects that were compiled from game/FOLDER.
+symbols_in_game() {
+    nm --portability "${@:2}" "${archive[game]}" |
+        awk -v object="[[/]$1_[^/]*:\$" '/:$/ { wanted = $0 ~ object; next } wanted { print $1 }' | sort -u
+}
+
 modules_call_only_exports() {
-    ar x "$prefix/lib/libkeel-game.a"
-    symbols --undefined-only modules_*.o >used
-    symbols --extern-only --defined-only src_*.o >core
-    exported game >exports
+    symbols_in_game modules --undefined-only >used
+    symbols_in_game src --extern-only --defined-only >core
+    exports_of "${shared[game]}" >exports
     comm -12 used core >used_of_core
     [[ -s used_of_core ]]
     same '' "$(comm -23 used_of_core exports)"
@@ -100,7 +117,7 @@ modules_call_only_exports() {
 check 'modules call only what libgame exports' modules_call_only_exports
 
 game_needs_no_addon() {
-    needed "$prefix/lib/libkeel-game.so" >libraries
+    needed "${shared[game]}" >libraries
     grep -q keel-world libraries
     same '' "$(grep -vE '^(libkeel-world|libkeel-scheduler|libcglm|libc|libm|libpthread|ld-linux[^.]*)\.so' libraries)"
 }
@@ -137,3 +154,4 @@ examples_are_listed() {
     done
 }
 check 'every example is built' examples_are_listed
+finish

@@ -3,6 +3,7 @@
 # programs/correct.c, which is silent as it stands.
 # shellcheck source=tests/project/common.sh
 source "$(dirname -- "$0")/common.sh"
+correct=$root/tests/project/programs/correct.c
 
 syntax() {
     compile "$1" -fsyntax-only -fopenmp-simd "${public_includes[@]}" "$2"
@@ -10,7 +11,7 @@ syntax() {
 
 change() {
     local text
-    text=$(<"$programs/correct.c")
+    text=$(<"$correct")
     [[ $text == *"$1"* ]] || fail "correct.c has no $1"
     echo "${text/"$1"/"$2"}" >changed.c
 }
@@ -37,7 +38,7 @@ warned() {
 }
 
 for compiler in "${all_compilers[@]}"; do
-    check "the correct program is silent: $compiler" silently syntax "$compiler" "$programs/correct.c"
+    check "the correct program is silent: $compiler" silently syntax "$compiler" "$correct"
 done
 
 check 'a wrong option is named' refused 'toggleable' 'togglable' 'unknown option togglable: expected'
@@ -79,10 +80,10 @@ every_macro_is_tried() {
         grep -viE '^keel_(m_|field_modifier_)' >macros
     [[ -s macros ]]
     while read -r macro; do
-        grep -qE "\b$macro" "$programs"/*_macros.c || echo "${macro%%\[*}"
+        grep -qE "\b$macro" "$root"/tests/compatibility/programs/*_macros.c || echo "${macro%%\[*}"
     done <macros >untried
-    [[ ! -s untried ]] || fail "use these in one of programs/*_macros.c: $(xargs <untried)"
+    [[ ! -s untried ]] || fail "use these in one of tests/compatibility/programs/*_macros.c: $(xargs <untried)"
 }
 
-check 'programs/*_macros.c use every public macro and keyword' every_macro_is_tried
+check 'the compatibility programs use every public macro and keyword' every_macro_is_tried
 finish
