@@ -32,7 +32,7 @@ if fs.is_absolute(get_option('bindir')) or fs.is_absolute(get_option('libdir'))
 else
   program_rpath = host_machine.system() == 'darwin' ? '@loader_path' : '$ORIGIN'
   foreach level : get_option('bindir').split('/')
-    program_rpath = program_rpath / '..'
+    program_rpath = program_rpath / (level == '.' ? '.' : '..')
   endforeach
   program_rpath = program_rpath / get_option('libdir')
 endif

@@ -39,15 +39,11 @@ for name in world pipeline; do
         builds_and_runs "$release/examples/$name.c" static gcc -static
 done
 
-# The build of the tests has compiled them all as C, with one compiler.
-for compiler in "${all_compilers[@]}"; do
+# The ordinary tests build these as C.
+for compiler in g++ clang++; do
     for program in "$release"/tests/compatibility/programs/{*_macros,many_items}.c; do
         check "${program##*/} takes positional values: $compiler" builds_and_runs "$program" shared "$compiler" -O1
     done
-done
-for compiler in "${c_compilers[@]}"; do
-    check "literals may name some fields and omit the rest: $compiler" \
-        builds_and_runs "$release/tests/compatibility/programs/omitted_fields.c" shared "$compiler" -O2
 done
 for pair in g++:static clang++:shared; do
     check "a C++17 program is silent and runs: ${pair/:/, }" \

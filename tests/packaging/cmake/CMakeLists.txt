@@ -1,5 +1,5 @@
 # A user's project. Each source in sources/COMPONENT/ becomes a program that links Keel::COMPONENT and no more.
-cmake_minimum_required(VERSION 3.16)
+cmake_minimum_required(VERSION 3.21)
 project(user ${LANGUAGE})
 
 find_package(Keel ${REQUEST})
