@@ -73,23 +73,12 @@ static void report_with_name(const keel_error *error, void *context)
     keel_error_report(&errors->on_error, error->code, "cannot load %s: %s", errors->name, error->message);
 }
 
-static bool services_accept(keel_game *game, const keel_snapshot *snapshot)
-{
-    bool ok = true;
-    keel_world_lock(game->world);
-    ARRAY_EACH(service, game->created)
-        if (ok && (*service)->desc.check_load)
-            ok = (*service)->desc.check_load((*service)->instance, keel_snapshot_world(snapshot));
-    keel_world_unlock(game->world);
-    return ok;
-}
-
-/* A service that refuses the world, or a store its records, does not know which file they came from. */
+/* A listener that refuses the world, or a store its records, does not know which file they came from. */
 static bool restore(keel_game *game, keel_snapshot *snapshot, const char *path)
 {
     named_errors errors = {path ? path : "the bytes", game->on_error};
     game->on_error = (keel_error_handler){report_with_name, &errors};
-    bool ok = services_accept(game, snapshot) && kg_restore_state(game, snapshot);
+    bool ok = kg_restore_state(game, snapshot);
     game->on_error = errors.on_error;
     return ok;
 }

@@ -85,8 +85,10 @@ GAME_TEST(custom, what_a_listener_records_is_applied_in_the_same_flush)
 {
     keel_add_module(builder, keel_commands_module);
     keel_commands *commands = keel_game_commands(start());
-    keel_listener_create(test.world, &(keel_listener_desc){KEEL_TYPE(Target), KEEL_NOTICE_ADDED, freeze, NULL,
-                                                           commands, NULL});
+    keel_listener_create(test.world, &(keel_listener_desc){.component = KEEL_TYPE(Target),
+                                                           .kinds = KEEL_NOTICE_ADDED,
+                                                           .notice = freeze,
+                                                           .context = commands});
     keel_entity entity = keel_cmd_spawn(commands, KEEL_DEFAULT(Target));
     tick(1);
     cr_assert(keel_has(test.world, entity, Frozen));

@@ -75,6 +75,38 @@ Test(load, each_kind_of_broken_link_is_refused_and_changes_nothing)
     expect_refusal("dead or has no list");
 }
 
+Test(load, broken_links_find_no_other_way_into_a_game)
+{
+    start_tree();
+    forge(d, "keel.parent.order", &(order){b, c});
+    const keel_type *types[] = {KEEL_TYPE(keel_parent), KEEL_TYPE(keel_children),
+                                keel_world_find_component(world, "keel.parent.order")};
+    keel_snapshot *of_game = keel_snapshot_create(NULL);
+    cr_assert(keel_game_save_bytes(game, &save) &&
+              keel_snapshot_load_bytes(of_game, save.data, save.size,
+                                       &(keel_load_desc){types, 3, .unknown = KEEL_UNKNOWN_KEEP}));
+
+    /* A world alone has no relations, so to it these are values like any others. */
+    keel_world *bare = keel_world_create(NULL);
+    keel_snapshot *of_bare = keel_snapshot_create(NULL);
+    cr_assert(keel_world_capture(world, of_bare) && keel_world_restore(bare, of_bare) &&
+              keel_world_capture(bare, of_bare) && keel_world_save_bytes(bare, &save));
+
+    start_tree();
+    uint64_t hash = keel_game_hash(game);
+    cr_assert_not(keel_world_load_bytes(world, save.data, save.size, NULL));
+    assert_error(&errors, KEEL_ERROR_FORMAT, "cannot load the bytes", "keel.parent is broken");
+    cr_assert_not(keel_game_restore(game, of_game));
+    assert_error(&errors, KEEL_ERROR_FORMAT, "keel.parent is broken");
+    cr_assert_not(keel_world_restore(world, of_bare));
+    assert_error(&errors, KEEL_ERROR_FORMAT, "keel.parent is broken");
+    cr_assert_eq(keel_game_hash(game), hash);
+
+    keel_snapshot_destroy(of_game);
+    keel_snapshot_destroy(of_bare);
+    keel_world_destroy(bare);
+}
+
 Test(load, random_damage_is_refused_unless_it_changed_nothing)
 {
     static const char *const components[] = {"keel.parent", "keel.parent.order", "keel.children"};

@@ -2,6 +2,7 @@ snapshot_test_sources = files(
   '../world/fixture.c',
   '../world/model.c',
   '../world/model_compare.c',
+  'admit.c',
   'capture.c',
   'diff.c',
   'failure.c',

@@ -151,7 +151,8 @@ WORLD_TEST(bulk, clearing_tells_of_every_entity_and_then_despawns_all_without_me
     keel_query *healths = keel_query_create(world, KEEL_TYPE(Healths));
     size_t told = 0;
     keel_listener *listener = keel_listener_create(
-        world, &(keel_listener_desc){NULL, KEEL_NOTICE_DESPAWNING, count_notice, NULL, &told, NULL});
+        world,
+        &(keel_listener_desc){.kinds = KEEL_NOTICE_DESPAWNING, .notice = count_notice, .context = &told});
 
     test_heap_fail_from(&test->heap, 1);
     cr_assert(keel_world_clear(world) && !test_heap_recover(&test->heap));

@@ -25,8 +25,9 @@ static void write_down(const keel_notice *notice, void *context)
 
 static keel_listener *keep_diary(keel_world *world, diary *diary, const keel_type *component, uint32_t kinds)
 {
-    return keel_listener_create(world,
-                                &(keel_listener_desc){component, kinds, write_down, NULL, diary, NULL});
+    return keel_listener_create(
+        world, &(keel_listener_desc){
+                   .component = component, .kinds = kinds, .notice = write_down, .context = diary});
 }
 
 static void assert_heard(diary *diary, const char *expected)
@@ -113,8 +114,10 @@ WORLD_TEST(listener, older_ones_hear_first_and_all_see_the_whole_change)
 {
     int turns[] = {0, 1, 2};
     for (size_t index = 0; index < LENGTH(turns); index++)
-        keel_listener_create(world, &(keel_listener_desc){KEEL_TYPE(Body), KEEL_NOTICE_ADDED, take_turn, NULL,
-                                                          &turns[index], NULL});
+        keel_listener_create(world, &(keel_listener_desc){.component = KEEL_TYPE(Body),
+                                                          .kinds = KEEL_NOTICE_ADDED,
+                                                          .notice = take_turn,
+                                                          .context = &turns[index]});
     keel_spawn(world, KEEL_DEFAULT(Body), KEEL_VALUE(Health, 5), KEEL_DEFAULT(Frozen));
     cr_assert_eq(turns[2], -1);
 }
@@ -243,8 +246,10 @@ WORLD_TEST(listener, a_departing_child_can_read_its_parent)
     keel_set(world, parent, Children, {child});
     int32_t sum = 0;
     children_go_first(world);
-    keel_listener_create(world, &(keel_listener_desc){KEEL_TYPE(Target), KEEL_NOTICE_REMOVING,
-                                                      read_the_target, NULL, &sum, NULL});
+    keel_listener_create(world, &(keel_listener_desc){.component = KEEL_TYPE(Target),
+                                                      .kinds = KEEL_NOTICE_REMOVING,
+                                                      .notice = read_the_target,
+                                                      .context = &sum});
     cr_assert(keel_despawn(world, parent));
     cr_assert(sum == 7 && !keel_alive(world, child));
 }
@@ -271,8 +276,9 @@ WORLD_TEST(listener, hears_of_every_entity_of_a_dying_world_while_all_are_readab
         keel_spawn(dying, KEEL_VALUE(Owned, own(10)), KEEL_VALUE(Target, first), KEEL_DEFAULT(keel_hidden));
     keel_set(dying, first, Target, second);
     int32_t sum = 0;
-    keel_listener_create(dying,
-                         &(keel_listener_desc){KEEL_TYPE(Target), 0, read_the_target, NULL, &sum, NULL});
+    keel_listener_create(
+        dying,
+        &(keel_listener_desc){.component = KEEL_TYPE(Target), .notice = read_the_target, .context = &sum});
     keel_world_destroy(dying);
     cr_assert_eq(sum, 2 * 11, "each is read when the other is despawning, and when it loses its Target");
 }

@@ -36,7 +36,8 @@ static void set_scene(fixture *test, scene *scene)
     keel_world *world = scene->world = fixture_world(test, (keel_world_desc){0});
     scene->healths = keel_query_create(world, KEEL_TYPE(Healths));
     keel_query_create(world, KEEL_TYPE(Healing));
-    keel_listener_create(world, &(keel_listener_desc){NULL, 0, count_notice, name_target, scene, NULL});
+    keel_listener_create(
+        world, &(keel_listener_desc){.notice = count_notice, .dependants = name_target, .context = scene});
     for (size_t index = 0; index < CROWD; index++)
         scene->crowd[index] =
             keel_spawn(world, KEEL_DEFAULT(Health), KEEL_DEFAULT(Owned),
@@ -101,7 +102,8 @@ static bool make_call(scene *scene, int call)
         return keel_query_create(world, KEEL_TYPE(Moving));
     case 17:
         return keel_listener_create(
-            world, &(keel_listener_desc){KEEL_TYPE(Body), 0, count_notice, NULL, scene, NULL});
+            world,
+            &(keel_listener_desc){.component = KEEL_TYPE(Body), .notice = count_notice, .context = scene});
     case 18:
         return keel_world_register(world, KEEL_TYPE(Body));
     default:

@@ -10,9 +10,10 @@ keel_listener *keel_listener_create(keel_world *world, const keel_listener_desc 
 {
     if (!MAY_WRITE(world, "create a listener"))
         return NULL;
-    if (!desc || (!desc->notice && !desc->dependants && !desc->mend)) {
-        (void)FAIL(world, ARGUMENT,
-                   "cannot create a listener: it has no notice or dependants callback, nor a mend");
+    if (!desc || (!desc->notice && !desc->dependants && !desc->mend && !desc->admit)) {
+        (void)FAIL(
+            world, ARGUMENT,
+            "cannot create a listener: it has no notice or dependants callback, nor a mend or an admit");
         return NULL;
     }
     const component *component = desc->component ? kw_component_require(world, desc->component) : NULL;
@@ -150,6 +151,17 @@ void kw_listeners_mend(keel_world *world, keel_entity entity, const table *table
             (*listener)->desc.mend(world, entity, (*listener)->desc.context);
     world->mending = false;
     world->callbacks--;
+}
+
+bool kw_listeners_admit(keel_world *world, const keel_world *incoming)
+{
+    bool ok = true;
+    world->callbacks++;
+    ARRAY_EACH(listener, world->listeners)
+        if (ok && (*listener)->desc.admit)
+            ok = (*listener)->desc.admit(incoming, (*listener)->desc.context);
+    world->callbacks--;
+    return ok;
 }
 
 bool kw_listeners_follow(const keel_world *world, const component *component)

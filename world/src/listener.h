@@ -21,6 +21,9 @@ void kw_notify_despawn(keel_world *world, keel_entity entity, const table *table
 /* Rows may have moved afterwards. */
 void kw_listeners_mend(keel_world *world, keel_entity entity, const table *table);
 
+/* Whether none refuses to have the world replaced by `incoming`. */
+bool kw_listeners_admit(keel_world *world, const keel_world *incoming);
+
 /* Whether any would be called for a change to that component, or for a despawn from that table. */
 bool kw_listeners_follow(const keel_world *world, const component *component);
 bool kw_listeners_follow_table(const keel_world *world, const table *table);

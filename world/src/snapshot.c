@@ -1,5 +1,6 @@
 #include "snapshot.h"
 
+#include "listener.h"
 #include "mirror.h"
 
 static void *counted_allocate(size_t size, size_t alignment, void *context)
@@ -239,7 +240,8 @@ bool keel_world_restore_with(keel_world *world, keel_snapshot *snapshot, const k
         return false;
     if (!snapshot->world)
         return FAIL(world, LIFECYCLE, "cannot restore the snapshot: nothing has been captured into it");
-    if (!check_sections(world, snapshot->sections, sections, count))
+    if (!check_sections(world, snapshot->sections, sections, count) ||
+        (snapshot->met != world && !kw_listeners_admit(world, snapshot->world)))
         return false;
 
     mirror mirror = {.to = world,

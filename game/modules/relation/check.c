@@ -1,4 +1,4 @@
-/* Checking a relation that came from a file, in linear time. Everything else follows links on trust. */
+/* Checking a relation that comes from elsewhere, in linear time. Everything else follows links on trust. */
 #include "relation.h"
 
 #include <stdio.h>
@@ -40,9 +40,15 @@ static const char *check_entity(const keel_links *links, keel_entity entity, cen
     return keel_entity_has(links->world, entity, links->sources) ? check_list(links, entity, census) : NULL;
 }
 
+/* During a load, this handler names the file. */
+static const keel_error_handler *errors_of(const keel_links *links)
+{
+    return keel_world_error_handler(keel_game_world(links->game));
+}
+
 static bool refuse(const keel_links *links, const char *subject, const char *problem)
 {
-    return keel_error_report(keel_game_error_handler(links->game), KEEL_ERROR_FORMAT,
+    return keel_error_report(errors_of(links), KEEL_ERROR_FORMAT,
                              "the relation %s is broken: %s %s; either the file is damaged, or %s, %s and %s "
                              "were not all renamed or dropped together",
                              links->link->name, subject, problem, links->link->name, links->sources->name,
@@ -72,8 +78,9 @@ static bool check_entities(const keel_links *links, const keel_entity *entities,
     return census.rooted == census.sources || refuse(links, "it", "has a cycle, which it does not allow");
 }
 
-bool kg_links_check(const keel_links *links, const keel_world *world)
+bool kg_links_admit(const keel_world *world, void *context)
 {
+    const keel_links *links = context;
     /* These links are only read. */
     keel_links loaded = *links;
     loaded.world = (keel_world *)world;
@@ -84,7 +91,7 @@ bool kg_links_check(const keel_links *links, const keel_world *world)
     const keel_allocator *allocator = keel_game_allocator(links->game);
     ARRAY(keel_entity) entities = {0};
     if (!array_reserve(allocator, &entities, count))
-        return keel_error_report(keel_game_error_handler(links->game), KEEL_ERROR_MEMORY,
+        return keel_error_report(errors_of(links), KEEL_ERROR_MEMORY,
                                  "out of memory checking the relation %s", links->link->name);
     keel_world_entities(world, entities.items, count);
     bool ok = check_entities(&loaded, entities.items, count);

@@ -177,7 +177,8 @@ bool kg_links_listen(keel_links *links)
 {
     return keel_listener_create(links->world, &(keel_listener_desc){.component = links->link,
                                                                     .context = links,
-                                                                    .mend = mend_after_source}) &&
+                                                                    .mend = mend_after_source,
+                                                                    .admit = kg_links_admit}) &&
            keel_listener_create(
                links->world,
                &(keel_listener_desc){.component = links->sources,

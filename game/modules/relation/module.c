@@ -159,19 +159,10 @@ KEEL_SERVICE_INIT(table_init, keel_relation_table, table, (game, game), (call, c
     return true;
 }
 
-static bool check_load(const void *service, const keel_world *loaded)
-{
-    const keel_relation_table *table = service;
-    for (size_t index = 0; index < table->count; index++)
-        if (!kg_links_check(table->relations[index], loaded))
-            return false;
-    return true;
-}
-
 static void install(keel_builder *builder)
 {
     keel_add_service(builder, keel_relation_table, .size = sizeof(keel_relation_table),
-                     .init = KEEL_FUNCTION(table_init), .check_load = check_load);
+                     .init = KEEL_FUNCTION(table_init));
     keel_builder_add_parameter_kind(builder, &links_kind);
     keel_add_command(builder, link_command, apply_link, .before_despawns = true);
 }

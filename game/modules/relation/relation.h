@@ -38,8 +38,8 @@ bool kg_link(const keel_links *links, keel_entity source, keel_entity target, ke
 /* Has the world tell the relation of despawns. Reports failure. */
 bool kg_links_listen(keel_links *links);
 
-/* Whether the relation's components in `world`, which came from a file, agree with each other. Reports the
- * first that does not. */
-bool kg_links_check(const keel_links *links, const keel_world *world);
+/* Whether the relation's components in `world`, which may have come from a file, agree with each other.
+ * Reports the first that does not. */
+bool kg_links_admit(const keel_world *world, void *links);
 
 #endif

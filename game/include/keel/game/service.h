@@ -75,10 +75,6 @@ typedef struct keel_service_desc {
 
     /* Stands in for the service of this type, added before or after, as a test's fake does. */
     bool replace;
-
-    /* Shown the world of a file that is about to be loaded, for a service that relies on what its components
-     * hold. To refuse the file, report why to keel_game_error_handler and return false. */
-    bool (*check_load)(const void *service, const keel_world *loaded);
 } keel_service_desc;
 
 #define keel_add_service(builder, T, ...)                                                     \

@@ -10,7 +10,7 @@
  * it leaves its target's list; when a target dies, its sources lose the link or despawn first.
  *
  * A source also has a third component, named as in "Follows.order", which holds its place in the list.
- * keel_game_load refuses a file in which the three disagree, so rename or drop them together. */
+ * A load refuses a file in which the three disagree, so rename or drop them together. */
 #ifndef KEEL_MODULES_RELATION_H
 #define KEEL_MODULES_RELATION_H
 

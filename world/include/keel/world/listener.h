@@ -33,6 +33,10 @@ typedef struct keel_listener_desc {
     /* Called when all have heard of a despawn, just before the entity goes, but not when the whole world is
      * cleared. It may change other entities through keel_entity_manage, and in no other way. */
     void (*mend)(keel_world *world, keel_entity entity, void *context);
+    /* For code that relies on what its components hold. Before a load, or a restore of a snapshot that did
+     * not last meet this world, it is shown what would come in. To refuse that, report why to the world's
+     * handler and return false. */
+    bool (*admit)(const keel_world *incoming, void *context);
 } keel_listener_desc;
 
 typedef struct keel_listener keel_listener;

@@ -1,0 +1,37 @@
+/* A listener's say in what replaces the world. */
+#include "fixture.h"
+
+typedef struct gate {
+    keel_world *world;
+    size_t askings;
+} gate;
+
+static bool admit_a_few(const keel_world *incoming, void *context)
+{
+    gate *gate = context;
+    gate->askings++;
+    cr_assert(keel_world_locked(gate->world));
+    return keel_world_count(incoming) < 3 ||
+           keel_error_report(keel_world_error_handler(gate->world), KEEL_ERROR_FORMAT, "it is crowded");
+}
+
+SNAPSHOT_TEST(admit, is_asked_about_files_and_other_worlds_but_not_about_a_rollback)
+{
+    gate gate = {world, 0};
+    cr_assert(keel_listener_create(world, &(keel_listener_desc){.admit = admit_a_few, .context = &gate}));
+    cr_assert(keel_spawn_many(world, 5, NULL) && keel_world_capture(world, snapshot));
+    cr_assert(keel_world_restore(world, snapshot) && gate.askings == 0);
+
+    keel_world *other = fixture_world(test, (keel_world_desc){0});
+    keel_bytes bytes = {0};
+    cr_assert(keel_spawn_many(other, 3, NULL) && keel_world_capture(other, snapshot) &&
+              keel_world_save_bytes(other, &bytes));
+    assert_refused(keel_world_restore(world, snapshot), FORMAT, "it is crowded");
+    assert_refused(keel_world_load_bytes(world, bytes.data, bytes.size, NULL), FORMAT,
+                   "cannot load the bytes: it is crowded");
+
+    cr_assert(keel_world_clear(other) && keel_world_capture(other, snapshot));
+    cr_assert(keel_world_restore(world, snapshot) && keel_world_count(world) == 0 && gate.askings == 3);
+    keel_bytes_release(&bytes);
+    keel_world_destroy(other);
+}
