@@ -88,5 +88,5 @@ sword_view_dep = declare_dependency(link_with: sword_view_lib, dependencies: [sw
 flying_sword = executable('flying-sword', 'main.c',
   dependencies: sword_view_dep,
   install: true,
-  install_rpath: get_option('prefix') / get_option('libdir'),
+  install_rpath: program_rpath,
 )
