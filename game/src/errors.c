@@ -25,12 +25,31 @@ static void route(keel_game *game, error_log *log, const keel_error *error)
              (error->code == KEEL_ERROR_MEMORY && simulating && game->depth))
         keel_game_invalidate(game);
 
-    if (game->deferring)
+    if (log->catcher.report)
+        log->catcher.report(error, log->catcher.context);
+    else if (game->deferring)
         append(game, log, error);
     else if (game->on_error.report)
         game->on_error.report(error, game->on_error.context);
     else
         keel_error_report(NULL, error->code, "%s", error->message);
+}
+
+/* A service's error takes its caller's place in the order, where the caller is known. */
+static error_log *log_of(keel_game *game, keel_call *call)
+{
+    call = game->current ? game->current : call;
+    return call ? &call->log : &game->strays;
+}
+
+keel_error_handler keel_game_catch_errors(keel_game *game, keel_call *call, keel_error_handler catcher)
+{
+    if (!game)
+        return (keel_error_handler){0};
+    error_log *log = log_of(game, call);
+    keel_error_handler previous = log->catcher;
+    log->catcher = catcher;
+    return previous;
 }
 
 void kg_report_for_call(const keel_error *error, void *context)
@@ -40,9 +59,8 @@ void kg_report_for_call(const keel_error *error, void *context)
     char message[MESSAGE_CAPACITY];
     snprintf(message, sizeof message, "%s %s: %s", routine->service ? "service" : "system", routine->name,
              error->message);
-    /* A service's error takes its caller's place in the order, where the caller is known. */
-    keel_game *game = routine->game;
-    route(game, &(game->current ? game->current : call)->log, &(keel_error){error->code, message});
+    error_log *log = log_of(routine->game, call);
+    route(routine->game, log, log->catcher.report ? error : &(keel_error){error->code, message});
 }
 
 void kg_report_for_game(const keel_error *error, void *context)

@@ -16,7 +16,8 @@ enum {
 };
 
 typedef struct error_log {
-    buffer entries; /* for each error, its code in a byte, then its message */
+    buffer entries;             /* for each error, its code in a byte, then its message */
+    keel_error_handler catcher; /* hears them at once instead, if it is set */
     bool overflowed;
     bool lock;
 } error_log;

@@ -1,5 +1,5 @@
 /* What the game keeps for its whole life: blocks of memory, text, values, and its own copies of types. */
-#include "game.h"
+#include "system.h"
 
 void *kg_allocate(keel_game *game, size_t size, size_t alignment)
 {
@@ -120,6 +120,47 @@ const keel_type *keel_builder_type(keel_builder *builder, const keel_type *type)
 {
     keel_game *game = kg_building(builder, "keep a type");
     return game ? keel_game_type(game, type) : NULL;
+}
+
+const keel_type *keel_game_find_type(keel_game *game, const char *name)
+{
+    if (!game || !name)
+        return NULL;
+    const keel_type *found = keel_world_find_component(game->world, name);
+    spin_lock(&game->types_lock);
+    ARRAY_EACH(known, game->types)
+        if (!found && strcmp((*known)->name, name) == 0)
+            found = *known;
+    spin_unlock(&game->types_lock);
+    return found;
+}
+
+static bool is_named(const keel_type *type, const char *name)
+{
+    return type && type->name && strcmp(type->name, name) == 0;
+}
+
+static const keel_type *find_in_parameter(const keel_parameter *parameter, const char *name)
+{
+    const keel_query_type *query = parameter->query;
+    for (uint32_t index = 0; query && query->terms && index < query->term_count; index++)
+        if (is_named(query->terms[index].component, name))
+            return query->terms[index].component;
+    return is_named(parameter->type, name) ? parameter->type : NULL;
+}
+
+const keel_type *keel_builder_find_type(keel_builder *builder, const char *name)
+{
+    keel_game *game = kg_building(builder, "find a type");
+    const keel_type *found = keel_game_find_type(game, name);
+    if (found || !game || !name)
+        return found;
+    ARRAY_EACH(system, game->systems) {
+        const keel_function *function = (*system)->body.function;
+        for (size_t index = 0; !found && index < function->parameter_count; index++)
+            found = find_in_parameter(&function->parameters[index], name);
+    }
+    return found ? keel_game_type(game, found) : NULL;
 }
 
 void kg_kept_release(keel_game *game)

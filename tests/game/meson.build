@@ -2,6 +2,7 @@ test_game = executable('test-game',
   files(
     'access.c',
     'bag.c',
+    'binding.c',
     'builder.c',
     'colony.c',
     'commands.c',

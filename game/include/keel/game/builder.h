@@ -91,4 +91,10 @@ KEEL_API const char *keel_builder_text(keel_builder *builder, const char *format
 KEEL_API const keel_type *keel_builder_type(keel_builder *builder, const keel_type *type);
 KEEL_API const keel_type *keel_game_type(keel_game *game, const keel_type *type);
 
+/* For bindings: the type of that name among the components, the game's own copies and, in a builder, the
+ * parameters of the systems added so far. It lives as long as the game. NULL, with no report, if there is
+ * none. */
+KEEL_API const keel_type *keel_builder_find_type(keel_builder *builder, const char *name);
+KEEL_API const keel_type *keel_game_find_type(keel_game *game, const char *name);
+
 #endif
