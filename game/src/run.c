@@ -69,6 +69,18 @@ static void leave(keel_game *game)
     game->turn = KEEL_TURN_HOST;
 }
 
+/* Not under another callback, whose service would be caught halfway. */
+static void rest(keel_game *game)
+{
+    if (game->depth)
+        return;
+    game->depth++;
+    ARRAY_EACH(service, game->created)
+        if ((*service)->desc.at_rest && !game->broken)
+            (*service)->desc.at_rest((*service)->instance);
+    game->depth--;
+}
+
 bool keel_game_run_exclusive(keel_game *game, const char *doing, bool (*run)(void *context), void *context)
 {
     if (!keel_game_check_exclusive(game, doing))
@@ -109,9 +121,11 @@ bool keel_game_start(keel_game *game)
         game->phase = game->broken ? PHASE_STOPPED : PHASE_RUNNING;
     }
     game->turn = KEEL_TURN_HOST;
-    ARRAY_EACH(service, game->created)
+    ARRAY_EACH(service, game->created) {
+        game->rests |= (*service)->desc.at_rest != NULL;
         if ((*service)->desc.after_start && game->phase == PHASE_RUNNING)
             (*service)->desc.after_start((*service)->instance);
+    }
     leave(game);
     return game->phase == PHASE_RUNNING;
 }
@@ -131,6 +145,7 @@ bool keel_game_update(keel_game *game)
     game->tick++;
     game->resimulating = game->tick <= game->frontier;
     game->frontier = game->resimulating ? game->frontier : game->tick;
+    bool is_new = !game->resimulating;
     kg_inputs_latch(game);
     keel_world_set_ticking(game->world, true);
     ARRAY_EACH(service, game->created)
@@ -144,6 +159,8 @@ bool keel_game_update(keel_game *game)
         if ((*service)->desc.after_tick && !game->broken)
             (*service)->desc.after_tick((*service)->instance);
     leave(game);
+    if (game->rests && is_new)
+        rest(game);
     return !game->broken;
 }
 
@@ -151,6 +168,8 @@ bool keel_game_render(keel_game *game)
 {
     if (!kg_check_running(game, "render the game"))
         return false;
+    if (game->rests)
+        rest(game);
     enter(game);
     kg_stages_run(game, CADENCE_RENDER);
     leave(game);

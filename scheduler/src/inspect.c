@@ -1,4 +1,5 @@
-/* Listing a prepared scheduler's systems, and the pairs that only the order of adding separates. */
+/* Listing a prepared scheduler's systems, their access and constraints, and the pairs that only the order of
+ * adding separates. */
 #include "scheduler.h"
 
 #include <keel/scheduler/inspect.h>
@@ -11,33 +12,58 @@ bool keel_si_check_inspectable(const keel_scheduler *scheduler, const char *call
     return keel_si_check_prepared(scheduler, call);
 }
 
+static const system_record *system_at(const keel_scheduler *scheduler, size_t index)
+{
+    for (size_t stage = 0; stage < scheduler->stages.count; stage++) {
+        const stage_plan *plan = &scheduler->stages.items[stage].plan;
+        if (index < plan->call_count)
+            return plan->systems[index];
+        index -= plan->call_count;
+    }
+    return NULL;
+}
+
+static bool check_given(const keel_scheduler *scheduler, bool given, const char *name, const char *call)
+{
+    if (!keel_si_check_inspectable(scheduler, call))
+        return false;
+    if (!given)
+        keel_si_fail(&scheduler->on_error, KEEL_SCHEDULER_ERROR_ARGUMENT, "%s: `%s` is NULL", call, name);
+    return given;
+}
+
 bool keel_scheduler_system_at(const keel_scheduler *scheduler, size_t index, keel_system_info *info)
 {
-    if (!keel_si_check_inspectable(scheduler, __func__))
+    const system_record *system =
+        check_given(scheduler, info, "info", __func__) ? system_at(scheduler, index) : NULL;
+    if (!system)
         return false;
-    if (!info)
-        return keel_si_fail(&scheduler->on_error, KEEL_SCHEDULER_ERROR_ARGUMENT, "%s: `info` is NULL",
-                            __func__);
-    for (size_t stage = 0; stage < scheduler->stages.count; stage++) {
-        const stage_record *record = &scheduler->stages.items[stage];
-        if (index >= record->plan.call_count) {
-            index -= record->plan.call_count;
-            continue;
-        }
-        const system_record *system = record->plan.systems[index];
-        *info = (keel_system_info){
-            .name = system->symbol->name,
-            .stage_name = record->name,
-            .stage = system->stage,
-            .context = system->context,
-            .enabled = system->enabled,
-            .runs = system->timing.runs,
-            .last_ns = system->timing.last_ns,
-            .total_ns = system->timing.total_ns,
-        };
-        return true;
-    }
-    return false;
+    *info = (keel_system_info){
+        .name = system->symbol->name,
+        .stage_name = stage_name(scheduler, system->stage),
+        .stage = system->stage,
+        .context = system->context,
+        .enabled = system->enabled,
+        .runs = system->timing.runs,
+        .last_ns = system->timing.last_ns,
+        .total_ns = system->timing.total_ns,
+        .exclusive = system->exclusive,
+        .calling_thread = system->calling_thread,
+        .conditional = system->condition.holds != NULL,
+    };
+    return true;
+}
+
+bool keel_scheduler_access_at(const keel_scheduler *scheduler, size_t system, size_t index,
+                              keel_access *access)
+{
+    const system_record *record =
+        check_given(scheduler, access, "access", __func__) ? system_at(scheduler, system) : NULL;
+    if (!record || index >= record->uses.count)
+        return false;
+    key_use use = record->uses.items[index];
+    *access = (keel_access){use.key->key, use.writes, use.key->name};
+    return true;
 }
 
 /* Each system in turn is the *first* of a pair, and marks its keys and the nodes that are constrained to
@@ -50,7 +76,9 @@ typedef struct key_marks {
 typedef struct search {
     key_marks *keys;
     const system_record **follows;
+    void (*from)(const struct search *marks, const stage_plan *plan, uint32_t first_node);
     void (*visit)(const keel_ambiguity *pair, void *context);
+    void (*visit_constraint)(const char *first, const char *second, void *context);
     void *context;
 } search;
 
@@ -81,7 +109,7 @@ static void visit_if_conflicting(const search *marks, const system_record *first
         marks->visit(&pair, marks->context);
 }
 
-static void search_from(const search *marks, const stage_plan *plan, uint32_t first_node)
+static void find_ambiguities(const search *marks, const stage_plan *plan, uint32_t first_node)
 {
     const system_record *first = plan->nodes[first_node].system;
     for (size_t i = 0; i < first->uses.count; i++) {
@@ -99,13 +127,28 @@ static void search_from(const search *marks, const stage_plan *plan, uint32_t fi
     }
 }
 
+/* Marks pass through the ends of sets, and stop at systems. */
+static void find_constraints(const search *marks, const stage_plan *plan, uint32_t first_node)
+{
+    const system_record *first = plan->nodes[first_node].system;
+    marks->follows[first_node] = first;
+    for (uint32_t node = first_node + 1; node < plan->node_count; node++) {
+        if (!is_constrained_to_follow(marks, plan, node, first))
+            continue;
+        if (plan->nodes[node].system)
+            marks->visit_constraint(first->symbol->name, plan->nodes[node].symbol->name, marks->context);
+        else
+            marks->follows[node] = first;
+    }
+}
+
 static void search_stages(const keel_scheduler *scheduler, const search *marks)
 {
     for (size_t stage = 0; stage < scheduler->stages.count; stage++) {
         const stage_plan *plan = &scheduler->stages.items[stage].plan;
         for (uint32_t node = 0; node < plan->node_count; node++) {
             if (plan->nodes[node].system)
-                search_from(marks, plan, node);
+                marks->from(marks, plan, node);
         }
     }
 }
@@ -120,17 +163,9 @@ static uint32_t most_nodes(const keel_scheduler *scheduler)
     return most;
 }
 
-bool keel_scheduler_ambiguities(const keel_scheduler *scheduler,
-                                void (*visit)(const keel_ambiguity *pair, void *context), void *context)
+static bool run_search(const keel_scheduler *scheduler, search marks, const char *call)
 {
-    if (!keel_si_check_inspectable(scheduler, __func__))
-        return false;
-    if (!visit)
-        return keel_si_fail(&scheduler->on_error, KEEL_SCHEDULER_ERROR_ARGUMENT, "%s: `visit` is NULL",
-                            __func__);
-
     arena scratch = {.allocator = scheduler->memory.allocator};
-    search marks = {.visit = visit, .context = context};
     marks.keys = ARENA_NEW(&scratch, key_marks, scheduler->key_count);
     marks.follows = ARENA_NEW(&scratch, const system_record *, most_nodes(scheduler));
     bool has_memory = marks.keys && marks.follows;
@@ -142,5 +177,23 @@ bool keel_scheduler_ambiguities(const keel_scheduler *scheduler,
         atomic_store(state, previous);
     }
     keel_si_arena_clear(&scratch);
-    return has_memory || keel_si_out_of_memory(scheduler, __func__);
+    return has_memory || keel_si_out_of_memory(scheduler, call);
+}
+
+bool keel_scheduler_ambiguities(const keel_scheduler *scheduler,
+                                void (*visit)(const keel_ambiguity *pair, void *context), void *context)
+{
+    return check_given(scheduler, visit, "visit", __func__) &&
+           run_search(scheduler, (search){.from = find_ambiguities, .visit = visit, .context = context},
+                      __func__);
+}
+
+bool keel_scheduler_constraints(const keel_scheduler *scheduler,
+                                void (*visit)(const char *first, const char *second, void *context),
+                                void *context)
+{
+    return check_given(scheduler, visit, "visit", __func__) &&
+           run_search(scheduler,
+                      (search){.from = find_constraints, .visit_constraint = visit, .context = context},
+                      __func__);
 }

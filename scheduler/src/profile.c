@@ -52,6 +52,12 @@ bool keel_scheduler_profile(keel_scheduler *scheduler, const keel_profile_desc *
            end_activity(scheduler, set_profile(scheduler, desc));
 }
 
+keel_profile_desc keel_scheduler_profiling(const keel_scheduler *scheduler)
+{
+    bool on = scheduler && scheduler->profile.on;
+    return (keel_profile_desc){on, on ? scheduler->profile.trace_length : 0};
+}
+
 void keel_si_profile_record(keel_scheduler *scheduler, const stage_plan *plan)
 {
     profiler *profile = &scheduler->profile;

@@ -208,3 +208,80 @@ Test(rewind, a_system_cannot_go_back)
     assert_error(&errors, KEEL_ERROR_LIFECYCLE, "go_back", "inside a system");
     assert_range(0, 1, 1);
 }
+
+Test(rewind, a_standby_history_holds_ticks_only_while_it_is_awake)
+{
+    build(&rules, &keel_standby_history_module);
+    start();
+    play("12");
+    cr_assert_eq(keel_history_range(game).bytes, 0);
+    cr_assert_not(keel_history_capture(game));
+    assert_error(&errors, KEEL_ERROR_LIFECYCLE, "on standby");
+
+    cr_assert(keel_history_set_awake(game, true));
+    uint64_t third = play("3");
+    play("4");
+    assert_range(2, 4, 4);
+    cr_assert(keel_history_go_to(game, 3));
+    cr_assert_eq(keel_game_hash(game), third);
+
+    cr_assert(keel_history_set_awake(game, false));
+    play("5");
+    cr_assert_null(keel_history_snapshot(game, 3));
+    cr_assert_eq(keel_history_range(game).bytes, 0);
+    cr_assert(keel_history_set_awake(game, true));
+    assert_range(4, 4, 4);
+}
+
+Test(rewind, the_history_module_keeps_a_standby_history_awake)
+{
+    build(&rules, &keel_standby_history_module, &keel_history_module);
+    start();
+    play("1");
+    cr_assert(keel_history_set_awake(game, false));
+    play("2");
+    assert_range(0, 2, 2);
+}
+
+Test(rewind, a_standby_history_cannot_predict)
+{
+    build(&rules, &keel_standby_history_module);
+    keel_add_resource(builder, keel_history_config, .predicts = true);
+    cr_assert_null(keel_builder_finish(builder));
+    assert_error_among(&errors, KEEL_ERROR_ARGUMENT, "cannot predict");
+    error_log_clear(&errors);
+}
+
+typedef struct onlooker {
+    int rests;
+    uint64_t newest_held;
+} onlooker;
+KEEL_SERVICE(onlooker);
+
+static void look_on(void *service)
+{
+    onlooker *seen = service;
+    seen->rests++;
+    seen->newest_held = keel_history_range(game).newest;
+    cr_assert(keel_game_check_idle(game, "look on"));
+}
+
+Test(rewind, a_game_rests_after_new_ticks_and_before_frames)
+{
+    onlooker seen = {0};
+    build(&rules);
+    keel_add_service(builder, onlooker, .instance = &seen, .at_rest = look_on);
+    keel_add_module(builder, keel_history_module);
+    keel_add_module(builder, keel_sync_test_module);
+    keel_add_resource(builder, keel_history_config, .predicts = true);
+    start();
+    keel_game_render(game);
+    cr_assert_eq(seen.rests, 1);
+    play("1");
+    cr_assert_eq(seen.rests, 2, "the sync test's second run is no rest, and does not hide the first");
+    cr_assert_eq(seen.newest_held, 1, "the history has had its after_tick");
+
+    correct(1, 5);
+    cr_assert(keel_history_resimulate(game, NULL));
+    cr_assert_eq(seen.rests, 2);
+}

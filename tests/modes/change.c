@@ -250,3 +250,11 @@ Test(change, a_service_can_read_and_request_modes)
     begin();
     assert_tick("-TITLE +DEFEAT");
 }
+
+Test(change, tools_can_list_the_enums)
+{
+    start();
+    cr_assert_str_eq(keel_game_mode_type_at(game, 0)->name, "Screen");
+    cr_assert_str_eq(keel_game_mode_type_at(game, 1)->name, "Play");
+    cr_assert_null(keel_game_mode_type_at(game, 2));
+}

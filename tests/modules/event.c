@@ -328,3 +328,18 @@ Test(event, a_failed_copy_leaves_the_value_with_the_sender_and_reaches_nobody)
     keel_game_render(game);
     assert_trace("pings:0 letter:1 pings:0 letter:1");
 }
+
+Test(event, tools_can_count_what_was_sent_and_what_waits)
+{
+    build(keel_event_module);
+    keel_add_system(builder, KEEL_UPDATE, send_tick);
+    keel_add_system(builder, KEEL_UPDATE, note_hits, .when = KEEL_FUNCTION(every_third_tick));
+    start();
+    run_ticks(5);
+    assert_trace("hits:1,2,3");
+    keel_event_info info;
+    cr_assert(keel_game_event_at(game, 0, &info));
+    cr_assert_str_eq(info.type->name, "Hit");
+    cr_assert(info.sent == 5 && info.unread == 2 && info.readers == 1 && info.listeners == 0);
+    cr_assert_not(keel_game_event_at(game, 1, &info));
+}

@@ -255,3 +255,23 @@ Test(timer, misuse_is_named)
     cr_assert_null(keel_game_timers(game));
     assert_error(&errors, KEEL_ERROR_UNKNOWN, "keel_timer_module");
 }
+
+Test(timer, tools_can_list_those_that_are_pending)
+{
+    start_at_100_hertz();
+    keel_timer cancelled = keel_timer_start(timers, NULL);
+    keel_timer repeating =
+        keel_start_timer(timers, .interval_ns = 30 * MS, .repeats = 4, .event = KEEL_VALUE(Hit, 1));
+    keel_timer paused = keel_start_timer(timers, .delay_ns = 50 * MS);
+    keel_timer_cancel(timers, cancelled);
+    keel_timer_set_paused(timers, paused, true);
+    run_ticks(1);
+
+    keel_timer_info info;
+    cr_assert(keel_game_next_timer(game, 0, &info) && info.timer == repeating && !info.paused);
+    cr_assert(info.remaining_ns == 20 * MS && info.interval_ns == 30 * MS && info.repeats == 4);
+    cr_assert_str_eq(info.event->name, "Hit");
+    cr_assert(keel_game_next_timer(game, repeating, &info) && info.timer == paused && info.paused);
+    cr_assert(info.remaining_ns == 50 * MS && !info.event);
+    cr_assert_not(keel_game_next_timer(game, paused, &info));
+}

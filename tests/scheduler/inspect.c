@@ -166,3 +166,39 @@ FIXTURE_TEST(inspect, missing_arguments_and_unwritable_files_are_reported)
     expect_error(&test.errors, code, "the file could not be written");
     fclose(read_only);
 }
+
+static void write_constraint(const char *first, const char *second, void *text)
+{
+    write_pair(&(keel_ambiguity){first, second, NULL}, text);
+}
+
+FIXTURE_TEST(inspect, constraints_are_listed_through_sets_but_not_through_systems)
+{
+    ADD(&test, "a", .sets = "early", WRITES(1, NULL));
+    ADD(&test, "b", .sets = "early", WRITES(1, NULL));
+    ADD(&test, "c", .after = "early");
+    ADD(&test, "d", .after = "c");
+    PREPARE(&test);
+    char text[TEXT_CAPACITY] = "";
+    cr_assert(keel_scheduler_constraints(test.scheduler, write_constraint, text));
+    cr_assert_str_eq(text, "a/c:- b/c:- c/d:- ", "listed \"%s\"", text);
+}
+
+FIXTURE_TEST(inspect, access_and_profiling_can_be_read_back)
+{
+    ADD(&test, "a", .exclusive = true);
+    ADD(&test, "b", WRITES(7, "seven"));
+    PREPARE(&test);
+    keel_system_info info;
+    cr_assert(keel_scheduler_system_at(test.scheduler, 0, &info) && info.exclusive && !info.conditional);
+    keel_access access;
+    cr_assert(keel_scheduler_access_at(test.scheduler, 1, 0, &access) && access.key == 7 && access.writes);
+    cr_assert_str_eq(access.name, "seven");
+    cr_assert_not(keel_scheduler_access_at(test.scheduler, 1, 1, &access));
+    cr_assert_not(keel_scheduler_access_at(test.scheduler, 2, 0, &access));
+
+    keel_scheduler_profile(test.scheduler, &(keel_profile_desc){.trace_length = 9});
+    cr_assert_eq(keel_scheduler_profiling(test.scheduler).trace_length, 9);
+    keel_scheduler_profile(test.scheduler, NULL);
+    cr_assert_not(keel_scheduler_profiling(test.scheduler).timings);
+}

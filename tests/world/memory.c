@@ -69,6 +69,19 @@ WORLD_TEST(memory, a_small_table_is_small)
     cr_assert(table.bytes > 0 && table.bytes <= 256);
 }
 
+WORLD_TEST(memory, a_table_lists_its_entities_from_any_row)
+{
+    keel_entity last = KEEL_NULL_ENTITY;
+    for (int i = 0; i < SEVERAL_CHUNKS; i++)
+        last = keel_spawn(world, KEEL_DEFAULT(Position));
+    keel_entity listed[3];
+    cr_assert_eq(keel_world_table_entities(world, 0, 0, listed, 3), 3);
+    cr_assert_eq(keel_world_table_entities(world, 0, SEVERAL_CHUNKS - 2, listed, 3), 2);
+    cr_assert_eq(listed[1], last);
+    cr_assert_eq(keel_world_table_entities(world, 0, SIZE_MAX, listed, 3), 0);
+    cr_assert_eq(keel_world_table_entities(world, 1, 0, listed, 3), 0);
+}
+
 static void name_target(const keel_world *world, keel_entity entity, keel_dependants *list, void *context)
 {
     (void)context;

@@ -1,4 +1,4 @@
-/* Counting, reading and changing all that a query matches. */
+/* Counting, reading and changing all that a query matches, and listing a table. */
 #include "bulk.h"
 #include "listener.h"
 
@@ -18,6 +18,18 @@ size_t keel_query_entities(keel_query *query, keel_entity *entities, size_t capa
             memcpy(entities + total, entity_at(first_place(&run)),
                    smaller(run.end - run.begin, capacity - total) * sizeof *entities);
     return total;
+}
+
+size_t keel_world_table_entities(const keel_world *world, size_t index, size_t first_row,
+                                 keel_entity *entities, size_t capacity)
+{
+    if (!world || !entities || index >= world->tables.count)
+        return 0;
+    table *table = world->tables.items[index];
+    size_t count = first_row < table->count ? smaller(table->count - first_row, capacity) : 0;
+    for (size_t done = 0; done < count; done++)
+        entities[done] = *entity_at(place_at(table, (uint32_t)(first_row + done)));
+    return count;
 }
 
 size_t keel_query_count(keel_query *query)

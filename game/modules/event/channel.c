@@ -92,6 +92,7 @@ bool kg_event_publish(const keel_event_hub *hub, keel_call *call, event_channel 
         kg_event_queue_retract(&render->queue, rendered);
         return false;
     }
+    channel->published += count;
     simulation->sent += simulated;
     render->sent += rendered;
     kg_event_queue_keep(&simulation->queue, channel->capacity);
@@ -108,4 +109,22 @@ size_t kg_event_feed_unread(const event_feed *feed)
     }
     most += feed->withheld;
     return most < feed->queue.count ? (size_t)most : feed->queue.count;
+}
+
+bool keel_game_event_at(const keel_game *game, size_t index, keel_event_info *info)
+{
+    const keel_event_hub *hub = info ? keel_service(game, keel_event_hub) : NULL;
+    if (!hub || index >= hub->channels.count)
+        return false;
+    const event_channel *channel = hub->channels.items[index];
+    *info = (keel_event_info){
+        .type = channel->type,
+        .sent = channel->published,
+        .unread = kg_event_feed_unread(&channel->simulation),
+        .capacity = channel->capacity,
+        .readers = channel->simulation.readers.count + channel->render.readers.count +
+                   channel->confirmed.readers.count,
+        .listeners = channel->listeners.count,
+    };
+    return true;
 }

@@ -48,6 +48,7 @@ typedef struct event_channel {
     const keel_type *type;
     size_t capacity;
     bool declared;
+    uint64_t published;
     event_feed simulation;
     event_feed render;
     event_feed confirmed;

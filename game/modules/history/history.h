@@ -44,6 +44,8 @@ typedef struct keel_history {
     size_t bytes;
 
     uint64_t load_count;
+    bool permanent; /* the game has keel_history_module */
+    bool awake;
     bool behind;   /* the latest tick is not held yet */
     bool steering; /* it is restoring or running the game itself */
     bool reported_size;

@@ -9,8 +9,12 @@
 
 enum {
     DEFAULT_TICKS = 120,
+    DEFAULT_STANDBY_TICKS = 600,
     DEFAULT_BYTES = 256 << 20
 };
+
+/* Declared by keel_history_module. */
+KEEL_STRUCT(keel_history_demand, (bool, permanent));
 
 static bool start_afresh(keel_history *history)
 {
@@ -41,12 +45,14 @@ static bool hold_latest_tick(keel_history *history)
 
 static bool is_following(const keel_history *history)
 {
-    return !history->steering && !keel_sync_test_checking(history->game);
+    return history->awake && !history->steering && !keel_sync_test_checking(history->game);
 }
 
 static void after_start(void *service)
 {
-    start_afresh(service);
+    keel_history *history = service;
+    if (history->awake)
+        start_afresh(history);
 }
 
 static void before_tick(void *service)
@@ -101,9 +107,30 @@ static keel_history *find_unoccupied(const keel_game *game, const char *doing)
 keel_history *kg_history_find_idle(keel_game *game, const char *doing)
 {
     keel_history *history = keel_game_check_idle(game, doing) ? find_unoccupied(game, doing) : NULL;
+    if (history && !history->awake) {
+        (void)HISTORY_FAIL(game, LIFECYCLE,
+                           "cannot %s: the history is on standby; add keel_history_module, or wake it",
+                           doing);
+        return NULL;
+    }
     if (!history || (history->behind && !hold_latest_tick(history)))
         return NULL;
     return history->held || start_afresh(history) ? history : NULL;
+}
+
+bool keel_history_set_awake(keel_game *game, bool awake)
+{
+    const char *doing = awake ? "wake the history" : "put the history on standby";
+    keel_history *history = keel_game_check_idle(game, doing) ? find_unoccupied(game, doing) : NULL;
+    if (!history || history->permanent || history->awake == awake)
+        return history;
+    history->awake = awake;
+    if (awake)
+        return start_afresh(history);
+    history->held = 0;
+    history->behind = false;
+    kg_history_release_moments(history);
+    return true;
 }
 
 keel_history_span keel_history_range(const keel_game *game)
@@ -207,7 +234,14 @@ KEEL_SERVICE_INIT(keel_history_init, keel_history, history, (optional_resource, 
     history->game = keel_call_game(call);
     history->allocator = keel_game_allocator(history->game);
     history->config = given ? *given : (keel_history_config){0};
-    history->config.ticks = history->config.ticks ? history->config.ticks : DEFAULT_TICKS;
+    size_t demands = 0;
+    keel_game_declarations(history->game, KEEL_TYPE(keel_history_demand), &demands);
+    history->awake = history->permanent = demands > 0;
+    if (history->config.predicts && !history->permanent)
+        return keel_call_fail(call, KEEL_ERROR_ARGUMENT,
+                              "a standby history cannot predict: add keel_history_module");
+    if (!history->config.ticks)
+        history->config.ticks = history->permanent ? DEFAULT_TICKS : DEFAULT_STANDBY_TICKS;
     history->config.bytes = history->config.bytes ? history->config.bytes : DEFAULT_BYTES;
     return lay_out_inputs(history) ||
            keel_call_fail(call, KEEL_ERROR_MEMORY, "out of memory listing the inputs");
@@ -223,11 +257,18 @@ static void dispose(void *service)
     array_release(history->allocator, &history->inputs);
 }
 
-static void install(keel_builder *builder)
+static void install_standby(keel_builder *builder)
 {
     keel_add_service(builder, keel_history, .size = sizeof(keel_history),
                      .init = KEEL_FUNCTION(keel_history_init), .after_start = after_start, .dispose = dispose,
                      .before_tick = before_tick, .after_tick = after_tick, .restored = restored);
 }
 
+static void install(keel_builder *builder)
+{
+    keel_add_module(builder, keel_standby_history_module);
+    keel_builder_declare(builder, KEEL_VALUE(keel_history_demand, true));
+}
+
+const keel_module keel_standby_history_module = {.name = "keel.standby_history", .install = install_standby};
 const keel_module keel_history_module = {.name = "keel.history", .install = install};

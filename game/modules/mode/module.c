@@ -116,6 +116,15 @@ const keel_mode *keel_game_mode(const keel_game *game, const keel_type *type)
     return machine ? &machine->mode : NULL;
 }
 
+const keel_type *keel_game_mode_type_at(const keel_game *game, size_t index)
+{
+    const keel_mode_table *table = keel_service(game, keel_mode_table);
+    const mode_machine *machine = table ? table->first : NULL;
+    while (machine && index-- > 0)
+        machine = machine->later;
+    return machine ? machine->type : NULL;
+}
+
 void kg_mode_report(const keel_error *error, void *call)
 {
     keel_call_fail(call, error->code, "%s", error->message);

@@ -203,3 +203,26 @@ size_t keel_timers_count(const keel_timers *timers)
 {
     return timers ? timers->table->live_count : 0;
 }
+
+bool keel_game_next_timer(const keel_game *game, keel_timer after, keel_timer_info *info)
+{
+    const keel_timer_table *table = info ? keel_service(game, keel_timer_table) : NULL;
+    for (uint64_t index = after ? (uint32_t)after + UINT64_C(1) : 0; table && index < table->totals.slots;
+         index++) {
+        const timer_slot *slot = &table->slots.items[index];
+        const keel_timer_state *state = &slot->state;
+        if (state->status == KEEL_TIMER_OVER)
+            continue;
+        *info = (keel_timer_info){
+            .timer = ((keel_timer)state->generation << GENERATION_SHIFT) | index,
+            .remaining_ns = (int64_t)time_left(table, state),
+            .interval_ns = (int64_t)state->interval_ns,
+            .repeats = state->repeats,
+            .paused = state->status == KEEL_TIMER_PAUSED,
+            .has_commands = state->has_commands,
+            .event = slot->event_type,
+        };
+        return true;
+    }
+    return false;
+}

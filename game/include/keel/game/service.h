@@ -75,6 +75,11 @@ typedef struct keel_service_desc {
 
     /* Stands in for the service of this type, added before or after, as a test's fake does. */
     bool replace;
+
+    /* For a tool that acts for the host, and may do all that the host can between ticks. It is called after
+     * each tick that is not re-simulated, once every `after_tick` is done, and before each RENDER, and so
+     * during a pause too. */
+    void (*at_rest)(void *service);
 } keel_service_desc;
 
 #define keel_add_service(builder, T, ...)                                                     \

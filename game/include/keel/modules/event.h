@@ -111,4 +111,17 @@ KEEL_API keel_subscription keel_game_subscribe(keel_game *game, const keel_type 
 /* False, with no report, if it has ended already. */
 KEEL_API bool keel_game_unsubscribe(keel_game *game, keel_subscription subscription);
 
+typedef struct keel_event_info {
+    const keel_type *type;
+    uint64_t sent; /* so far, re-simulated ticks included. A diagnostic, outside snapshots and hashes */
+    size_t unread; /* that wait for some reader in the simulation */
+    size_t capacity;
+    size_t readers;
+    size_t listeners;
+} keel_event_info;
+
+/* For tools, between ticks: lists the types of event that the game has met, by name. Returns false past the
+ * last, and without the module. */
+KEEL_API bool keel_game_event_at(const keel_game *game, size_t index, keel_event_info *info);
+
 #endif

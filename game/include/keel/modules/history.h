@@ -16,9 +16,15 @@
 /* "keel.history" */
 KEEL_API const keel_module keel_history_module;
 
+/* "keel.standby_history": for a tool that needs the past only now and then. It holds nothing and captures
+ * nothing until it is woken. In a game that also has keel_history_module it is that history, always awake. */
+KEEL_API const keel_module keel_standby_history_module;
+/* Waking starts from the present tick. Going back to standby frees what was held. */
+KEEL_API bool keel_history_set_awake(keel_game *game, bool awake);
+
 /* An optional resource. The oldest ticks go when either limit is reached. */
 typedef struct keel_history_config {
-    uint32_t ticks; /* how far back it can go. 0: 120 */
+    uint32_t ticks; /* how far back it can go. 0: 120, or 600 for a standby history */
     size_t bytes;   /* 0: 256 MiB. One tick is held even if it is larger, which is reported once */
     /* Ticks are predictions until keel_history_confirm says otherwise. Without this, each counts as confirmed
      * as soon as it has run, and can still be gone back to. A prediction that can no longer be corrected, for

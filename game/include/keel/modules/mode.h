@@ -86,6 +86,9 @@ typedef struct keel_mode {
 #define keel_mode_of(game, T) keel_game_mode(KEEL_M_CONST_HANDLE(keel_game, game), KEEL_TYPE(T))
 KEEL_API const keel_mode *keel_game_mode(const keel_game *game, const keel_type *type);
 
+/* For tools: the enums in the order added. NULL past the last. */
+KEEL_API const keel_type *keel_game_mode_type_at(const keel_game *game, size_t index);
+
 typedef struct keel_modes keel_modes;
 
 /* (modes, name), for systems and services that make requests. */

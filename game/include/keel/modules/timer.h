@@ -57,4 +57,18 @@ KEEL_API bool keel_timer_pending(const keel_timers *timers, keel_timer timer, in
 /* Paused ones included. */
 KEEL_API size_t keel_timers_count(const keel_timers *timers);
 
+typedef struct keel_timer_info {
+    keel_timer timer;
+    int64_t remaining_ns;
+    int64_t interval_ns;
+    uint64_t repeats; /* firings left. 0: endless */
+    bool paused;
+    bool has_commands;
+    const keel_type *event; /* or NULL */
+} keel_timer_info;
+
+/* For tools, between ticks: steps through the pending timers, from an `after` of 0. Returns false past the
+ * last, and without the module. */
+KEEL_API bool keel_game_next_timer(const keel_game *game, keel_timer after, keel_timer_info *info);
+
 #endif

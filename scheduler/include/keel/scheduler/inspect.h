@@ -16,11 +16,26 @@ typedef struct keel_system_info {
     uint64_t runs;
     uint64_t last_ns;
     uint64_t total_ns;
+
+    bool exclusive;
+    bool calling_thread;
+    bool conditional;
 } keel_system_info;
 
 /* Lists systems by stage, then in serial order. Returns false past the last. */
 KEEL_SCHEDULER_API bool keel_scheduler_system_at(const keel_scheduler *scheduler, size_t index,
                                                  keel_system_info *info);
+
+/* Lists the keys that the system with that index reads and writes, its parameters' included. A key may come
+ * more than once. Returns false past the last. */
+KEEL_SCHEDULER_API bool keel_scheduler_access_at(const keel_scheduler *scheduler, size_t system, size_t index,
+                                                 keel_access *access);
+
+/* Visits each pair of systems that an `after` or `before` orders, directly or through sets. */
+KEEL_SCHEDULER_API bool keel_scheduler_constraints(const keel_scheduler *scheduler,
+                                                   void (*visit)(const char *first, const char *second,
+                                                                 void *context),
+                                                   void *context);
 
 /* Two systems that conflict, and that no chain of `after` and `before` separates. */
 typedef struct keel_ambiguity {
@@ -48,6 +63,9 @@ typedef struct keel_profile_desc {
 
 /* Starts measuring afresh. NULL stops, and keeps what was measured. Off at first, when it costs nothing. */
 KEEL_SCHEDULER_API bool keel_scheduler_profile(keel_scheduler *scheduler, const keel_profile_desc *desc);
+
+/* What is being measured now: all zero while nothing is. */
+KEEL_SCHEDULER_API keel_profile_desc keel_scheduler_profiling(const keel_scheduler *scheduler);
 
 /* Writes the kept runs in the Trace Event JSON format, which Perfetto opens. */
 KEEL_SCHEDULER_API bool keel_scheduler_print_trace(const keel_scheduler *scheduler, FILE *file);

@@ -89,5 +89,8 @@ typedef struct keel_table_info {
 
 /* Lists tables, empty ones too, in no promised order. Returns false past the last. */
 KEEL_API bool keel_world_table_at(const keel_world *world, size_t index, keel_table_info *info);
+/* Writes up to `capacity` of that table's entities, from a row on. Returns how many it wrote. */
+KEEL_API size_t keel_world_table_entities(const keel_world *world, size_t index, size_t first_row,
+                                          keel_entity *entities, size_t capacity);
 
 #endif
