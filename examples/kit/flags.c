@@ -27,6 +27,7 @@ typedef enum common_flag {
     RECORD,
     REPLAY,
     SYNC_TEST,
+    INSPECT,
     SAVE_FILE,
     HELP,
     COMMON_FLAGS,
@@ -44,6 +45,9 @@ static const kit_flag common_flags[COMMON_FLAGS] = {
     [RECORD] = {"--record", KIT_FLAG_FILE, .help = "record the game as a replay"},
     [REPLAY] = {"--replay", KIT_FLAG_FILE, .help = "play a recording back, and check every tick"},
     [SYNC_TEST] = {"--sync-test", .help = "run every tick twice, and stop if the results differ"},
+    [INSPECT] = {"--inspect", KIT_FLAG_NUMBER,
+                 "serve the inspector on port N (0: any); headless play is then in real time",
+                 .highest = UINT16_MAX},
     [SAVE_FILE] = {"--save-file", KIT_FLAG_FILE,
                    .help = "where F5 saves and F9 loads (default: among the user's data)"},
     [HELP] = {"--help", .help = "print this and stop"},
@@ -221,10 +225,17 @@ bool kit_flags_parse(kit_flags *flags, const char *program, const kit_flag *own,
         return false;
 
     const kit_flag_value *values = table.values;
+#ifndef KIT_HAS_INSPECTOR
+    if (values[INSPECT].given)
+        return complain(&table, "--inspect needs the inspector, which this build lacks; install "
+                                "libmicrohttpd and json-c, and build again");
+#endif
     *flags = (kit_flags){
         .headless = values[HEADLESS].given,
         .autoplay = values[AUTOPLAY].given,
         .sync_test = values[SYNC_TEST].given,
+        .inspect = values[INSPECT].given,
+        .inspect_port = (uint16_t)values[INSPECT].number,
         .help = values[HELP].given,
         .ticks = values[TICKS].number,
         .seed = values[SEED].number,

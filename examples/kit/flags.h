@@ -34,7 +34,9 @@ typedef struct kit_flags {
     bool autoplay;
     bool sync_test;
     bool help;
-    uint64_t ticks; /* 0: no limit */
+    bool inspect;
+    uint16_t inspect_port; /* 0: any that is free */
+    uint64_t ticks;        /* 0: no limit */
     uint64_t seed;
     uint64_t threads; /* 0: one per processor */
 

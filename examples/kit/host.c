@@ -12,6 +12,9 @@
 #include <SDL.h>
 #include <keel/modules/replay.h>
 #include <keel/modules/sync_test.h>
+#ifdef KIT_HAS_INSPECTOR
+#include <keel/addons/inspector.h>
+#endif
 
 #include <errno.h>
 #include <inttypes.h>
@@ -182,6 +185,14 @@ static bool build_game(host *host)
         keel_add_module(builder, keel_replay_module);
     if (host->window && !host->replay)
         keel_add_module(builder, kit_rewind_module);
+#ifdef KIT_HAS_INSPECTOR
+    if (host->flags.inspect) {
+        /* An edit would part the game from its replay. */
+        keel_add_resource(builder, keel_inspector_config, .port = host->flags.inspect_port,
+                          .title = host->desc->name, .read_only = host->replay != NULL);
+        keel_add_module(builder, keel_inspector_module);
+    }
+#endif
     keel_add_service(builder, host, .instance = host, .after_tick = finish_tick);
 
     if (host->window || host->flags.screenshot)
@@ -202,9 +213,31 @@ static bool start_game(host *host)
            keel_recording_start(game, host->flags.record, &(keel_recording_desc){.note = host->desc->name});
 }
 
+static void finish_frame(int64_t began_ns)
+{
+    int64_t spent_ms = (now_ns() - began_ns) / KEEL_MILLISECOND;
+    if (spent_ms < SHORTEST_FRAME_MS)
+        SDL_Delay((uint32_t)(SHORTEST_FRAME_MS - spent_ms));
+}
+
+/* For the inspector, whose user needs time to look, and can pause and step. */
+static bool run_headless_in_real_time(host *host)
+{
+    for (int64_t previous_ns = now_ns(); !host->finished;) {
+        int64_t began_ns = now_ns();
+        if (!keel_game_advance(host->game, began_ns - previous_ns, &(keel_advance_desc){prepare_tick, host}))
+            return false;
+        previous_ns = began_ns;
+        finish_frame(began_ns);
+    }
+    return true;
+}
+
 /* With a view, RENDER follows every tick, so the screenshot has the trails and sparks that lead up to it. */
 static bool run_headless(host *host)
 {
+    if (host->flags.inspect)
+        return run_headless_in_real_time(host);
     while (prepare_tick(host->game, host)) {
         if (!keel_game_update(host->game) || !keel_game_render(host->game))
             return false;
@@ -302,10 +335,7 @@ static bool run_in_window(host *host)
         if (!run_frame(host, began_ns - previous_ns))
             return false;
         previous_ns = began_ns;
-
-        int64_t spent_ms = (now_ns() - began_ns) / KEEL_MILLISECOND;
-        if (spent_ms < SHORTEST_FRAME_MS)
-            SDL_Delay((uint32_t)(SHORTEST_FRAME_MS - spent_ms));
+        finish_frame(began_ns);
     }
     return true;
 }

@@ -28,6 +28,13 @@ if kit_typeface == ''
   message('Averia Serif is not installed (fonts-averia-serif-gwf), so the games will use a plain stroke font')
 endif
 
+kit_args = kit_typeface == '' ? [] : ['-DKIT_HAS_TYPEFACE']
+kit_dependencies = [keel_game_dep, sdl, stb]
+if with_inspector
+  kit_args += '-DKIT_HAS_INSPECTOR'
+  kit_dependencies += keel_inspector_dep
+endif
+
 kit_lib = static_library('kit',
   files(
     'backend_sdl.c',
@@ -55,9 +62,9 @@ kit_lib = static_library('kit',
     'window.c',
   ),
   kit_typeface_header,
-  c_args: kit_typeface == '' ? [] : ['-DKIT_HAS_TYPEFACE'],
+  c_args: kit_args,
   include_directories: kit_include,
-  dependencies: [keel_game_dep, sdl, stb],
+  dependencies: kit_dependencies,
 )
 
 kit_dep = declare_dependency(
