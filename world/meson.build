@@ -44,6 +44,7 @@ world_sources = files(
   'src/save_inspect.c',
   'src/save_pack.c',
   'src/section.c',
+  'src/shortcut.c',
   'src/snapshot.c',
   'src/spawn.c',
   'src/table.c',

@@ -1,4 +1,4 @@
-/* Running neighbouring batch systems together, chunk by chunk, so that a large world passes through the cache
+/* Running neighbouring batch systems together, batch by batch, so that a large world passes through the cache
  * once instead of once for each. They must touch nothing but their own rows and what none of them writes;
  * then no system can tell. It is for one thread: with more, each system's batches are shared out instead. */
 #include "system.h"

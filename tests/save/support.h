@@ -22,7 +22,7 @@
 enum {
     HEADER_SIZE = 20,
     CHECKSUM_SIZE = 4,
-    SEVERAL_CHUNKS = 5000,
+    SEVERAL_CHUNKS = 20000,
     /* Slots retire early, so that a test can get there. */
     LAST_GENERATION = 3,
 };

@@ -7,6 +7,7 @@ snapshot_test_sources = files(
   'diff.c',
   'failure.c',
   'list.c',
+  'moved_tables.c',
   'section.c',
   'skipping.c',
   'timelines.c',

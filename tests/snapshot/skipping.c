@@ -2,7 +2,7 @@
 #include "fixture.h"
 
 enum {
-    OWNERS = 3 * 2048,
+    OWNERS = 3 * 8192,
     RING = 4,
 };
 

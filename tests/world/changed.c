@@ -191,7 +191,7 @@ static size_t count_touched(keel_query *touched)
     return rows;
 }
 
-WORLD_TEST(changed, a_batch_list_stamps_only_the_batches_that_are_got)
+WORLD_TEST(changed, a_batch_list_stamps_only_the_chunks_of_the_batches_that_are_got)
 {
     spawn_numbered(world, SEVERAL_CHUNKS, NULL);
     keel_query *touched = keel_query_create(world, KEEL_TYPE(Touched));
@@ -199,11 +199,13 @@ WORLD_TEST(changed, a_batch_list_stamps_only_the_batches_that_are_got)
     cr_assert_eq(count_touched(touched), SEVERAL_CHUNKS);
 
     Healing batch;
+    keel_table_info table;
+    cr_assert(keel_world_table_at(world, 0, &table));
     cr_assert(keel_batch_list_open(list) && keel_batch_list_get(list, 1, &batch));
-    cr_assert_eq(count_touched(touched), batch.count);
+    cr_assert_eq(count_touched(touched), table.chunk_rows);
     /* It may have been written after that look. */
     keel_batch_list_close(list);
-    cr_assert_eq(count_touched(touched), batch.count);
+    cr_assert_eq(count_touched(touched), table.chunk_rows);
 
     cr_assert(keel_batch_list_open(list) && count_touched(touched) == 0);
     keel_batch_list_destroy(list);

@@ -11,7 +11,7 @@
 
 /* More rows than any chunk holds. */
 enum {
-    SEVERAL_CHUNKS = 5000
+    SEVERAL_CHUNKS = 20000
 };
 
 /* Every Owned that was made and is not yet destroyed has a block of its own, so they can be counted. */

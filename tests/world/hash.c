@@ -132,7 +132,7 @@ WORLD_TEST(hash, is_the_same_on_every_platform)
     keel_entity_set_name(world, entities[2], "golden");
     keel_despawn(world, entities[0]);
     uint64_t hash = keel_world_hash(world);
-    cr_assert_eq(hash, UINT64_C(0x5e790a24dcd82f5a), "the hash is %#llx", (unsigned long long)hash);
+    cr_assert_eq(hash, UINT64_C(0x492ffccfc74103fb), "the hash is %#llx", (unsigned long long)hash);
 }
 
 typedef struct sheet {

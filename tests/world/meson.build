@@ -20,6 +20,7 @@ world_test_sources = files(
   'order.c',
   'out_of_memory.c',
   'query.c',
+  'shortcut.c',
   'splice.c',
   'threads.c',
   'toggle.c',

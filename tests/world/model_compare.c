@@ -67,29 +67,30 @@ static unsigned terms_of(const model_query *query, keel_term_kind kind)
     return components;
 }
 
-static size_t chunk_rows_of(const keel_world *world, keel_entity entity)
+static size_t batch_rows_of(const keel_world *world, keel_entity entity)
 {
     const keel_type *const *components = keel_entity_components(world, entity, NULL);
     keel_table_info table = {0};
     for (size_t index = 0; keel_world_table_at(world, index, &table) && table.components != components;)
         index++;
-    return table.chunk_rows;
+    return table.batch_rows;
 }
 
-/* A batch goes on while the matches are neighbours in one chunk, and agree on the optional terms. */
+/* A batch goes on while the matches are neighbours short of the next multiple of `batch_rows`, and agree on
+ * the optional terms. */
 static size_t batch_length(model *model, const model_query *query, const keel_world *world,
                            const keel_entity *matches, size_t match_count)
 {
     const model_slot *first = model_slot_of(model, matches[0]);
     const entity_list *table = &model->tables[first->has];
     unsigned optional = terms_of(query, KEEL_TERM_OPTIONAL_READ) | terms_of(query, KEEL_TERM_OPTIONAL_WRITE);
-    size_t chunk_rows = chunk_rows_of(world, matches[0]);
+    size_t batch_rows = batch_rows_of(world, matches[0]);
     size_t row = 0;
     while (table->items[row] != matches[0])
         row++;
 
     size_t length = 1;
-    while (length < match_count && row + length < table->count && (row + length) % chunk_rows != 0 &&
+    while (length < match_count && row + length < table->count && (row + length) % batch_rows != 0 &&
            table->items[row + length] == matches[length] &&
            !((model_slot_of(model, matches[length])->off ^ first->off) & optional))
         length++;

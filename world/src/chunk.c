@@ -3,6 +3,7 @@
 
 #include "pool.h"
 #include "query.h"
+#include "shortcut.h"
 
 enum {
     SMALLEST_CAPACITY = 4,
@@ -101,7 +102,7 @@ static void enlist(keel_world *world, table *table, chunk *fresh)
     } else {
         fresh->id = (uint32_t)world->chunks.count++;
     }
-    world->chunks.items[fresh->id] = (chunk_entry){fresh, {table}};
+    world->chunks.items[fresh->id] = entry_for(fresh, table);
     array_append(&table->chunks, fresh);
     table->room = fresh->first_row + table->capacity;
 }
@@ -133,6 +134,7 @@ static bool resize(keel_world *world, table *table, uint32_t capacity)
     table->chunk_size = size;
     if (!old)
         enlist(world, table, fresh);
+    kw_shortcuts_refresh(table);
     kw_matches_refresh_views(table);
     return true;
 }
@@ -161,6 +163,9 @@ bool kw_table_grow(keel_world *world, table *table, size_t extra)
                     "a chunk of these components would be over 2 GiB; list more of their fields");
 
     size_t rows = table->count + extra;
+    if (rows > (uint64_t)MAX_CHUNKS * table_full_rows(table))
+        return FAIL(world, LIMIT, "a world has at most %u chunks, too few for %zu such entities", MAX_CHUNKS,
+                    rows);
     while (table->room < rows) {
         bool needs_id = !table->chunks.count || table->capacity == table_full_rows(table);
         if (needs_id && !world->free_chunk && world->chunks.count == MAX_CHUNKS)

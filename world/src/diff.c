@@ -213,7 +213,8 @@ static bool diff_watches(keel_difference *difference, const keel_world *a, const
 /* For worlds with the same entities and values. */
 static bool diff_history(keel_difference *difference, const keel_world *a, const keel_world *b)
 {
-    bool same_slots = a->index.slot_count == b->index.slot_count && a->index.free_head == b->index.free_head;
+    bool same_slots = a->index.slot_count == b->index.slot_count &&
+                      !memcmp(&a->index.free, &b->index.free, sizeof(free_list));
     for (uint32_t slot = 0; slot < smaller(a->index.slot_count, b->index.slot_count); slot++) {
         record first = record_of(a, slot);
         record second = record_of(b, slot);

@@ -38,11 +38,11 @@ OUT_OF_LINE void stamp_again(keel_query *query, const match *last, uint32_t end)
             kw_iterator_stamp(&stamper, match, place_at(match->table, row).chunk);
 }
 
-/* Returns the row after the chunk, or 0 if the loop cannot go on. */
-INLINE uint32_t visit_chunk(keel_visit visit, const keel_world *world, const match *match, uint32_t row,
+/* Returns the row after the batch, or 0 if the loop cannot go on. */
+INLINE uint32_t visit_batch(keel_visit visit, const keel_world *world, const match *match, uint32_t row,
                             uint64_t version)
 {
-    row += hand_out_chunk(visit.query, match, row, world_version(world), visit.batch);
+    row += hand_out_batch(visit.query, match, row, world_version(world), visit.batch);
     visit.visit(visit.context);
     if (UNLIKELY(!world_locks(world)))
         return FAIL(world, LIFECYCLE, "a loop was cut short: its world was unlocked from inside it");
@@ -60,10 +60,10 @@ bool keel_query_each(keel_query *query, void *batch, void (*function)(void *cont
     const keel_world *world = query->world;
     uint64_t version = world_version(world);
     for (const match *match = kw_query_matches(query); match; match = match->next) {
-        /* Written apart, the first chunk needs no arithmetic to find. */
-        uint32_t row = visit_chunk(visit, world, match, 0, version);
+        /* Written apart, the first batch needs no arithmetic to find. */
+        uint32_t row = visit_batch(visit, world, match, 0, version);
         while (UNLIKELY(row && row < match->table->count))
-            row = visit_chunk(visit, world, match, row, version);
+            row = visit_batch(visit, world, match, row, version);
         if (UNLIKELY(!row))
             return false;
     }
@@ -91,10 +91,10 @@ static bool take_turns(const keel_visit *visits, size_t count)
         matches[index] = kw_query_matches(visits[index].query);
 
     for (const table *table; (table = first_table(matches, count));) {
-        for (uint32_t row = 0; row < table->count; row += table_full_rows(table))
+        for (uint32_t row = 0; row < table->count; row += table->batch_rows)
             for (size_t index = 0; index < count; index++)
                 if (matches[index] && matches[index]->table == table &&
-                    !visit_chunk(visits[index], world, matches[index], row, version))
+                    !visit_batch(visits[index], world, matches[index], row, version))
                     return false;
         for (size_t index = 0; index < count; index++)
             if (matches[index] && matches[index]->table == table)

@@ -91,9 +91,8 @@ INLINE size_t find_words(const keel_world *world, const keel_entity *entities, s
     size_t known = 0;
     for (; known < count && keel_index(entities[known]) < slot_limit; known++) {
         size_t slot = keel_index(entities[known]);
-        const record *record = &pages[slot >> PAGE_SHIFT]->records[slot & (PAGE_SLOTS - 1)];
-        records[known] =
-            (struct record){record->generation, __atomic_load_n(&record->location, __ATOMIC_RELAXED)};
+        const record *stored = &pages[slot >> PAGE_SHIFT]->records[slot & (PAGE_SLOTS - 1)];
+        records[known] = (record){stored->generation, __atomic_load_n(&stored->location, __ATOMIC_RELAXED)};
     }
     for (size_t index = 0; index < known; index++) {
         uint32_t location = records[index].location;

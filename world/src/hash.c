@@ -77,6 +77,7 @@ static void add_numbers(word_hasher *hasher, const any_word *numbers, size_t lef
     }
 }
 
+/* Each slot's generation and whether it is reserved or retired, then the free ones in order. */
 static uint64_t hash_slots(uint64_t hash, const keel_world *world)
 {
     const entity_index *index = &world->index;
@@ -89,10 +90,12 @@ static uint64_t hash_slots(uint64_t hash, const keel_world *world)
 #pragma omp simd
         for (size_t at = 0; at < count / 2; at++) {
             words[2 * at] = records[at].generation;
-            words[2 * at + 1] = records[at].location & VACANT ? records[at].location : 0;
+            words[2 * at + 1] = records[at].location >= (VACANT | RETIRED) ? records[at].location : 0;
         }
     }
-    return end_words(mix(hash, index->free_head), &hasher);
+    for (free_list rest = index->free; rest.count;)
+        add_word(&hasher, free_list_pop(&rest, index));
+    return end_words(mix(hash, index->slot_count), &hasher);
 }
 
 /* A sum, since the map's order depends on its past. */

@@ -20,7 +20,8 @@ static bool grow_directory(keel_world *world, size_t page_count)
     fresh->capacity = capacity;
     if (old)
         memcpy(fresh->pages, old->pages, index->page_count * sizeof(page *));
-    __atomic_store_n(&index->directory, fresh, __ATOMIC_RELEASE);
+    index->directory = fresh;
+    __atomic_store_n(&index->pages, fresh->pages, __ATOMIC_RELEASE);
     return true;
 }
 
@@ -34,7 +35,7 @@ bool kw_index_grow(keel_world *world, size_t page_count)
         for (size_t slot = 0; slot < PAGE_SLOTS; slot++)
             fresh->records[slot] = FRESH_RECORD;
         fresh->version = world_version(world);
-        index->directory->pages[index->page_count] = fresh;
+        index->pages[index->page_count] = fresh;
         __atomic_store_n(&index->page_count, index->page_count + 1, __ATOMIC_RELEASE);
     }
     return true;
@@ -45,63 +46,40 @@ bool kw_index_reserve(keel_world *world, size_t count)
     const entity_index *index = &world->index;
     if (count <= index_room(index))
         return true;
-    size_t fresh = count - index->free_count;
+    size_t fresh = count - index->free.count;
     if (fresh > KEEL_MAX_ENTITIES - index->slot_count)
         return FAIL(world, LIMIT, "cannot make %zu more entities: a world has at most %u", count,
                     KEEL_MAX_ENTITIES);
     return kw_index_grow(world, (index->slot_count + fresh + PAGE_SLOTS - 1) >> PAGE_SHIFT);
 }
 
-/* Neighbouring rows often share a page, which is then looked up and stamped once. */
-typedef struct page_cursor {
-    page *const *pages;
-    uint64_t version;
-    uint32_t number;
-    record *records;
-} page_cursor;
-
-INLINE page_cursor first_cursor(const entity_index *index, uint64_t version)
-{
-    return (page_cursor){index->directory->pages, version, UINT32_MAX, NULL};
-}
-
-INLINE record *written_record(page_cursor *cursor, uint32_t slot)
-{
-    if (slot >> PAGE_SHIFT != cursor->number) {
-        cursor->number = slot >> PAGE_SHIFT;
-        cursor->pages[cursor->number]->version = cursor->version;
-        cursor->records = cursor->pages[cursor->number]->records;
-    }
-    return &cursor->records[slot & (PAGE_SLOTS - 1)];
-}
-
 void kw_index_take_all(entity_index *index, keel_entity *entities, uint32_t count, uint32_t location,
                        uint64_t version)
 {
-    page_cursor cursor = first_cursor(index, version);
-    uint32_t reused = (uint32_t)smaller(count, index->free_count);
-    uint32_t slot = index->free_head;
-    for (uint32_t row = 0; row < reused; row++) {
-        record *record = written_record(&cursor, slot);
+    /* The compiler can keep a copy in registers. */
+    entity_index copy = *index;
+    uint32_t row = 0;
+    for (uint32_t reused = (uint32_t)smaller(count, copy.free.count); row < reused; row++) {
+        uint32_t slot = free_list_pop(&copy.free, &copy);
+        record *record = own_record(&copy, slot);
+        own_page(&copy, slot)->version = version;
         entities[row] = (keel_entity)record->generation << 32 | slot;
-        slot = record->location & ~VACANT;
         record->location = location + row;
     }
-    index->free_head = slot;
-    index->free_count -= reused;
-
-    slot = index->slot_count;
-    for (uint32_t row = reused; row < count; row++, slot++) {
+    for (; row < count; row++) {
+        uint32_t slot = copy.slot_count++;
+        own_page(&copy, slot)->version = version;
+        own_record(&copy, slot)->location = location + row;
         entities[row] = (keel_entity)1 << 32 | slot;
-        written_record(&cursor, slot)->location = location + row;
     }
-    index->slot_count = slot;
+    index->free = copy.free;
+    index->slot_count = copy.slot_count;
 }
 
 void kw_index_place_all(entity_index *index, const keel_entity *entities, uint32_t count, uint32_t location,
                         uint64_t version)
 {
-    page *const *pages = index->directory->pages;
+    page *const *pages = index->pages;
 #pragma GCC unroll 4
     for (uint32_t row = 0; row < count; row++) {
         uint32_t slot = keel_index(entities[row]);
@@ -113,12 +91,10 @@ void kw_index_place_all(entity_index *index, const keel_entity *entities, uint32
 
 void kw_index_free_all(entity_index *index, const keel_entity *entities, uint32_t count, uint64_t version)
 {
-    /* The compiler can keep a copy in registers. */
     entity_index copy = *index;
     for (uint32_t row = 0; row < count; row++)
         index_free(&copy, entities[row], version);
-    index->free_head = copy.free_head;
-    index->free_count = copy.free_count;
+    index->free = copy.free;
 }
 
 static void release_directories(keel_world *world, directory *first)
@@ -137,7 +113,7 @@ void kw_index_trim(keel_world *world)
     if (!index->directory)
         return;
     while (index->page_count > (index->slot_count + PAGE_SLOTS - 1) >> PAGE_SHIFT)
-        release(&world->allocator, index->directory->pages[--index->page_count], sizeof(page));
+        release(&world->allocator, index->pages[--index->page_count], sizeof(page));
     release_directories(world, index->directory->outgrown);
     index->directory->outgrown = NULL;
 }

@@ -9,29 +9,24 @@
 #include "support.h"
 
 enum {
-    PAGE_SHIFT = 9,
+    PAGE_SHIFT = KEEL_M_PAGE_SHIFT,
     PAGE_SLOTS = 1 << PAGE_SHIFT,
-    ROW_BITS = 11,
-    MAX_CHUNK_ROWS = 1 << ROW_BITS
+    ROW_BITS = KEEL_M_ROW_BITS,
+    MAX_CHUNK_ROWS = 1 << ROW_BITS,
+    FREE_LANES = 8
 };
 
-/* A living entity's location is its chunk id and its row there. Any other is VACANT plus the next slot of the
- * free list, or plus one of the three values below. A free slot already holds its next generation. */
+/* A living entity's location is its chunk id and its row there. Any other is VACANT plus the next slot in its
+ * lane of the free list, or plus one of the three values below. A free slot already holds its next
+ * generation. */
 #define VACANT 0x80000000u
 #define NO_SLOT 0x7fffffffu
 #define RESERVED 0x7ffffffeu
 #define RETIRED 0x7ffffffdu
 #define MAX_CHUNKS (VACANT >> ROW_BITS)
 
-typedef struct record {
-    uint32_t generation;
-    uint32_t location;
-} record;
-
-typedef struct page {
-    uint64_t version;
-    record records[PAGE_SLOTS];
-} page;
+typedef keel_m_record record;
+typedef keel_m_page page;
 
 typedef struct directory {
     struct directory *outgrown;
@@ -39,13 +34,20 @@ typedef struct directory {
     page *pages[];
 } directory;
 
+/* A stack of slots, linked through their records. A link leads anywhere in memory, so a single chain could
+ * only be followed one cache miss at a time. Instead the slot at height h is in lane h % FREE_LANES. */
+typedef struct free_list {
+    uint32_t count;
+    uint32_t tops[FREE_LANES]; /* 0 in an empty lane */
+} free_list;
+
 typedef struct entity_index {
-    directory *directory;
+    page **pages; /* the directory's */
     uint32_t page_count;
     uint32_t slot_count; /* slots ever used; the rest of the pages hold fresh records */
-    uint32_t free_head;
-    uint32_t free_count;
+    free_list free;
     uint32_t last_generation;
+    directory *directory;
 } entity_index;
 
 #define FRESH_RECORD ((record){1, VACANT | NO_SLOT})
@@ -58,17 +60,23 @@ INLINE uint32_t index_page_count(const entity_index *index)
 
 INLINE page *const *index_pages(const entity_index *index)
 {
-    return __atomic_load_n(&index->directory, __ATOMIC_ACQUIRE)->pages;
+    return __atomic_load_n(&index->pages, __ATOMIC_ACQUIRE);
 }
 
-INLINE page *index_page(const entity_index *index, uint32_t slot)
+/* For the thread that has the world to itself, or that reserves. */
+INLINE page *own_page(const entity_index *index, uint32_t slot)
 {
-    return index_pages(index)[slot >> PAGE_SHIFT];
+    return index->pages[slot >> PAGE_SHIFT];
+}
+
+INLINE record *own_record(const entity_index *index, uint32_t slot)
+{
+    return &own_page(index, slot)->records[slot & (PAGE_SLOTS - 1)];
 }
 
 INLINE record *index_record(const entity_index *index, uint32_t slot)
 {
-    return &index_page(index, slot)->records[slot & (PAGE_SLOTS - 1)];
+    return &index_pages(index)[slot >> PAGE_SHIFT]->records[slot & (PAGE_SLOTS - 1)];
 }
 
 /* The location of exactly this handle; VACANT is set unless it is alive. */
@@ -83,30 +91,41 @@ INLINE uint32_t index_find(const entity_index *index, keel_entity entity)
 
 INLINE void index_place(entity_index *index, uint32_t slot, uint32_t location, uint64_t version)
 {
-    page *page = index_page(index, slot);
+    page *page = own_page(index, slot);
     page->version = version;
     __atomic_store_n(&page->records[slot & (PAGE_SLOTS - 1)].location, location, __ATOMIC_RELAXED);
+}
+
+/* The list must not be empty. It is the index's own, or a copy to walk through. */
+INLINE uint32_t free_list_pop(free_list *list, const entity_index *index)
+{
+    uint32_t *top = &list->tops[--list->count % FREE_LANES];
+    uint32_t slot = *top;
+    *top = own_record(index, slot)->location & ~VACANT;
+    return slot;
+}
+
+INLINE void free_list_push(free_list *list, uint32_t slot, record *record)
+{
+    uint32_t *top = &list->tops[list->count++ % FREE_LANES];
+    record->location = VACANT | *top;
+    *top = slot;
 }
 
 /* The next handle, which the caller must place. Room must be reserved. */
 INLINE keel_entity index_take(entity_index *index)
 {
-    if (index->free_head == NO_SLOT)
+    if (!index->free.count)
         return (keel_entity)1 << 32 | index->slot_count++;
-    uint32_t slot = index->free_head;
-    const record *record = index_record(index, slot);
-    index->free_head = record->location & ~VACANT;
-    index->free_count--;
-    /* The list leads anywhere, and each link would otherwise be waited for. */
-    if (LIKELY(index->free_head != NO_SLOT))
-        __builtin_prefetch(index_record(index, index->free_head), 1);
-    return (keel_entity)record->generation << 32 | slot;
+    uint32_t slot = free_list_pop(&index->free, index);
+    __builtin_prefetch(own_record(index, index->free.tops[index->free.count % FREE_LANES]), 1);
+    return (keel_entity)own_record(index, slot)->generation << 32 | slot;
 }
 
 INLINE void index_free(entity_index *index, keel_entity entity, uint64_t version)
 {
     uint32_t slot = keel_index(entity);
-    page *page = index_page(index, slot);
+    page *page = own_page(index, slot);
     record *record = &page->records[slot & (PAGE_SLOTS - 1)];
     page->version = version;
     if (UNLIKELY(keel_generation(entity) >= index->last_generation)) {
@@ -114,14 +133,12 @@ INLINE void index_free(entity_index *index, keel_entity entity, uint64_t version
         return;
     }
     record->generation = keel_generation(entity) + 1;
-    record->location = VACANT | index->free_head;
-    index->free_head = slot;
-    index->free_count++;
+    free_list_push(&index->free, slot, record);
 }
 
 INLINE size_t index_room(const entity_index *index)
 {
-    return index->free_count + ((size_t)index->page_count * PAGE_SLOTS - index->slot_count);
+    return index->free.count + ((size_t)index->page_count * PAGE_SLOTS - index->slot_count);
 }
 
 /* The same three for a run of rows, the first of which is at `location`. */

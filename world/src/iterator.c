@@ -3,7 +3,7 @@
 
 enum {
     MODE_CLOSED,
-    MODE_WHOLE_CHUNKS, /* every batch is a whole chunk, with no NULL pointer */
+    MODE_PLAIN, /* no toggle splits a batch, and no pointer is NULL */
     MODE_RUNS,
     MODE_CHANGED_ONLY
 };
@@ -83,11 +83,11 @@ static inline bool step(keel_iterator *iterator, run *run)
         }
 
         uint32_t first = row & ~(table_full_rows(table) - 1);
-        uint32_t rows = (uint32_t)smaller(table->count - first, table_full_rows(table));
-        *run = (struct run){match, table->chunks.items[row >> table->shift], row - first, rows};
+        uint32_t end = (uint32_t)smaller(table->count, (row | (table->batch_rows - 1)) + 1);
+        *run = (struct run){match, table->chunks.items[row >> table->shift], row - first, end - first};
         if (UNLIKELY(iterator->mode == MODE_CHANGED_ONLY) && row == first &&
             !has_changed(match, run->chunk, iterator->since))
-            run->begin = run->end;
+            run->begin = run->end = chunk_rows(table, run->chunk);
         else if (UNLIKELY(match->filtered))
             narrow(run);
         iterator->row = first + run->end;
@@ -210,7 +210,7 @@ bool keel_iterator_open(keel_iterator *iterator, keel_query *query, const keel_q
     iterator->match = kw_query_matches(query);
     iterator->mode = query->tracks_changes  ? MODE_CHANGED_ONLY
                      : query->splits_chunks ? MODE_RUNS
-                                            : MODE_WHOLE_CHUNKS;
+                                            : MODE_PLAIN;
     iterator->since = query->seen;
     iterator->opened = query->tracks_changes ? world_mark(world) + 1 : world_version(world);
     return true;
@@ -253,7 +253,7 @@ bool keel_iterator_next(keel_iterator *iterator, void *batch)
     const keel_query *query = iterator->query;
     const match *match = iterator->match;
     uint64_t version = iterator->opened;
-    if (UNLIKELY(iterator->mode != MODE_WHOLE_CHUNKS || !match || world_version(query->world) != version))
+    if (UNLIKELY(iterator->mode != MODE_PLAIN || !match || world_version(query->world) != version))
         return next_run(iterator, batch);
 
     uint32_t row = iterator->row;
@@ -265,7 +265,7 @@ bool keel_iterator_next(keel_iterator *iterator, void *batch)
             return false;
     }
     iterator->chunk = match->table->chunks.items[row >> match->table->shift];
-    iterator->row = row + hand_out_chunk(query, match, row, version, batch);
+    iterator->row = row + hand_out_batch(query, match, row, version, batch);
     return true;
 }
 

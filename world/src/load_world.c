@@ -24,20 +24,13 @@ static record *claim_slot(loader *loader, uint32_t slot)
 
 static void take_free_list(loader *loader)
 {
-    entity_index *index = &loader->world->index;
-    record *last = NULL;
-    for (uint32_t left = kw_take_count(loader, U32); left > 0; left--) {
-        uint32_t slot = (uint32_t)kw_take_number(loader, U32);
+    uint32_t count = kw_take_count(loader, U32);
+    const unsigned char *slots = kw_take_items(loader, count, U32);
+    while (!loader->failed && count-- > 0) {
+        uint32_t slot = (uint32_t)number_at(slots + (size_t)count * U32, U32);
         record *record = claim_slot(loader, slot);
-        if (!record)
-            return;
-        record->location = VACANT | NO_SLOT;
-        if (last)
-            last->location = VACANT | slot;
-        else
-            index->free_head = slot;
-        index->free_count++;
-        last = record;
+        if (record)
+            free_list_push(&loader->world->index.free, slot, record);
     }
 }
 

@@ -26,8 +26,8 @@ static bool accepts(const keel_query *query, const table *table)
 
 static size_t match_size(const keel_query *query)
 {
-    return sizeof(match) + query->term_count * sizeof(part *) + query->view_count * sizeof(view) +
-           query->write_count * sizeof(uint32_t);
+    return sizeof(match) + query->term_count * sizeof(part *) + (1 + query->view_count) * sizeof(void *) +
+           query->view_count * sizeof(view) + query->write_count * sizeof(uint32_t);
 }
 
 static void refresh_views(match *match)
@@ -44,6 +44,9 @@ static void refresh_views(match *match)
                                    : match->views[0];
         }
     }
+    match->first_chunk = match->table->chunks.count ? match->table->chunks.items[0] : NULL;
+    for (uint32_t index = 0; match->first_chunk && index < match->query->view_count; index++)
+        match->first_batch[1 + index] = (const char *)match->first_chunk + match->views[index].offset;
 }
 
 void kw_matches_refresh_views(table *table)
@@ -76,7 +79,8 @@ static bool add_match(keel_query *query, table *table)
         return false;
     fresh->table = table;
     fresh->query = query;
-    fresh->views = (view *)(fresh->parts + query->term_count);
+    fresh->first_batch = (const void **)(fresh->parts + query->term_count);
+    fresh->views = (view *)(fresh->first_batch + 1 + query->view_count);
     for (uint32_t index = 0; index < query->term_count; index++) {
         const component *component = query->terms[index].component;
         fresh->parts[index] = table_part(table, component->key);

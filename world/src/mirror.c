@@ -242,7 +242,7 @@ static void renumber_chunks(const mirror *mirror)
         for (uint32_t index = 0; index < table_used_chunks(*to); index++) {
             chunk *chunk = (*to)->chunks.items[index];
             chunk->id = twin_in(mirror->from, *to)->chunks.items[index]->id;
-            entries[chunk->id] = (chunk_entry){chunk, {*to}};
+            entries[chunk->id] = entry_for(chunk, *to);
         }
     }
     uint32_t vacant = 0;
@@ -251,7 +251,7 @@ static void renumber_chunks(const mirror *mirror)
             while (entries[vacant].chunk)
                 vacant++;
             (*to)->chunks.items[index]->id = vacant;
-            entries[vacant] = (chunk_entry){(*to)->chunks.items[index], {*to}};
+            entries[vacant] = entry_for((*to)->chunks.items[index], *to);
         }
     }
     kw_chunk_ids_rebuild(world);
@@ -263,8 +263,8 @@ static void copy_index(const mirror *mirror)
     const entity_index *from = &mirror->from->index;
     uint64_t version = world_version(mirror->to);
     for (uint32_t index = 0; index < larger(used_pages(to), used_pages(from)); index++) {
-        page *target = to->directory->pages[index];
-        const page *source = index < used_pages(from) ? from->directory->pages[index] : NULL;
+        page *target = to->pages[index];
+        const page *source = index < used_pages(from) ? from->pages[index] : NULL;
         if (source && (mirror->live == mirror->to ? target : source)->version <= mirror->since)
             continue;
         target->version = version;
@@ -274,8 +274,7 @@ static void copy_index(const mirror *mirror)
             target->records[slot] = FRESH_RECORD;
     }
     to->slot_count = from->slot_count;
-    to->free_head = from->free_head;
-    to->free_count = from->free_count;
+    to->free = from->free;
 }
 
 static void copy_names(mirror *mirror)

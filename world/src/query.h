@@ -29,8 +29,10 @@ typedef struct view {
 typedef struct match {
     struct match *next; /* on the sorted list, or among those waiting to join it */
     table *table;
-    uint32_t *stamps; /* for each term that writes, its part's index */
-    view *views;      /* the entities, then the terms' */
+    chunk *first_chunk;
+    const void **first_batch; /* laid out as a batch, but for its count */
+    uint32_t *stamps;         /* for each term that writes, its part's index */
+    view *views;              /* the entities, then the terms' */
     bool listed;
     bool filtered; /* toggles decide which of its rows match */
 

@@ -88,6 +88,17 @@ static void copy_rows(place to, place from, uint32_t count)
     }
 }
 
+/* Records name a chunk by its id. So if all of one chunk's rows have become all of another's, the two can
+ * trade ids, and no record changes. */
+static void trade_ids(keel_world *world, place a, place b)
+{
+    uint32_t id = a.chunk->id;
+    a.chunk->id = b.chunk->id;
+    b.chunk->id = id;
+    world->chunks.items[a.chunk->id] = entry_for(a.chunk, a.table);
+    world->chunks.items[b.chunk->id] = entry_for(b.chunk, b.table);
+}
+
 void kw_rows_move_all(keel_world *world, table *from, table *to)
 {
     const uint64_t version = world_version(world);
@@ -97,7 +108,11 @@ void kw_rows_move_all(keel_world *world, table *from, table *to)
                                   to->capacity - place_at(to, to->count).row);
         place target = kw_rows_push(world, to, count);
         copy_rows(target, source, count);
-        kw_index_place_all(&world->index, entity_at(target), count, location_of(target), version);
+        /* A watch learns of a loss from the record's page being written. */
+        if (!target.row && count == chunk_rows(from, source.chunk) && !world->watches.count)
+            trade_ids(world, target, source);
+        else
+            kw_index_place_all(&world->index, entity_at(target), count, location_of(target), version);
     }
     empty_table(world, from);
 }

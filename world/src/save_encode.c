@@ -216,10 +216,9 @@ static void put_slots(encoder *encoder)
     for (uint32_t slot = 0; generations && slot < index->slot_count; slot++)
         set_number_at(generations + (size_t)slot * U32, index_record(index, slot)->generation, U32);
 
-    put_number(encoder, index->free_count, U32);
-    for (uint32_t slot = index->free_head; slot != NO_SLOT;
-         slot = index_record(index, slot)->location & ~VACANT)
-        put_number(encoder, slot, U32);
+    put_number(encoder, index->free.count, U32);
+    for (free_list rest = index->free; rest.count;)
+        put_number(encoder, free_list_pop(&rest, index), U32);
     put_slots_marked(encoder, RESERVED);
     put_slots_marked(encoder, RETIRED);
     end_block(encoder, start);

@@ -31,9 +31,10 @@ size_t keel_snapshot_vacancies(const keel_snapshot *snapshot, keel_vacancy vacan
     const entity_index *index = &snapshot->world->index;
     handle_list list = {handles, capacity, 0};
     if (vacancy == KEEL_VACANCY_FREE) {
-        for (uint32_t slot = index->free_head; slot != NO_SLOT;
-             slot = index_record(index, slot)->location & ~VACANT)
+        for (free_list rest = index->free; rest.count;) {
+            uint32_t slot = free_list_pop(&rest, index);
             list_handle(&list, slot, index_record(index, slot)->generation);
+        }
         return list.count;
     }
 

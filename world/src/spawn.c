@@ -38,8 +38,8 @@ keel_entity keel_entity_spawn(keel_world *world, const keel_value *values, size_
 
     keel_entity entity = index_take(&world->index);
     place at = push_row(world, table, entity);
-    for (size_t index = 0; index < count; index++)
-        write_value(at, table_part(table, remembered_key(values[index].type)), values[index].data);
+    for (const keel_value *value = values; value < values + count; value++)
+        write_value(at, table_probe(table, __atomic_load_n(value->type->key, __ATOMIC_RELAXED)), value->data);
     if (UNLIKELY(world->listeners.count))
         kw_notify_spawn(world, entity, table);
     return entity;

@@ -1,13 +1,16 @@
 /* Finding, making and dropping tables. Their chunks are in chunk.c. */
 #include "chunk.h"
 #include "query.h"
+#include "shortcut.h"
 
 #include <stdlib.h>
 
-/* Full chunks hold the largest power of two of rows that fits in this. Smaller ones cost time in long
- * loops, and larger ones make change detection and the sharing of work coarser. */
+/* Full chunks hold the largest power of two of rows that fits in the target. Smaller ones cost time in long
+ * loops, whose prefetching starts afresh at each, and larger ones make change detection coarser. A batch is
+ * less than a chunk so that threads can share a table of a few thousand rows. */
 enum {
-    CHUNK_TARGET = 128 * 1024
+    CHUNK_TARGET = 512 * 1024,
+    BATCHES_IN_CHUNK = 4
 };
 
 static uint32_t lookup_capacity(size_t part_count)
@@ -18,25 +21,29 @@ static uint32_t lookup_capacity(size_t part_count)
     return capacity;
 }
 
-static size_t table_size(size_t part_count, size_t column_count)
+static size_t table_size(size_t part_count, size_t column_count, size_t shortcut_capacity)
 {
-    return sizeof(table) + part_count * (sizeof(part) + sizeof(keel_type *)) +
-           lookup_capacity(part_count) * sizeof(part *) + column_count * sizeof(column);
+    return sizeof(table) + shortcut_capacity * sizeof(keel_m_shortcut) +
+           part_count * (sizeof(part) + sizeof(keel_type *)) + lookup_capacity(part_count) * sizeof(part *) +
+           column_count * sizeof(column);
 }
 
 static const part no_part;
 
-static table *allocate_table(keel_world *world, size_t part_count, size_t column_count)
+static table *allocate_table(keel_world *world, size_t part_count, size_t column_count, size_t shortcut_count)
 {
-    table *fresh = allocate(&world->allocator, table_size(part_count, column_count));
+    uint32_t shortcut_capacity = kw_shortcut_capacity(shortcut_count);
+    table *fresh = allocate(&world->allocator, table_size(part_count, column_count, shortcut_capacity));
     if (!fresh)
         return NULL;
     fresh->part_count = (uint32_t)part_count;
     fresh->column_count = (uint32_t)column_count;
+    fresh->shortcut_capacity = shortcut_capacity;
     fresh->lookup_mask = lookup_capacity(part_count) - 1;
     for (uint32_t at = 0; at <= fresh->lookup_mask; at++)
         fresh->lookup[at] = &no_part;
-    fresh->parts = (part *)(fresh->lookup + fresh->lookup_mask + 1);
+    fresh->shortcuts = (keel_m_shortcut *)(fresh->lookup + fresh->lookup_mask + 1);
+    fresh->parts = (part *)(fresh->shortcuts + shortcut_capacity);
     fresh->types = (const keel_type **)(fresh->parts + part_count);
     fresh->columns = (column *)(fresh->types + part_count);
     return fresh;
@@ -101,6 +108,7 @@ static void describe(table *table)
         table->all_words &= table->columns[index].size == WORD;
     while (table->shift < ROW_BITS && row_size <= (size_t)CHUNK_TARGET >> (table->shift + 1))
         table->shift++;
+    table->batch_rows = (uint32_t)larger(table_full_rows(table) / BATCHES_IN_CHUNK, 1);
 }
 
 static bool listed(component *const *components, size_t count, const component *wanted)
@@ -130,14 +138,21 @@ static table *create(keel_world *world, const table *from, component *const *com
         return NULL;
     }
     size_t column_count = from ? from->column_count : 1;
-    for (size_t index = 0; index < gained; index++)
+    size_t shortcut_count = 0;
+    for (uint32_t index = 0; from && index < from->part_count; index++)
+        shortcut_count += has_shortcut(from->parts[index].component);
+    for (size_t index = 0; index < gained; index++) {
         column_count += components[index]->column_count;
-    for (size_t index = gained; index < gained + lost; index++)
+        shortcut_count += has_shortcut(components[index]);
+    }
+    for (size_t index = gained; index < gained + lost; index++) {
         column_count -= components[index]->column_count;
+        shortcut_count -= has_shortcut(components[index]);
+    }
 
     bool room = array_reserve(&world->allocator, &world->tables, 1) &&
                 kw_map_reserve(&world->allocator, &world->tables_by_signature, 1);
-    table *fresh = room ? allocate_table(world, part_count, column_count) : NULL;
+    table *fresh = room ? allocate_table(world, part_count, column_count, shortcut_count) : NULL;
     if (fresh) {
         part *next = fresh->parts;
         for (size_t index = 0; index < gained; index++)
@@ -238,7 +253,8 @@ void kw_table_release(keel_world *world, table *table)
 {
     kw_table_drop_chunks(world, table, 0);
     array_release(&world->allocator, &table->chunks);
-    release(&world->allocator, table, table_size(table->part_count, table->column_count));
+    release(&world->allocator, table,
+            table_size(table->part_count, table->column_count, table->shortcut_capacity));
 }
 
 void kw_tables_trim(keel_world *world)
@@ -270,7 +286,8 @@ bool keel_world_table_at(const keel_world *world, size_t index, keel_table_info 
     if (!world || !info || index >= world->tables.count)
         return false;
     const table *table = world->tables.items[index];
-    *info = (keel_table_info){table->types, table->part_count, table->count, table_full_rows(table),
-                              table->chunks.count * table->chunk_size};
+    *info =
+        (keel_table_info){table->types,           table->part_count, table->count,
+                          table_full_rows(table), table->batch_rows, table->chunks.count * table->chunk_size};
     return true;
 }

@@ -1,8 +1,8 @@
 /* A table holds the entities of one set of components, packed into chunks.
  *
  * A chunk is one block: a header with its versions, the bits of its toggles, then each column. Row r is in
- * chunk r >> shift, and `shift` depends only on the components' portable sizes, which is why batches are the
- * same everywhere. So that a small table is small, its only chunk grows by doubling until it has full
+ * chunk r >> shift. That and `batch_rows` depend only on the components' portable sizes, which is why batches
+ * are the same everywhere. So that a small table is small, its only chunk grows by doubling until it has full
  * size. */
 #ifndef KW_TABLE_H
 #define KW_TABLE_H
@@ -11,10 +11,10 @@
 #include "component.h"
 
 typedef struct chunk {
+    uint64_t rows_version; /* when rows last came, went or were toggled, which counts for every component */
     uint32_t id;
     uint32_t first_row;
-    uint64_t rows_version; /* when rows last came, went or were toggled, which counts for every component */
-    uint64_t versions[];   /* when each component was last written */
+    uint64_t versions[]; /* when each component was last written */
 } chunk;
 
 typedef struct column {
@@ -53,6 +53,7 @@ typedef struct table {
     uint32_t room;     /* rows that its chunks can hold */
     uint32_t capacity; /* rows in each of them */
     uint32_t shift;
+    uint32_t batch_rows; /* a power of two, at most a full chunk's */
     ARRAY(chunk *) chunks;
 
     uint32_t lookup_mask;
@@ -69,11 +70,13 @@ typedef struct table {
     uint64_t signature; /* the sum of its components' keys, which identifies the set as a key does a type */
     struct match *matches;
     const keel_type **types;
+    keel_m_shortcut *shortcuts;
+    uint32_t shortcut_capacity;
     size_t chunk_size;
     size_t alignment;
     size_t incoming; /* rows that a bulk call is about to add; otherwise 0 */
 
-    const part *lookup[]; /* by key; open addressing. */
+    _Alignas(uint64_t) const part *lookup[]; /* by key; open addressing */
 } table;
 
 /* A vacant id has no chunk, and links to the next. */
@@ -83,7 +86,15 @@ typedef struct chunk_entry {
         table *table;
         uint32_t next_free;
     };
+    const keel_m_shortcut *shortcuts;
+    size_t shortcut_mask;
 } chunk_entry;
+
+static inline chunk_entry entry_for(chunk *chunk, table *table)
+{
+    size_t mask = (table->shortcut_capacity - 1) * sizeof(keel_m_shortcut);
+    return (chunk_entry){chunk, {table}, table->shortcuts, mask};
+}
 
 /* The part or, if there is none, one that is all zero. */
 INLINE const part *table_probe(const table *table, uint64_t key)

@@ -148,7 +148,7 @@ static bool find_lost(keel_watch *watch)
     const keel_world *world = watch->world;
     for (uint32_t index = 0; watch->count && index < watch->pages.count; index++) {
         uint32_t first = index << PAGE_SHIFT;
-        if (index < world->index.page_count && index_page(&world->index, first)->version <= watch->seen)
+        if (index < world->index.page_count && index_pages(&world->index)[index]->version <= watch->seen)
             continue;
         const shadow_page *page = watch->pages.items[index];
         for (uint32_t slot = 0; slot < PAGE_SLOTS; slot++) {

@@ -22,7 +22,6 @@ keel_world *keel_world_create(const keel_world_desc *desc)
     world->allocator = desc->allocator;
     world->on_error = desc->on_error;
     world->version = 1;
-    world->index.free_head = NO_SLOT;
     world->index.last_generation = desc->last_generation ? desc->last_generation : UINT32_MAX;
 
     if (desc->pool)

@@ -32,16 +32,16 @@ typedef struct scratch {
 } scratch;
 
 struct keel_world {
-    entity_index index;
-    ARRAY(chunk_entry) chunks; /* by chunk id */
-    uint32_t free_chunk;       /* the first vacant id, plus one */
-
     /* Writes are stamped with this. It rises whenever someone needs to tell later writes from earlier
      * ones. */
     uint64_t version;
-    uint32_t loops;     /* that are open; any thread counts them */
-    uint32_t locks;     /* one thread counts them, and any may look */
-    uint32_t callbacks; /* listeners and hooks in progress */
+    uint32_t locks;            /* one thread counts them, and any may look */
+    uint32_t callbacks;        /* listeners and hooks in progress */
+    ARRAY(chunk_entry) chunks; /* by chunk id */
+    entity_index index;
+
+    uint32_t free_chunk; /* the first vacant id, plus one */
+    uint32_t loops;      /* that are open; any thread counts them */
     size_t visible_count;
 
     map tables_by_signature;

@@ -29,7 +29,7 @@
  * A system's batches run in parallel, unless it writes anything besides them (a state, service, local, lookup
  * or query), or also reads what they write through a lookup or query. Then they run in order. Either way the
  * result is the same on any number of threads: commands, events and errors merge in batch order. On one
- * thread, in a large world, neighbouring systems that touch only their own rows take turns on each chunk. */
+ * thread, in a large world, neighbouring systems that touch only their own rows take turns on each batch. */
 #ifndef KEEL_GAME_SYSTEM_H
 #define KEEL_GAME_SYSTEM_H
 

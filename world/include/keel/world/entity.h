@@ -32,13 +32,13 @@ KEEL_API bool keel_entity_has(const keel_world *world, keel_entity entity, const
 
 /* Copies the value out. False, leaving `out` alone, if the entity is dead or lacks the component. */
 #define keel_get(world, entity, T, out) \
-    keel_entity_get(KEEL_M_CONST_HANDLE(keel_world, world), entity, KEEL_TYPE(T), KEEL_M_OUT(T, out))
+    keel_m_get(KEEL_M_CONST_HANDLE(keel_world, world), entity, KEEL_TYPE(T), KEEL_M_OUT(T, out))
 KEEL_API bool keel_entity_get(const keel_world *world, keel_entity entity, const keel_type *component,
                               void *out);
 
-#define keel_get_field(world, entity, T, field, out)                                    \
-    keel_entity_get_field(KEEL_M_CONST_HANDLE(keel_world, world), entity, KEEL_TYPE(T), \
-                          KEEL_FIELD(T, field), KEEL_M_OUT(KEEL_M_FIELD_TYPE(T, field), out))
+#define keel_get_field(world, entity, T, field, out)                                                     \
+    keel_m_get_field(KEEL_M_CONST_HANDLE(keel_world, world), entity, KEEL_TYPE(T), KEEL_FIELD(T, field), \
+                     KEEL_M_OUT(KEEL_M_FIELD_TYPE(T, field), out), sizeof(KEEL_M_FIELD_TYPE(T, field)))
 KEEL_API bool keel_entity_get_field(const keel_world *world, keel_entity entity, const keel_type *component,
                                     uint32_t field, void *out);
 
@@ -76,7 +76,7 @@ KEEL_API bool keel_entity_remove(keel_world *world, keel_entity entity, const ke
 /* Switches a toggleable component. Queries take one that is off for absent; get, set and has do not. This is
  * not structural: an open loop sees it in the batches that it has yet to hand out. */
 #define keel_enable(world, entity, T, enabled) \
-    keel_entity_enable(KEEL_M_HANDLE(keel_world, world), entity, KEEL_TYPE(T), enabled)
+    keel_m_enable(KEEL_M_HANDLE(keel_world, world), entity, KEEL_TYPE(T), enabled)
 KEEL_API bool keel_entity_enable(keel_world *world, keel_entity entity, const keel_type *component,
                                  bool enabled);
 
@@ -143,5 +143,7 @@ KEEL_API const keel_type *const *keel_entity_components(const keel_world *world,
 /* One line, such as: 12v3 "ship" Frozen Position{x: 1, y: 2}. `format` behaves like snprintf. */
 KEEL_API void keel_entity_print(const keel_world *world, keel_entity entity, FILE *file);
 KEEL_API size_t keel_entity_format(const keel_world *world, keel_entity entity, char *text, size_t capacity);
+
+#include <keel/world/shortcut.h>
 
 #endif

@@ -7,9 +7,9 @@
  *           batch.position.x[i] += batch.velocity.x[i];
  *   }
  *
- * A batch is a run of matching rows within one chunk: `count`, `entities`, and a view for each term that has
- * a name. Tables come in the order of their components' names, then rows. That order, and where batches begin
- * and end, follow from the world's present state alone.
+ * A batch is a run of at most 2,048 matching rows of one table: `count`, `entities`, and a view for each term
+ * that has a name. Tables come in the order of their components' names, then rows. That order, and where
+ * batches begin and end, follow from the world's present state alone.
  *
  *   (read, T, name)  (write, T, name)     T's columns, const when read
  *   (optional_read, T, name)              the same, but NULL in batches that lack T. A tag's view is a
@@ -116,8 +116,8 @@ typedef struct keel_visit {
 } keel_visit;
 
 /* Several such loops over one world, each of which touches only the rows of its batch. Where it pays, they
- * take turns on each chunk while that is in the cache. Each gets its usual batches in order, and any one row
- * is visited in the order of the list. */
+ * take turns on each batch of rows while it is in the cache. Each gets its usual batches in order, and any
+ * one row is visited in the order of the list. */
 KEEL_API bool keel_query_each_fused(const keel_visit *visits, size_t count);
 
 /* clang-format off */

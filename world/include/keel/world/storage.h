@@ -83,8 +83,9 @@ typedef struct keel_table_info {
     const keel_type *const *components; /* by name; valid until the next trim */
     size_t component_count;
     size_t entity_count;
-    size_t chunk_rows; /* the most rows that a batch of it can have */
+    size_t chunk_rows; /* of a full chunk, which is the grain of snapshots and of `changed` terms */
     size_t bytes;      /* held by its chunks */
+    size_t batch_rows; /* the most that a batch of it can have */
 } keel_table_info;
 
 /* Lists tables, empty ones too, in no promised order. Returns false past the last. */
