@@ -30,7 +30,7 @@ has_library() {
 # here can only be looked for on Debian; elsewhere the build says if it is missing.
 has_package() {
     case $1 in
-    gcc | g++ | clang | clang-format | clang-tidy | git | meson | pkg-config | shellcheck) has_program "$1" ;;
+    gcc | g++ | clang | clang-format | clang-tidy | git | jq | meson | pkg-config | shellcheck) has_program "$1" ;;
     binutils) has_program nm ;;
     ninja-build) has_program ninja ;;
     libcglm-dev) has_library cglm ;;
