@@ -286,8 +286,11 @@ bool keel_world_table_at(const keel_world *world, size_t index, keel_table_info 
     if (!world || !info || index >= world->tables.count)
         return false;
     const table *table = world->tables.items[index];
-    *info =
-        (keel_table_info){table->types,           table->part_count, table->count,
-                          table_full_rows(table), table->batch_rows, table->chunks.count * table->chunk_size};
+    *info = (keel_table_info){.components = table->types,
+                              .component_count = table->part_count,
+                              .entity_count = table->count,
+                              .chunk_rows = table_full_rows(table),
+                              .bytes = table->chunks.count * table->chunk_size,
+                              .batch_rows = table->batch_rows};
     return true;
 }
