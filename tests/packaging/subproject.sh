@@ -9,10 +9,11 @@ user_with_wrap() {
         sed "s|^url = .*|url = file://$repository|" >user/subprojects/keel.wrap
 }
 
-# What the build makes of Keel's is libraries, and it has not looked for what games and tests need.
+# Of Keel it links only libraries, apart from what the build itself runs, and has not looked for what games and
+# tests need.
 has_only_libraries() {
     [[ -d user/subprojects/keel/.git ]]
-    ninja -C build -t targets all | sed -n 's/^\(subprojects\/keel\/.*\): [a-zA-Z_]*LINKER[A-Z_]*$/\1/p' >linked
+    ninja -C build -t targets all | sed -n 's/^\(subprojects\/keel\/.*\): [a-zA-Z_]*LINKER$/\1/p' >linked
     grep -q libkeel-game linked
     same '' "$(grep -vE '^subprojects/keel/(world|scheduler|game)/.*\.(a|so[.0-9]*)$' linked)"
     same '' "$(grep -iE 'dependency (sdl2|criterion|stb|libenet)' build/meson-logs/meson-log.txt)"
