@@ -12,9 +12,9 @@ away_from_home() (
 
 sword_plays() {
     moved/bin/flying-sword --headless --ticks 240 --seed 1 --threads 1 --record run.replay >played
-    grep -q hash played
+    grep -q "^ticks=240 .* hash=" played
     moved/bin/flying-sword --headless --replay run.replay --threads 2 --screenshot field.png >replayed
-    same "$(grep hash played)" "$(grep hash replayed)"
+    same "$(grep -o "^ticks=.* hash=[0-9a-f]*" played)" "$(grep -o "^ticks=.* hash=[0-9a-f]*" replayed)"
     same PNG "$(head -c 4 field.png | tail -c 3)"
     moved/bin/keel info run.replay
 }
