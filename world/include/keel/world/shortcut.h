@@ -10,6 +10,8 @@
 #ifndef KEEL_WORLD_SHORTCUT_H
 #define KEEL_WORLD_SHORTCUT_H
 
+#include <keel/world/entity.h>
+
 #include <string.h>
 
 #define KEEL_M_INLINE static inline __attribute__((always_inline))
