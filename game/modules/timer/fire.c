@@ -32,7 +32,7 @@ static bool gather_bucket(keel_timer_table *table, timer_bucket cursors)
                 if (!array_reserve(table->allocator, &table->firings, 1))
                     return false;
                 array_append(&table->firings,
-                             ((timer_firing){slot->state.due_ns, slot->state.order, *cursor}));
+                             ((timer_firing){slot->state.due_ns, slot->state.order, *cursor, 0}));
             }
             *cursor = slot->next;
             more = true;
@@ -72,9 +72,23 @@ static void send_event(keel_timer_table *table, const timer_slot *slot)
         keel_value_destroy(type, copy->bytes);
 }
 
-/* Returns whether the timer is due again in this tick. */
-static bool fire(keel_timer_table *table, uint32_t index)
+/* A tiny interval, a long time switched off or a damaged save could otherwise keep a tick from ever ending.
+ */
+static bool may_fire_again(const keel_timer_table *table, timer_firing *firing)
 {
+    return ++firing->count < KEEL_MAX_TIMER_FIRINGS ||
+           keel_error_report(
+               keel_game_error_handler(table->game), KEEL_ERROR_LIMIT,
+               "the timer " KEEL_ENTITY_FORMAT " is still due after %d firings in one tick; the "
+               "rest wait for the next. Give it a longer interval",
+               (unsigned)firing->slot, (unsigned)table->slots.items[firing->slot].state.generation,
+               KEEL_MAX_TIMER_FIRINGS);
+}
+
+/* Returns whether the timer is to fire again in this tick. */
+static bool fire(keel_timer_table *table, timer_firing *firing)
+{
+    uint32_t index = firing->slot;
     timer_slot *slot = &table->slots.items[index];
     keel_timer_state *state = &slot->state;
     if (state->has_event)
@@ -84,7 +98,7 @@ static bool fire(keel_timer_table *table, uint32_t index)
 
     bool last = state->repeats && --state->repeats == 0;
     state->due_ns += state->interval_ns;
-    if (!last && state->due_ns <= (uint64_t)table->time->now_ns)
+    if (!last && state->due_ns <= (uint64_t)table->time->now_ns && may_fire_again(table, firing))
         return true;
     kg_calendar_remove(table, index);
     if (last)
@@ -105,7 +119,7 @@ void kg_timers_fire(keel_timer_table *table)
     for (size_t place = count / 2; place-- > 0;)
         sift_down(heap, count, place);
     while (count) {
-        if (fire(table, heap[0].slot))
+        if (fire(table, &heap[0]))
             heap[0].due_ns = table->slots.items[heap[0].slot].state.due_ns;
         else
             heap[0] = heap[--count];

@@ -53,6 +53,7 @@ typedef struct timer_firing {
     uint64_t due_ns;
     uint64_t order;
     uint32_t slot;
+    uint32_t count; /* in this tick */
 } timer_firing;
 
 struct keel_timers {

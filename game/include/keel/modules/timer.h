@@ -15,6 +15,9 @@ KEEL_API const keel_module keel_timer_module;
 /* The stage before UPDATE_FIRST in which timers fire, and the name of the system that fires them. */
 #define KEEL_TIMERS "keel.timers"
 
+/* Of one timer in one tick. Past that it is reported, and its other firings wait for the next tick. */
+#define KEEL_MAX_TIMER_FIRINGS 65536
+
 /* Never 0, and never reused unless a restore undoes its start. It can be a field of a component or a
  * state. */
 typedef uint64_t keel_timer;
