@@ -70,6 +70,18 @@ static void restate(keel_prefab_shelf *shelf, const keel_value *values, size_t v
                          value->data ? (const char *)value->data + instance * value->stride : NULL}));
 }
 
+/* The world would find out too, but only after all the memory for the copies before. */
+static bool check_count(const keel_prefab_shelf *shelf, keel_entity root, size_t count)
+{
+    size_t parts = 1;
+    for (keel_entity part = root; (part = keel_links_walk(shelf->hierarchy, root, part));)
+        parts++;
+    return count <= (KEEL_MAX_ENTITIES - keel_world_count(shelf->world)) / parts ||
+           keel_error_report(shelf->on_error, KEEL_ERROR_LIMIT,
+                             "cannot make %zu instances of %zu entities each: a world has at most %u", count,
+                             parts, KEEL_MAX_ENTITIES);
+}
+
 static bool copy_each(keel_prefab_shelf *shelf, keel_entity root, size_t count, const keel_value *values,
                       size_t value_count)
 {
@@ -129,7 +141,7 @@ bool kg_prefab_copy_many(keel_prefab_shelf *shelf, keel_entity root, size_t coun
 
     if (list_for_bulk(shelf, root, values, value_count))
         return keel_entities_spawn(shelf->world, count, roots, shelf->values.items, shelf->values.count);
-    if (!copy_each(shelf, root, count, values, value_count))
+    if (!check_count(shelf, root, count) || !copy_each(shelf, root, count, values, value_count))
         return false;
     if (roots && count)
         memcpy(roots, shelf->roots.items, count * sizeof *roots);
