@@ -45,4 +45,5 @@ endif
 if with_game
   subdir('golden')
   subdir('robustness')
+  subdir('fuzz')
 endif

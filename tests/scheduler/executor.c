@@ -61,33 +61,12 @@ Test(executor, too_many_threads_are_refused)
 }
 
 #if defined(__linux__) && defined(__GLIBC__)
-static size_t address_space_in_use(void)
-{
-    char pages[NAME_CAPACITY] = "";
-    FILE *file = fopen("/proc/self/statm", "r");
-    cr_assert(file && fgets(pages, sizeof pages, file));
-    fclose(file);
-    return strtoul(pages, NULL, 10) * (size_t)sysconf(_SC_PAGESIZE);
-}
+#include "../support/stacks.h"
 
 /* The process is left room for two and a half stacks, so a pool of four fails at its third worker. */
 Test(executor, a_thread_that_cannot_start_is_reported_and_the_others_are_stopped)
 {
-    /* ThreadSanitizer starts a thread of its own along with the first, which must not take one of the
-     * stacks. */
-    keel_executor_destroy(keel_executor_create(&(keel_executor_desc){.threads = 2}));
-
-    const size_t stack_size = (size_t)128 << 20;
-    pthread_attr_t large;
-    pthread_attr_init(&large);
-    cr_assert_eq(pthread_attr_setstacksize(&large, stack_size), 0);
-    cr_assert_eq(pthread_setattr_default_np(&large), 0);
-    pthread_attr_destroy(&large);
-    struct rlimit usual;
-    cr_assert_eq(getrlimit(RLIMIT_AS, &usual), 0);
-    struct rlimit tight = {address_space_in_use() + stack_size * 5 / 2, usual.rlim_max};
-    cr_assert_eq(setrlimit(RLIMIT_AS, &tight), 0);
-
+    struct rlimit usual = leave_room_for_threads(2);
     counted_heap heap = {0};
     keel_executor_desc desc = {.threads = 4, .allocator = count_in(&heap), .on_error = log_to(&errors)};
     keel_executor *too_large = keel_executor_create(&desc);
