@@ -14,17 +14,23 @@ while (($# >= 3)); do
     shift 3
 done
 
+# A copy of the code without its #error lines, which would object to other projects' headers being left out.
+tree=$(absolute "$scratch/tree")
+mkdir "$tree"
+cp -R "$root"/{world,scheduler,game,examples} "$tree"
+grep -rlZ '^# *error' "$tree" | xargs -0r sed -i '/^# *error/d'
+
 # includes_only FOLDER ALLOWED...
 # Asks the compiler which of the project's files FOLDER's code reaches, with every public header on offer.
 includes_only() {
     local sources reached allowed
-    mapfile -t sources < <(find "$root/$1" -name '*.[ch]')
+    mapfile -t sources < <(find "$tree/$1" -name '*.[ch]')
     ((${#sources[@]} > 0))
-    gcc -MM -MG -D_GNU_SOURCE "${public_includes[@]}" -I"$root/game" "${sources[@]}" >rules
+    gcc -MM -MG -D_GNU_SOURCE "${public_includes[@]/"$root"/"$tree"}" -I"$tree/game" "${sources[@]}" >rules
     # Without -r, read undoes the escapes in make's rules.
     # shellcheck disable=SC2162
     while read -a reached; do
-        realpath -q -e --relative-base="$root" "${reached[@]:1}" || true
+        realpath -q -e --relative-base="$tree" "${reached[@]:1}" || true
     done <rules | { grep -v '^/' || true; } | sort -u >files
     allowed=$(IFS='|' && echo "$*")
     grep -q "^$1/" files
