@@ -1,4 +1,5 @@
-cglm = dependency('cglm')
+# Only its headers are used, so a cross build can do with the build machine's.
+cglm = dependency('cglm', required: not (meson.is_cross_build() and cc.has_header('cglm/cglm.h')))
 libm = cc.find_library('m', required: false)
 
 game_sources = files(

@@ -1,5 +1,7 @@
 scheduler_include = include_directories('include')
-scheduler_dependencies = [dependency('threads')]
+
+# A web page can have threads only if its server sends special headers, so there they are left to -pthread.
+scheduler_dependencies = host_machine.system() == 'emscripten' ? [] : [dependency('threads')]
 
 # Other processors reach their floating-point mode through <fenv.h>, which lives in libm.
 if host_machine.cpu_family() not in ['x86_64', 'aarch64']

@@ -1,3 +1,8 @@
+# This one is plain C, so that it builds for platforms that have no Criterion.
+if is_variable('sword_tuning_dep')
+  subdir('golden')
+endif
+
 criterion = dependency('criterion', required: tests_option)
 if not criterion.found()
   subdir_done()
@@ -43,7 +48,6 @@ if with_inspector
   subdir('inspector')
 endif
 if with_game
-  subdir('golden')
   subdir('robustness')
   subdir('fuzz')
 endif

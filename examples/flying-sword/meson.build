@@ -33,13 +33,9 @@ sword_simulation_dep = declare_dependency(
   dependencies: keel_game_dep,
 )
 
-if not with_json
-  with_games = false
-  subdir_done()
-endif
-
-sword_tuning_lib = static_library('sword-tuning', 'data/load_tuning.c', embed.process('data/tuning.json'),
-  dependencies: [sword_simulation_dep, keel_json_dep],
+sword_tuning_lib = static_library('sword-tuning', 'data/load_tuning.c', initializer.process('data/tuning.json'),
+  c_args: with_json ? ['-DSWORD_HAS_JSON'] : [],
+  dependencies: [sword_simulation_dep, with_json ? keel_json_dep : []],
 )
 
 sword_tuning_dep = declare_dependency(link_with: sword_tuning_lib, dependencies: sword_simulation_dep)

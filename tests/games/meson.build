@@ -1,6 +1,8 @@
-if is_variable('sword_tuning_dep')
-  subdir('rules')
+# Many of these tests give the game a tuning file.
+if not with_json or not is_variable('sword_tuning_dep')
+  subdir_done()
 endif
+subdir('rules')
 
 if not get_variable('with_games', false)
   subdir_done()

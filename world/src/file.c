@@ -25,7 +25,12 @@ enum {
 #ifdef _WIN32
 
 #include <io.h>
+
+/* Windows has a WORD too. */
+#define WORD WINDOWS_WORD
+#define WIN32_LEAN_AND_MEAN
 #include <windows.h>
+#undef WORD
 
 #define SEPARATORS "/\\:"
 #define OPEN_FLAGS (O_BINARY | O_NOINHERIT)

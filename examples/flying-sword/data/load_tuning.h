@@ -1,4 +1,4 @@
-/* Reads the Tuning from JSON. Only this needs the JSON add-on: the rules take the result as a resource. */
+/* The Tuning, from JSON. tuning.json becomes C at build time, so only a second file needs the JSON add-on. */
 #ifndef DATA_LOAD_TUNING_H
 #define DATA_LOAD_TUNING_H
 
