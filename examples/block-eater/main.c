@@ -3,8 +3,6 @@
 #include "rules.h"
 #include "view.h"
 
-#include <SDL_main.h>
-
 static void add_simulation(keel_builder *builder, const kit_flags *flags)
 {
     (void)flags;

@@ -24,6 +24,8 @@ sword_simulation_lib = static_library('sword-simulation',
     'simulation/waves.c',
     'simulation/wraith.c',
   ),
+  # A web page is built for size, which would leave these loops scalar.
+  c_args: host_machine.system() == 'emscripten' ? ['-O2'] : [],
   dependencies: keel_game_dep,
 )
 

@@ -34,9 +34,4 @@ struct kit_backend {
 kit_backend *kit_software_backend_create(int width, int height,
                                          void (*show)(const kit_image *frame, void *context), void *context);
 
-/* Batches quads on SDL's accelerated renderer, placed in the window by kit_fit. NULL if there is no such
- * renderer. */
-struct SDL_Window;
-kit_backend *kit_sdl_backend_create(int width, int height, struct SDL_Window *window);
-
 #endif

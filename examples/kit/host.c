@@ -4,12 +4,12 @@
 #include "kit/font.h"
 #include "kit/mixer.h"
 #include "kit/notice.h"
+#include "kit/platform.h"
 #include "kit/profiler.h"
 #include "kit/quicksave.h"
 #include "kit/rewind.h"
 #include "kit/window.h"
 
-#include <SDL.h>
 #include <keel/modules/replay.h>
 #include <keel/modules/sync_test.h>
 #ifdef KIT_HAS_INSPECTOR
@@ -25,14 +25,13 @@ enum {
     EXIT_USAGE = 2,
     TICKS_WITHOUT_DISPLAY = 3600,
     TICKS_AFTER_PRESS = 3, /* in which a waiting game can act on it, and change its mode */
-    SHORTEST_FRAME_MS = 4, /* for displays that do not hold a frame back */
 };
 
 /* In one frame, so that a hitch does not use up the whole history. */
 static const int64_t LONGEST_REWIND_NS = 125 * KEEL_MILLISECOND;
 
 typedef struct host {
-    const kit_host_desc *desc;
+    kit_host_desc desc;
     kit_flags flags;
     char default_screenshot[FILENAME_MAX];
     kit_window *window;   /* NULL: headless */
@@ -42,26 +41,21 @@ typedef struct host {
     keel_game *game;
     keel_replay *replay; /* that is being played, if any */
 
+    int64_t frame_began_ns;
     int64_t tick_began_ns;
     int64_t simulating_ns;
     uint64_t ticks_played;
 
     bool finished;
+    bool broken; /* it could not run to its end */
     bool failed; /* something has been reported */
 } host;
 KEEL_SERVICE(host);
 
-static int64_t now_ns(void)
-{
-    uint64_t count = SDL_GetPerformanceCounter();
-    uint64_t frequency = SDL_GetPerformanceFrequency();
-    return (int64_t)(count / frequency * KEEL_SECOND + count % frequency * KEEL_SECOND / frequency);
-}
-
 static void report_error(const keel_error *error, void *context)
 {
     host *host = context;
-    const char *name = host->desc->name;
+    const char *name = host->desc.name;
     if (!host->failed && error->code == KEEL_ERROR_UNKNOWN && strstr(error->message, "cannot load"))
         (void)fprintf(stderr, "%s: this file is from another game, or another version of this one\n", name);
     host->failed = true;
@@ -82,13 +76,13 @@ static bool open_replay(host *host)
     if (!info.complete)
         (void)fprintf(stderr,
                       "%s: the recording %s was cut short; playing to its last whole tick, %" PRIu64 "\n",
-                      host->desc->name, host->flags.replay, info.last_tick);
+                      host->desc.name, host->flags.replay, info.last_tick);
     return true;
 }
 
 static void open_window(host *host)
 {
-    const kit_host_desc *desc = host->desc;
+    const kit_host_desc *desc = &host->desc;
     host->window = kit_window_open(desc->name, desc->screen.width, desc->screen.height, desc->may_be_unseen);
     if (host->window)
         return;
@@ -114,12 +108,12 @@ static bool set_input(host *host)
 {
     if (host->replay)
         return keel_replay_feed(host->game, host->replay) && has_ticks_left(host);
-    if (!has_ticks_left(host) || (!host->window && host->desc->is_over(host->game)))
+    if (!has_ticks_left(host) || (!host->window && host->desc.is_over(host->game)))
         return false;
     if (host->flags.autoplay || !host->window)
-        host->desc->autoplay(host->game);
+        host->desc.autoplay(host->game);
     else
-        host->desc->play(host->game, host->devices);
+        host->desc.play(host->game, host->devices);
     return true;
 }
 
@@ -135,7 +129,7 @@ static bool prepare_tick(keel_game *game, void *context)
         kit_devices_settle(host->devices);
     if (host->ticks_awake > 0)
         host->ticks_awake--;
-    host->tick_began_ns = now_ns();
+    host->tick_began_ns = kit_now_ns();
     return true;
 }
 
@@ -144,13 +138,13 @@ static void finish_tick(void *service)
     host *host = service;
     if (keel_sync_test_checking(host->game))
         return;
-    host->simulating_ns += now_ns() - host->tick_began_ns;
+    host->simulating_ns += kit_now_ns() - host->tick_began_ns;
     host->ticks_played++;
 }
 
 static void add_view(host *host, keel_builder *builder)
 {
-    keel_borrow_resource(builder, kit_screen, &host->desc->screen);
+    keel_borrow_resource(builder, kit_screen, &host->desc.screen);
     keel_add_module(builder, kit_canvas_module);
     keel_add_module(builder, kit_font_module);
     keel_add_module(builder, kit_mixer_module);
@@ -159,7 +153,7 @@ static void add_view(host *host, keel_builder *builder)
         keel_add_service(builder, kit_window, .instance = host->window);
         keel_add_module(builder, kit_window_module);
     }
-    keel_add_module(builder, *host->desc->view);
+    keel_add_module(builder, *host->desc.view);
     keel_add_module(builder, kit_notice_module);
     keel_add_module(builder, kit_profiler_module);
 }
@@ -180,7 +174,7 @@ static bool build_game(host *host)
         keel_add_module(builder, keel_sync_test_module);
     keel_add_module(builder, keel_core_module);
     keel_add_resource(builder, keel_random_config, .seed = host->flags.seed);
-    host->desc->add_simulation(builder, &host->flags);
+    host->desc.add_simulation(builder, &host->flags);
     if (host->flags.record)
         keel_add_module(builder, keel_replay_module);
     if (host->window && !host->replay)
@@ -189,7 +183,7 @@ static bool build_game(host *host)
     if (host->flags.inspect) {
         /* An edit would part the game from its replay. */
         keel_add_resource(builder, keel_inspector_config, .port = host->flags.inspect_port,
-                          .title = host->desc->name, .read_only = host->replay != NULL);
+                          .title = host->desc.name, .read_only = host->replay != NULL);
         keel_add_module(builder, keel_inspector_module);
     }
 #endif
@@ -210,34 +204,12 @@ static bool start_game(host *host)
         !keel_replay_seek(host->replay, game, keel_replay_describe(host->replay).first_tick, NULL))
         return false;
     return !host->flags.record ||
-           keel_recording_start(game, host->flags.record, &(keel_recording_desc){.note = host->desc->name});
-}
-
-static void finish_frame(int64_t began_ns)
-{
-    int64_t spent_ms = (now_ns() - began_ns) / KEEL_MILLISECOND;
-    if (spent_ms < SHORTEST_FRAME_MS)
-        SDL_Delay((uint32_t)(SHORTEST_FRAME_MS - spent_ms));
-}
-
-/* For the inspector, whose user needs time to look, and can pause and step. */
-static bool run_headless_in_real_time(host *host)
-{
-    for (int64_t previous_ns = now_ns(); !host->finished;) {
-        int64_t began_ns = now_ns();
-        if (!keel_game_advance(host->game, began_ns - previous_ns, &(keel_advance_desc){prepare_tick, host}))
-            return false;
-        previous_ns = began_ns;
-        finish_frame(began_ns);
-    }
-    return true;
+           keel_recording_start(game, host->flags.record, &(keel_recording_desc){.note = host->desc.name});
 }
 
 /* With a view, RENDER follows every tick, so the screenshot has the trails and sparks that lead up to it. */
 static bool run_headless(host *host)
 {
-    if (host->flags.inspect)
-        return run_headless_in_real_time(host);
     while (prepare_tick(host->game, host)) {
         if (!keel_game_update(host->game) || !keel_game_render(host->game))
             return false;
@@ -249,7 +221,7 @@ static bool run_headless(host *host)
 static void save_or_load(host *host, void (*action)(keel_game *game, kit_save_slot slot))
 {
     bool had_failed = host->failed;
-    action(host->game, (kit_save_slot){host->desc->name, host->flags.save_file});
+    action(host->game, (kit_save_slot){host->desc.name, host->flags.save_file});
     host->failed = had_failed;
 }
 
@@ -261,7 +233,7 @@ static bool is_played_by_hand(const host *host)
 /* With --ticks nothing waits, since there may be nobody to press a key. */
 static bool awaits_player(host *host)
 {
-    const kit_host_desc *desc = host->desc;
+    const kit_host_desc *desc = &host->desc;
     if (kit_devices_any_pressed(host->devices))
         host->ticks_awake = TICKS_AFTER_PRESS;
     if (!is_played_by_hand(host) || host->flags.ticks || host->ticks_awake > 0)
@@ -275,32 +247,32 @@ static void handle_pause(host *host)
 {
     keel_game *game = host->game;
     kit_devices *devices = host->devices;
-    if (host->desc->has_menus && is_played_by_hand(host))
+    if (host->desc.has_menus && is_played_by_hand(host))
         return;
-    bool escape = kit_button_take(&devices->keys[SDL_SCANCODE_ESCAPE]);
+    bool escape = kit_button_take(&devices->keys[KIT_KEY_ESCAPE]);
     bool tapped = keel_game_paused(game) && kit_button_take(&devices->left_button);
-    if (kit_button_take(&devices->gamepad.buttons[SDL_CONTROLLER_BUTTON_START]) || escape || tapped)
+    if (kit_button_take(&devices->gamepad.buttons[KIT_PAD_START]) || escape || tapped)
         keel_game_set_paused(game, !keel_game_paused(game));
     if (kit_button_take(&devices->away) && is_played_by_hand(host) && !host->flags.ticks &&
-        !host->desc->is_over(game))
+        !host->desc.is_over(game))
         keel_game_set_paused(game, true);
-    if (host->desc->has_menus && keel_game_paused(game))
+    if (host->desc.has_menus && keel_game_paused(game))
         kit_notify(game, 0, "Paused");
 }
 
 static void handle_keys(host *host)
 {
     kit_button *keys = host->devices->keys;
-    if (kit_button_take(&keys[SDL_SCANCODE_F3]))
+    if (kit_button_take(&keys[KIT_KEY_F3]))
         kit_profiler_toggle(host->game);
-    if (kit_button_take(&keys[SDL_SCANCODE_M])) {
+    if (kit_button_take(&keys[KIT_KEY_M])) {
         kit_mixer *mixer = keel_service(host->game, kit_mixer);
         kit_mixer_set_muted(mixer, !kit_mixer_muted(mixer));
         kit_notify(host->game, KEEL_SECOND, "Sound %s", kit_mixer_muted(mixer) ? "off" : "on");
     }
-    if (kit_button_take(&keys[SDL_SCANCODE_F5]) && !host->replay)
+    if (kit_button_take(&keys[KIT_KEY_F5]) && !host->replay)
         save_or_load(host, kit_quicksave);
-    if (kit_button_take(&keys[SDL_SCANCODE_F9]) && !host->replay)
+    if (kit_button_take(&keys[KIT_KEY_F9]) && !host->replay)
         save_or_load(host, kit_quickload);
 }
 
@@ -312,9 +284,9 @@ static bool run_frame(host *host, int64_t elapsed_ns)
     handle_keys(host);
     kit_profiler_update(game, elapsed_ns);
 
-    bool rewinding = !host->replay && (devices->keys[SDL_SCANCODE_BACKSPACE].held ||
-                                       devices->gamepad.buttons[SDL_CONTROLLER_BUTTON_BACK].held);
-    if (rewinding && !kit_rewind(game, SDL_min(elapsed_ns, LONGEST_REWIND_NS)))
+    bool rewinding = !host->replay &&
+                     (devices->keys[KIT_KEY_BACKSPACE].held || devices->gamepad.buttons[KIT_PAD_BACK].held);
+    if (rewinding && !kit_rewind(game, elapsed_ns < LONGEST_REWIND_NS ? elapsed_ns : LONGEST_REWIND_NS))
         return false;
 
     bool stands_still = rewinding || keel_game_paused(game) || awaits_player(host);
@@ -324,20 +296,18 @@ static bool run_frame(host *host, int64_t elapsed_ns)
     return keel_game_advance(game, elapsed_ns, &(keel_advance_desc){prepare_tick, host});
 }
 
-static bool run_in_window(host *host)
+/* With no window, this is for the inspector, whose user needs time to look, and can pause and step. */
+static bool next_frame(void *context)
 {
-    host->devices = keel_service(host->game, kit_devices);
-    if (!host->desc->may_be_unseen)
-        (void)kit_mixer_open_device(keel_service(host->game, kit_mixer)); /* without one it plays silently */
-    int64_t previous_ns = now_ns();
-    while (!host->finished && kit_window_poll(host->window, host->devices)) {
-        int64_t began_ns = now_ns();
-        if (!run_frame(host, began_ns - previous_ns))
-            return false;
-        previous_ns = began_ns;
-        finish_frame(began_ns);
-    }
-    return true;
+    host *host = context;
+    if (host->finished || (host->window && !kit_window_poll(host->window, host->devices)))
+        return false;
+    int64_t elapsed_ns = kit_now_ns() - host->frame_began_ns;
+    host->frame_began_ns += elapsed_ns;
+    host->broken = host->window
+                       ? !run_frame(host, elapsed_ns)
+                       : !keel_game_advance(host->game, elapsed_ns, &(keel_advance_desc){prepare_tick, host});
+    return !host->broken;
 }
 
 static bool save_screenshot(const host *host)
@@ -345,7 +315,7 @@ static bool save_screenshot(const host *host)
     const char *path = host->flags.screenshot;
     if (!path || kit_canvas_save_png(keel_service(host->game, kit_canvas), path))
         return true;
-    (void)fprintf(stderr, "%s: cannot save the screenshot '%s': %s\n", host->desc->name, path,
+    (void)fprintf(stderr, "%s: cannot save the screenshot '%s': %s\n", host->desc.name, path,
                   strerror(errno));
     return false;
 }
@@ -358,37 +328,64 @@ static void print_summary(const host *host)
     double ms_per_tick = played > 0 ? (double)host->simulating_ns / KEEL_MILLISECOND / played : 0;
     printf("ticks=%" PRIu64 " entities=%zu score=%" PRIu64 " hash=%016" PRIx64 " ms_per_tick=%.3f\n",
            keel_game_tick(host->game), keel_world_count(keel_game_world(host->game)),
-           host->desc->score(host->game), keel_game_hash(host->game), ms_per_tick);
+           host->desc.score(host->game), keel_game_hash(host->game), ms_per_tick);
 }
 
-static bool run(host *host)
+static bool begin(host *host)
 {
     if (host->flags.replay && !open_replay(host))
         return false;
     if (!host->flags.headless)
         open_window(host);
-    if (!build_game(host) || !start_game(host) || !(host->window ? run_in_window(host) : run_headless(host)))
-        return false;
-    bool saved = save_screenshot(host);
-    print_summary(host);
-    return saved;
+    return build_game(host) && start_game(host);
+}
+
+/* Frees the host, and returns the exit status. */
+static int end(void *context)
+{
+    host *host = context;
+    bool ran = !host->broken && save_screenshot(host);
+    if (!host->broken)
+        print_summary(host);
+    keel_game_destroy(host->game);
+    keel_replay_close(host->replay);
+    keel_executor_destroy(host->executor);
+    kit_window_close(host->window);
+    int status = ran && !host->failed ? EXIT_SUCCESS : EXIT_FAILURE;
+    free(host);
+    return status;
+}
+
+static int run_in_real_time(host *host)
+{
+    if (host->window)
+        host->devices = keel_service(host->game, kit_devices);
+    if (host->window && !host->desc.may_be_unseen)
+        (void)kit_mixer_open_device(keel_service(host->game, kit_mixer)); /* without one it plays silently */
+    host->frame_began_ns = kit_now_ns();
+    return kit_run_loop((kit_loop){next_frame, end, host});
 }
 
 int kit_main(const kit_host_desc *desc, int count, char *const *arguments)
 {
-    host host = {.desc = desc};
-    if (!kit_flags_parse(&host.flags, desc->name, desc->flags, count, arguments))
+    kit_flags flags;
+    if (!kit_flags_parse(&flags, desc->name, desc->flags, count, arguments))
         return EXIT_USAGE;
-    if (host.flags.help) {
+    if (flags.help) {
         printf("Usage: %s [FLAGS]\n\n%s\n\n", desc->name, desc->about);
         kit_flags_describe(stdout, desc->flags);
         return EXIT_SUCCESS;
     }
 
-    bool ran = run(&host);
-    keel_game_destroy(host.game);
-    keel_replay_close(host.replay);
-    keel_executor_destroy(host.executor);
-    kit_window_close(host.window);
-    return ran && !host.failed ? EXIT_SUCCESS : EXIT_FAILURE;
+    host *host = malloc(sizeof *host);
+    if (!host) {
+        (void)fprintf(stderr, "%s: out of memory\n", desc->name);
+        return EXIT_FAILURE;
+    }
+    *host = (struct host){.desc = *desc, .flags = flags};
+    bool begun = begin(host);
+    if (begun && (host->window || flags.inspect))
+        return run_in_real_time(host);
+    host->broken = !begun || !run_headless(host);
+    return end(host);
 }

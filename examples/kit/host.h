@@ -11,6 +11,10 @@
 #include "kit/flags.h"
 #include "kit/input.h"
 
+#ifndef __EMSCRIPTEN__
+#include <SDL_main.h>
+#endif
+
 typedef struct kit_host_desc {
     const char *name;
     const char *about; /* opens the help */
@@ -44,7 +48,8 @@ typedef struct kit_host_desc {
     uint64_t (*score)(const keel_game *game);
 } kit_host_desc;
 
-/* Returns the exit status: 2 for a bad command line, 1 for any other failure, otherwise 0. */
+/* Returns the exit status: 2 for a bad command line, 1 for any other failure, otherwise 0. In a browser
+ * the game goes on after it has returned: the desc is copied, but what it points to must be static. */
 int kit_main(const kit_host_desc *desc, int count, char *const *arguments);
 
 #endif

@@ -6,9 +6,8 @@
 #define KIT_INPUT_H
 
 #include "kit/image.h"
+#include "kit/keys.h"
 
-#include <SDL_gamecontroller.h>
-#include <SDL_scancode.h>
 #include <keel/game.h>
 
 /* "kit.input" */
@@ -25,10 +24,10 @@ typedef struct kit_button {
 /* Every pad that is plugged in steers this one. */
 typedef struct kit_gamepad {
     int connected; /* how many */
-    kit_button buttons[SDL_CONTROLLER_BUTTON_MAX];
+    kit_button buttons[KIT_PAD_BUTTONS];
     kit_button left_trigger, right_trigger;
-    kit_point left_stick, right_stick;   /* y runs down. 0 within the dead zone, and at most 1 long */
-    float axes[SDL_CONTROLLER_AXIS_MAX]; /* raw */
+    kit_point left_stick, right_stick; /* y runs down. 0 within the dead zone, and at most 1 long */
+    float axes[KIT_PAD_AXES];          /* raw */
 } kit_gamepad;
 
 /* The first finger down. It also moves the pointer and holds the left button. */
@@ -45,7 +44,7 @@ typedef enum kit_device {
 } kit_device;
 
 typedef struct kit_devices {
-    kit_button keys[SDL_NUM_SCANCODES]; /* by their place on the keyboard, whatever its layout */
+    kit_button keys[KIT_KEYS];
     kit_button left_button, right_button;
     kit_point pointer; /* in the game's screen pixels; beside the picture, it is off the screen */
     bool has_pointer;  /* false until the mouse or a finger has been somewhere */
@@ -70,9 +69,22 @@ bool kit_button_take(kit_button *button);
 /* Forgets the presses that have been acted on. */
 void kit_devices_settle(kit_devices *devices);
 
-/* Takes an event of a window of that size, in which the screen is fitted by kit_fit. */
-union SDL_Event;
-void kit_devices_handle(kit_devices *devices, const union SDL_Event *event, kit_point screen,
-                        kit_point window);
+/* ---- For a platform, which gives places in the game's screen pixels ---- */
+
+typedef enum kit_touch_phase {
+    KIT_TOUCH_BEGINS,
+    KIT_TOUCH_MOVES,
+    KIT_TOUCH_ENDS,
+} kit_touch_phase;
+
+/* A key, button or axis that the kit has no room for is ignored. */
+void kit_button_move(kit_button *button, bool down);
+void kit_devices_move_key(kit_devices *devices, kit_key key, bool down);
+void kit_devices_move_mouse(kit_devices *devices, kit_point at);
+void kit_devices_move_finger(kit_devices *devices, int64_t finger, kit_touch_phase phase, kit_point at);
+void kit_devices_move_pad_button(kit_devices *devices, kit_pad_button button, bool down);
+void kit_devices_move_pad_axis(kit_devices *devices, kit_pad_axis axis, float value);
+void kit_devices_release_pad(kit_devices *devices);
+void kit_devices_set_focus(kit_devices *devices, bool focused);
 
 #endif

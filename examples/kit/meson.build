@@ -1,7 +1,5 @@
-# SDL_RenderGeometry came in 2.0.18.
-sdl = dependency('sdl2', version: '>=2.0.18', include_type: 'system', required: examples_option)
-stb = dependency('stb', include_type: 'system', required: examples_option)
-with_games = sdl.found() and stb.found()
+subdir(host_machine.system() == 'emscripten' ? 'web' : 'sdl')
+with_games = kit_platform_found
 if not with_games
   subdir_done()
 endif
@@ -29,7 +27,7 @@ if kit_typeface == ''
 endif
 
 kit_args = kit_typeface == '' ? [] : ['-DKIT_HAS_TYPEFACE']
-kit_dependencies = [keel_game_dep, sdl, stb]
+kit_dependencies = [keel_game_dep, kit_platform_dependencies]
 if with_inspector
   kit_args += '-DKIT_HAS_INSPECTOR'
   kit_dependencies += keel_inspector_dep
@@ -37,7 +35,6 @@ endif
 
 kit_lib = static_library('kit',
   files(
-    'backend_sdl.c',
     'backend_software.c',
     'canvas.c',
     'file.c',
@@ -61,6 +58,7 @@ kit_lib = static_library('kit',
     'typeface_strokes.c',
     'window.c',
   ),
+  kit_platform_sources,
   kit_typeface_header,
   c_args: kit_args,
   include_directories: kit_include,
@@ -70,5 +68,5 @@ kit_lib = static_library('kit',
 kit_dep = declare_dependency(
   link_with: kit_lib,
   include_directories: kit_include,
-  dependencies: [keel_game_dep, sdl],
+  dependencies: [keel_game_dep, kit_platform_dep],
 )

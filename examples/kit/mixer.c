@@ -1,17 +1,14 @@
-/* The device's thread mixes the voices, so the game changes them only under the device's lock. With no
- * device, SDL's lock does nothing. */
+/* The speaker's thread mixes the voices, so the game changes them only while the speaker is locked. */
 #include "kit/mixer.h"
 
+#include "kit/platform.h"
 #include "kit/sound.h"
-
-#include <SDL.h>
 
 #include <math.h>
 #include <string.h>
 
 enum {
     CHANNELS = 2,
-    DEVICE_FRAMES = 512, /* 12 ms */
     TOGETHER_SAMPLES = KIT_SAMPLE_RATE * 30 / 1000,
     HIGHEST_PITCH = 16,
     MOST_REPORTS = 16,
@@ -37,7 +34,8 @@ typedef struct voice {
 struct kit_mixer {
     const keel_game *game;
     keel_assets *assets;
-    SDL_AudioDeviceID device;
+    kit_speaker_desc feed;
+    kit_speaker speaker;
 
     voice voices[KIT_VOICES];
     voice music, old_music;
@@ -164,11 +162,11 @@ void kit_play(kit_mixer *mixer, kit_cue cue)
     voice wanted = voice_for(mixer, cue);
     if (!wanted.sound || wanted.volume == 0)
         return;
-    SDL_LockAudioDevice(mixer->device);
+    kit_speaker_set_locked(mixer->speaker, true);
     voice *voice = find_voice(mixer, &wanted);
     if (voice)
         *voice = wanted;
-    SDL_UnlockAudioDevice(mixer->device);
+    kit_speaker_set_locked(mixer->speaker, false);
 }
 
 void kit_play_music(kit_mixer *mixer, kit_cue cue)
@@ -176,7 +174,7 @@ void kit_play_music(kit_mixer *mixer, kit_cue cue)
     voice wanted = voice_for(mixer, cue);
     wanted.loops = true;
     wanted.volume = 0;
-    SDL_LockAudioDevice(mixer->device);
+    kit_speaker_set_locked(mixer->speaker, true);
     if (wanted.sound == mixer->music.sound) {
         wanted.position = mixer->music.position;
         wanted.volume = mixer->music.volume;
@@ -185,21 +183,21 @@ void kit_play_music(kit_mixer *mixer, kit_cue cue)
         mixer->old_music.wanted_volume = 0;
     }
     mixer->music = wanted;
-    SDL_UnlockAudioDevice(mixer->device);
+    kit_speaker_set_locked(mixer->speaker, false);
 }
 
 void kit_mixer_set_volume(kit_mixer *mixer, float volume)
 {
-    SDL_LockAudioDevice(mixer->device);
+    kit_speaker_set_locked(mixer->speaker, true);
     mixer->volume = clamp(volume, 0, 1);
-    SDL_UnlockAudioDevice(mixer->device);
+    kit_speaker_set_locked(mixer->speaker, false);
 }
 
 void kit_mixer_set_muted(kit_mixer *mixer, bool muted)
 {
-    SDL_LockAudioDevice(mixer->device);
+    kit_speaker_set_locked(mixer->speaker, true);
     mixer->muted = muted;
-    SDL_UnlockAudioDevice(mixer->device);
+    kit_speaker_set_locked(mixer->speaker, false);
 }
 
 bool kit_mixer_muted(const kit_mixer *mixer)
@@ -207,40 +205,25 @@ bool kit_mixer_muted(const kit_mixer *mixer)
     return mixer->muted;
 }
 
-static void feed_device(void *mixer, Uint8 *bytes, int size)
+static void feed_speaker(void *mixer, float *samples, size_t frames)
 {
-    void *samples = bytes;
-    kit_mixer_render(mixer, samples, (size_t)size / (CHANNELS * sizeof(float)));
+    kit_mixer_render(mixer, samples, frames);
 }
 
 bool kit_mixer_open_device(kit_mixer *mixer)
 {
-    if (mixer->device)
-        return true;
-    if (SDL_InitSubSystem(SDL_INIT_AUDIO) != 0)
-        return false;
-    SDL_AudioSpec wanted = {.freq = KIT_SAMPLE_RATE,
-                            .format = AUDIO_F32SYS,
-                            .channels = CHANNELS,
-                            .samples = DEVICE_FRAMES,
-                            .callback = feed_device,
-                            .userdata = mixer};
-    mixer->device = SDL_OpenAudioDevice(NULL, 0, &wanted, NULL, 0);
-    if (mixer->device)
-        SDL_PauseAudioDevice(mixer->device, 0);
-    else
-        SDL_QuitSubSystem(SDL_INIT_AUDIO);
-    return mixer->device != 0;
+    if (!mixer->speaker) {
+        mixer->feed = (kit_speaker_desc){feed_speaker, mixer};
+        mixer->speaker = kit_speaker_open(&mixer->feed);
+    }
+    return mixer->speaker != 0;
 }
 
 static void close_device(void *service)
 {
     kit_mixer *mixer = service;
-    if (!mixer->device)
-        return;
-    SDL_CloseAudioDevice(mixer->device);
-    SDL_QuitSubSystem(SDL_INIT_AUDIO);
-    mixer->device = 0;
+    kit_speaker_close(mixer->speaker);
+    mixer->speaker = 0;
 }
 
 static keel_asset_state load_sound(keel_asset_request *request)
@@ -257,12 +240,12 @@ static void stop_if_playing(voice *voice, const kit_sound *sound)
 static void unload_sound(const keel_asset_request *request)
 {
     kit_mixer *mixer = request->service;
-    SDL_LockAudioDevice(mixer->device);
+    kit_speaker_set_locked(mixer->speaker, true);
     for (size_t i = 0; i < KIT_VOICES; i++)
         stop_if_playing(&mixer->voices[i], request->data);
     stop_if_playing(&mixer->music, request->data);
     stop_if_playing(&mixer->old_music, request->data);
-    SDL_UnlockAudioDevice(mixer->device);
+    kit_speaker_set_locked(mixer->speaker, false);
     kit_sound_destroy(request->data);
 }
 

@@ -2,8 +2,7 @@
 #include "kit/quicksave.h"
 
 #include "kit/notice.h"
-
-#include <SDL.h>
+#include "kit/platform.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -16,14 +15,11 @@ static const char *find_path(const keel_game *game, kit_save_slot slot, char usu
 {
     if (slot.path)
         return slot.path;
-    char *folder = SDL_GetPrefPath("keel", slot.game_name);
-    bool found = folder && snprintf(usual, FILENAME_MAX, "%squicksave.save", folder) < FILENAME_MAX;
-    if (!found)
+    const char *problem = kit_find_save_path(slot.game_name, usual);
+    if (problem)
         keel_error_report(keel_game_error_handler(game), KEEL_ERROR_FILE,
-                          "there is no folder for saves (%s); name a file with --save-file",
-                          folder ? "its path is too long" : SDL_GetError());
-    SDL_free(folder);
-    return found ? usual : NULL;
+                          "there is no folder for saves (%s); name a file with --save-file", problem);
+    return problem ? NULL : usual;
 }
 
 static bool is_missing(const char *path)
@@ -36,7 +32,10 @@ void kit_quicksave(keel_game *game, kit_save_slot slot)
 {
     char usual[FILENAME_MAX];
     const char *path = find_path(game, slot, usual);
-    kit_notify(game, NOTICE_NS, path && keel_game_save(game, path) ? "Saved" : "The game could not be saved");
+    bool saved = path && keel_game_save(game, path);
+    if (saved)
+        kit_keep_saves();
+    kit_notify(game, NOTICE_NS, saved ? "Saved" : "The game could not be saved");
 }
 
 void kit_quickload(keel_game *game, kit_save_slot slot)

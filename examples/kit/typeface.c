@@ -3,7 +3,6 @@
 
 #include "kit/file.h"
 
-#include <SDL_endian.h>
 #include <stb_truetype.h>
 
 #include <errno.h>
@@ -57,9 +56,7 @@ static kit_coverage rasterise(const kit_typeface *base, uint32_t character, floa
 
 static uint32_t read_32(const unsigned char *bytes)
 {
-    uint32_t number;
-    memcpy(&number, bytes, sizeof number);
-    return SDL_SwapBE32(number);
+    return (uint32_t)bytes[0] << 24 | (uint32_t)bytes[1] << 16 | (uint32_t)bytes[2] << 8 | bytes[3];
 }
 
 /* stb_truetype is not told the size, and would read past the end of a file that was cut short. */

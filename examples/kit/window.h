@@ -21,7 +21,7 @@ kit_window *kit_window_open(const char *title, int width, int height, bool may_b
 const char *kit_window_problem(void);
 void kit_window_close(kit_window *window);
 
-/* The accelerated backend if there is one, otherwise the software one. It is the window's to destroy. */
+/* An accelerated backend if there is one, otherwise the fallback. It is the window's to destroy. */
 kit_backend *kit_window_backend(const kit_window *window);
 
 /* Brings `devices` up to date. False once the player has asked to close the window. */

@@ -6,7 +6,7 @@
 #include "kit/mixer.h"
 #include "program.h"
 
-#include <SDL.h>
+#include "kit/sdl/sdl.h"
 #include <stb_image.h>
 
 enum {

@@ -5,7 +5,7 @@
 #include "view/camera.h"
 #include "view/interface/actions.h"
 
-#include <SDL.h>
+#include "kit/sdl/sdl.h"
 
 #include <stdlib.h>
 

@@ -6,6 +6,7 @@
 #include <keel/modules/history.h>
 #include <keel/modules/prefab.h>
 #include <keel/modules/reaction.h>
+#include <keel/modules/relation.h>
 #include <keel/modules/spatial.h>
 #include <keel/modules/transform.h>
 

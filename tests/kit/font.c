@@ -3,6 +3,8 @@
 
 #include "kit/file.h"
 
+#include <SDL_stdinc.h>
+
 #include <stdlib.h>
 
 TestSuite(font, .init = stage_open, .fini = stage_close);

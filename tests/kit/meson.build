@@ -18,6 +18,7 @@ test_kit = executable('test-kit',
     'texture.c',
   ),
   embed.process('embed.c'),
+  initializer.process('sample.json'),
   c_args: [
     '-D_GNU_SOURCE',
     '-DTESTS_FOLDER="@0@"'.format(meson.current_source_dir()),

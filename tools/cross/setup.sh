@@ -12,5 +12,6 @@ plain_options=(-Ddefault_library=static -Ddebug=false -Djson=disabled -Dlua=disa
 # build_wasm TARGET...: in build/wasm. The golden program and the web pages share it, so what is tested is what
 # is shipped.
 build_wasm() {
-    build wasm --cross-file "$root/tools/cross/wasm.ini" "${plain_options[@]}" -Doptimization=2 -- "$@"
+    build wasm --cross-file "$root/tools/cross/wasm.ini" --cross-file "$root/tools/cross/wasm-small.ini" \
+        "${plain_options[@]}" -Doptimization=2 -Dwerror=true -- "$@"
 }

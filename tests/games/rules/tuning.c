@@ -47,6 +47,15 @@ Test(tuning, a_file_changes_what_it_names_and_nothing_else)
     close_field(field);
 }
 
+Test(tuning, the_compiler_and_the_json_add_on_read_the_same_numbers)
+{
+    const Tuning compiled = standard_tuning();
+    Tuning read;
+    cr_assert(load_tuning(&read, TUNING_FILE, NULL));
+    cr_assert_eq(keel_hash_values(0, KEEL_TYPE(Tuning), &read, 1),
+                 keel_hash_values(0, KEEL_TYPE(Tuning), &compiled, 1));
+}
+
 Test(tuning, a_missing_file_is_named)
 {
     Tuning tuning;

@@ -9,8 +9,6 @@
 #include "simulation/player.h"
 #include "view/camera.h"
 
-#define NO_BUTTON SDL_CONTROLLER_BUTTON_INVALID
-
 /* A menu ignores clicks for this long, since one that opens in mid-fight would catch a click meant to walk.
  */
 static const int64_t SETTLING_NS = 300 * KEEL_MILLISECOND;
@@ -18,22 +16,22 @@ static const float FLICK = 0.5f; /* of the stick's travel, which moves through a
 static const float AIM_METRES = 8;
 
 static const struct {
-    SDL_Scancode key;
-    SDL_GameControllerButton button;
+    kit_key key;
+    kit_pad_button button;
     const char *key_hint, *pad_hint;
 } BINDINGS[ACTIONS] = {
-    [ACTION_NONE] = {SDL_SCANCODE_UNKNOWN, NO_BUTTON, "", ""},
-    [ACTION_FOCUS] = {SDL_SCANCODE_F, SDL_CONTROLLER_BUTTON_RIGHTSHOULDER, "Right click", "RT"},
-    [ACTION_FORMATION] = {SDL_SCANCODE_Q, SDL_CONTROLLER_BUTTON_X, "Q", "X"},
-    [ACTION_PATTERN] = {SDL_SCANCODE_E, SDL_CONTROLLER_BUTTON_Y, "E", "Y"},
-    [ACTION_FUSION] = {SDL_SCANCODE_SPACE, SDL_CONTROLLER_BUTTON_LEFTSHOULDER, "Space", "LT"},
-    [ACTION_RECALL] = {SDL_SCANCODE_R, SDL_CONTROLLER_BUTTON_B, "R", "B"},
-    [ACTION_PAUSE] = {SDL_SCANCODE_ESCAPE, SDL_CONTROLLER_BUTTON_START, "Esc", "Start"},
-    [ACTION_CONFIRM] = {SDL_SCANCODE_UNKNOWN, NO_BUTTON, "Enter", "A"},
-    [ACTION_LEAVE] = {SDL_SCANCODE_T, NO_BUTTON, "T", ""},
-    [ACTION_FIRST_OFFER] = {SDL_SCANCODE_1, NO_BUTTON, "1", ""},
-    [ACTION_SECOND_OFFER] = {SDL_SCANCODE_2, NO_BUTTON, "2", ""},
-    [ACTION_THIRD_OFFER] = {SDL_SCANCODE_3, NO_BUTTON, "3", ""},
+    [ACTION_NONE] = {KIT_NO_KEY, KIT_NO_PAD_BUTTON, "", ""},
+    [ACTION_FOCUS] = {KIT_KEY_F, KIT_PAD_RIGHT_SHOULDER, "Right click", "RT"},
+    [ACTION_FORMATION] = {KIT_KEY_Q, KIT_PAD_X, "Q", "X"},
+    [ACTION_PATTERN] = {KIT_KEY_E, KIT_PAD_Y, "E", "Y"},
+    [ACTION_FUSION] = {KIT_KEY_SPACE, KIT_PAD_LEFT_SHOULDER, "Space", "LT"},
+    [ACTION_RECALL] = {KIT_KEY_R, KIT_PAD_B, "R", "B"},
+    [ACTION_PAUSE] = {KIT_KEY_ESCAPE, KIT_PAD_START, "Esc", "Start"},
+    [ACTION_CONFIRM] = {KIT_NO_KEY, KIT_NO_PAD_BUTTON, "Enter", "A"},
+    [ACTION_LEAVE] = {KIT_KEY_T, KIT_NO_PAD_BUTTON, "T", ""},
+    [ACTION_FIRST_OFFER] = {KIT_KEY_1, KIT_NO_PAD_BUTTON, "1", ""},
+    [ACTION_SECOND_OFFER] = {KIT_KEY_2, KIT_NO_PAD_BUTTON, "2", ""},
+    [ACTION_THIRD_OFFER] = {KIT_KEY_3, KIT_NO_PAD_BUTTON, "3", ""},
 };
 
 KEEL_QUERY(Targets, (with, Enemy), (read, Position, position));
@@ -141,10 +139,10 @@ KEEL_SYSTEM(begin_buttons, (service_write, Actions, actions), (frame, frame))
 
 /* ---- A tick's presses ---- */
 
-static bool either_pressed(const kit_devices *devices, SDL_Scancode key, SDL_GameControllerButton button)
+static bool either_pressed(const kit_devices *devices, kit_key key, kit_pad_button button)
 {
-    return (key != SDL_SCANCODE_UNKNOWN && devices->keys[key].pressed) ||
-           (button != NO_BUTTON && devices->gamepad.buttons[button].pressed);
+    return (key != KIT_NO_KEY && devices->keys[key].pressed) ||
+           (button != KIT_NO_PAD_BUTTON && devices->gamepad.buttons[button].pressed);
 }
 
 /* The action of the button that has just been clicked or chosen, if any. */
@@ -166,10 +164,10 @@ static Action work_buttons(Actions *actions)
     if (!in_menu(actions) || !on_show)
         return ACTION_NONE;
 
-    select_next(actions, either_pressed(devices, SDL_SCANCODE_RIGHT, SDL_CONTROLLER_BUTTON_DPAD_RIGHT) -
-                             either_pressed(devices, SDL_SCANCODE_LEFT, SDL_CONTROLLER_BUTTON_DPAD_LEFT));
-    const bool chosen = either_pressed(devices, SDL_SCANCODE_RETURN, SDL_CONTROLLER_BUTTON_A) ||
-                        devices->keys[SDL_SCANCODE_KP_ENTER].pressed;
+    select_next(actions, either_pressed(devices, KIT_KEY_RIGHT, KIT_PAD_RIGHT) -
+                             either_pressed(devices, KIT_KEY_LEFT, KIT_PAD_LEFT));
+    const bool chosen =
+        either_pressed(devices, KIT_KEY_ENTER, KIT_PAD_A) || devices->keys[KIT_KEY_KEYPAD_ENTER].pressed;
     return chosen ? actions->buttons[actions->selected].action : ACTION_NONE;
 }
 

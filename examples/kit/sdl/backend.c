@@ -3,9 +3,7 @@
  * A few such batches are open at once. A quad may join an earlier one if it touches nothing in those that
  * come after, since the order of the two then makes no difference. So a row of panels with labels takes two
  * batches, not two for each. */
-#include "kit/backend.h"
-
-#include <SDL.h>
+#include "kit/sdl/sdl.h"
 
 #include <math.h>
 #include <stdlib.h>
