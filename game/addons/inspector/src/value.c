@@ -1,0 +1,199 @@
+/* A value as a tree of nodes, each of which says what kind it is, so that the page needs no schema. */
+#include "inspector.h"
+#include "slot.h"
+
+enum {
+    DEFAULT_ITEMS = 32,
+    MOST_NODES = 4096, /* in one value */
+    LONGEST_TEXT = 4096,
+    MOST_BYTES = 256,
+};
+
+static const char *const kind_names[] = {
+    [KEEL_KIND_STRUCT] = "struct", [KEEL_KIND_INT8] = "int8",       [KEEL_KIND_INT16] = "int16",
+    [KEEL_KIND_INT32] = "int32",   [KEEL_KIND_INT64] = "int64",     [KEEL_KIND_UINT8] = "uint8",
+    [KEEL_KIND_UINT16] = "uint16", [KEEL_KIND_UINT32] = "uint32",   [KEEL_KIND_UINT64] = "uint64",
+    [KEEL_KIND_FLOAT] = "float",   [KEEL_KIND_DOUBLE] = "double",   [KEEL_KIND_BOOL] = "bool",
+    [KEEL_KIND_ENTITY] = "entity", [KEEL_KIND_ENUM] = "enum",       [KEEL_KIND_TEXT] = "text",
+    [KEEL_KIND_BYTES] = "bytes",   [KEEL_KIND_POINTER] = "pointer", [KEEL_KIND_STRING] = "string",
+    [KEEL_KIND_LIST] = "list",
+};
+
+typedef union scalar {
+    int8_t i8;
+    int16_t i16;
+    int32_t i32;
+    int64_t i64;
+    uint8_t u8;
+    uint16_t u16;
+    uint32_t u32;
+    uint64_t u64;
+    void *pointer;
+} scalar;
+
+typedef struct tree {
+    writer *out;
+    const keel_world *world;
+    size_t items;
+    size_t nodes_left;
+} tree;
+
+bool ki_items(request *request, size_t *items)
+{
+    uint64_t number = DEFAULT_ITEMS;
+    bool valid = ki_optional_number(request, "items", MOST_NODES, &number);
+    *items = (size_t)number;
+    return valid;
+}
+
+bool ki_is_opaque(const keel_type *type)
+{
+    return type->kind == KEEL_KIND_BYTES && !same_text(type->name, KEEL_TYPE(keel_byte)->name);
+}
+
+static scalar scalar_in(slot slot)
+{
+    scalar value = {.u64 = 0};
+    memcpy(&value, slot.data, slot.size);
+    return value;
+}
+
+static void write_text(writer *out, const char *key, slot slot)
+{
+    size_t length = 0;
+    const char *text = ki_slot_text(slot, &length);
+    if (length > LONGEST_TEXT) {
+        length = LONGEST_TEXT;
+        while (length && (text[length] & 0xc0) == 0x80) /* within a UTF-8 character */
+            length--;
+    }
+    char ended[LONGEST_TEXT + 1];
+    memcpy(ended, text, length);
+    ended[length] = 0;
+    ki_text(out, key, ended);
+}
+
+static void write_enum(writer *out, const char *key, const keel_type *type, int32_t value)
+{
+    for (uint32_t index = 0; index < type->enumerator_count; index++) {
+        if (type->enumerators[index].value == value) {
+            ki_text(out, key, type->enumerators[index].name);
+            return;
+        }
+    }
+    ki_signed(out, key, value);
+}
+
+static void write_scalar(writer *out, const char *key, slot slot, bool as_number)
+{
+    keel_kind kind = slot.type->kind;
+    scalar value = scalar_in(slot);
+    size_t size = slot.size;
+    if (kind == KEEL_KIND_ENTITY)
+        ki_handle(out, key, value.u64);
+    else if (kind == KEEL_KIND_POINTER || (kind == KEEL_KIND_BOOL && !as_number))
+        ki_bool(out, key, value.u64 != 0);
+    else if (kind == KEEL_KIND_ENUM && !as_number)
+        write_enum(out, key, slot.type, value.i32);
+    else if (kind <= KEEL_KIND_INT64 || kind == KEEL_KIND_ENUM)
+        ki_signed(out, key, size == 1 ? value.i8 : size == 2 ? value.i16 : size == 4 ? value.i32 : value.i64);
+    else
+        ki_unsigned(out, key,
+                    size == 1   ? value.u8
+                    : size == 2 ? value.u16
+                    : size == 4 ? value.u32
+                                : value.u64);
+}
+
+void ki_write_leaf(writer *out, const char *key, slot slot, bool as_number)
+{
+    keel_kind kind = slot.type->kind;
+    if (kind == KEEL_KIND_TEXT || kind == KEEL_KIND_STRING) {
+        write_text(out, key, slot);
+    } else if (kind == KEEL_KIND_FLOAT || kind == KEEL_KIND_DOUBLE) {
+        ki_json(out, key, kind == KEEL_KIND_FLOAT ? KEEL_TYPE(float) : KEEL_TYPE(double), slot.data);
+    } else if (ki_is_opaque(slot.type)) {
+        ki_text(out, key, NULL);
+    } else if (kind == KEEL_KIND_BYTES) {
+        slot.size = slot.size < MOST_BYTES ? slot.size : MOST_BYTES;
+        keel_type type = ki_leaf_type(slot);
+        ki_json(out, key, &type, slot.data);
+    } else {
+        write_scalar(out, key, slot, as_number);
+    }
+}
+
+static void describe_leaf(const tree *tree, slot slot)
+{
+    writer *out = tree->out;
+    const keel_type *type = slot.type;
+    ki_write_leaf(out, "value", slot, false);
+    if (type->kind == KEEL_KIND_ENUM) {
+        ki_open(out, "options", '[');
+        for (uint32_t index = 0; index < type->enumerator_count; index++)
+            ki_text(out, NULL, type->enumerators[index].name);
+        ki_close(out, ']');
+    } else if (type->kind == KEEL_KIND_ENTITY && keel_alive(tree->world, scalar_in(slot).u64)) {
+        ki_open(out, "target", '{');
+        ki_write_summary(out, tree->world, scalar_in(slot).u64);
+        ki_close(out, '}');
+    } else if (type->kind == KEEL_KIND_BYTES) {
+        ki_unsigned(out, "size", slot.size);
+        ki_flag(out, "cut", slot.size > MOST_BYTES);
+    } else if (type->kind == KEEL_KIND_TEXT || type->kind == KEEL_KIND_STRING) {
+        size_t length = 0;
+        ki_slot_text(slot, &length);
+        ki_flag(out, "cut", length > LONGEST_TEXT);
+    }
+}
+
+static void describe(tree *tree, slot slot);
+
+static void describe_fields(tree *tree, slot owner)
+{
+    ki_open(tree->out, "fields", '[');
+    for (uint32_t index = 0; index < owner.type->field_count && tree->nodes_left; index++) {
+        const keel_field *field = &owner.type->fields[index];
+        if (!is_shown(field))
+            continue;
+        ki_open(tree->out, NULL, '{');
+        ki_text(tree->out, "name", field->name);
+        ki_flag(tree->out, "transient", field->flags & KEEL_FIELD_TRANSIENT);
+        describe(tree, field_slot(owner, field));
+        ki_close(tree->out, '}');
+    }
+    ki_close(tree->out, ']');
+    ki_flag(tree->out, "cut", !tree->nodes_left);
+}
+
+static void describe_items(tree *tree, slot owner)
+{
+    size_t count = ki_item_count(owner);
+    ki_unsigned(tree->out, "count", count);
+    ki_open(tree->out, "items", '[');
+    for (size_t index = 0; index < count && index < tree->items && tree->nodes_left; index++) {
+        ki_open(tree->out, NULL, '{');
+        describe(tree, ki_item(owner, index));
+        ki_close(tree->out, '}');
+    }
+    ki_close(tree->out, ']');
+}
+
+static void describe(tree *tree, slot slot)
+{
+    shape shape = ki_shape(slot);
+    tree->nodes_left--;
+    ki_text(tree->out, "kind", shape == SHAPE_ARRAY ? "array" : kind_names[slot.type->kind]);
+    ki_text(tree->out, "type", slot.type->name);
+    if (shape == SHAPE_LEAF)
+        describe_leaf(tree, slot);
+    else if (shape == SHAPE_STRUCT)
+        describe_fields(tree, slot);
+    else
+        describe_items(tree, slot);
+}
+
+void ki_write_value(writer *out, const keel_world *world, slot slot, size_t items)
+{
+    describe(&(tree){out, world, items, MOST_NODES}, slot);
+}
