@@ -2,6 +2,7 @@
 compatibility_programs = {
   'world': ['changes', 'entities', 'list_macros', 'reflection', 'saves', 'snapshots', 'world_macros'],
   'scheduler': ['schedules'],
+  'inspector': ['inspected'],
   'game': [
     'asset_macros',
     'command_lists',
