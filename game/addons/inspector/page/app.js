@@ -117,7 +117,7 @@ const bar = html(
         title: "Download a save of this tick",
     }),
 );
-document.body.append(bar, banner, main, timeline, toasts);
+document.body.replaceChildren(bar, banner, main, timeline, toasts);
 
 onStatus(showStatus);
 poll(main, STATUS_PERIOD_MS, followGame);
