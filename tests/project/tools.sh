@@ -128,6 +128,38 @@ check 'tools/test fails on a timeout' totals 1 '1 passed, 1 failed' \
     "test('slow', find_program('sleep'), args: '600', timeout: 1)"
 check 'tools/test fails when there is no test' totals 1 '0 passed, 1 failed'
 
+# with_suites NAME:STATUS...: each prints its name and arguments.
+with_suites() {
+    local suite
+    miniature
+    for suite; do
+        mkdir "$project/tests/${suite%:*}"
+        printf '#!/bin/sh\necho suite %s "$@"\nexit %s\n' "${suite%:*}" "${suite#*:}" >"$project/tests/${suite%:*}/suite"
+        chmod +x "$project/tests/${suite%:*}/suite"
+    done
+}
+
+runs_a_suite() {
+    with_suites good:0 bad:3
+    gives 0 'suite good quickly' "$project/tools/test" --suite good quickly
+    gives 3 'suite bad' "$project/tools/test" --suite=bad
+    gives 2 '' "$project/tools/test" --suite other
+    grep -q 'takes one of: bad good' errors
+}
+
+# With no build description, the ordinary tests and the sanitizers fail at once.
+runs_every_part() {
+    with_suites good:0 bad:3 coverage:0
+    rm "$project/meson.build"
+    echo 'need() { :; }' >>"$project/tools/lib/setup.sh"
+    ! "$project/tools/test" --all >output 2>errors || fail 'it passed'
+    same 'suite bad,suite good,' "$(grep '^suite' output | tr '\n' ,)"
+    same 'gcc,address,thread,bad,' "$(awk '/^  tools.test/ { printf "%s,", $NF }' errors)"
+}
+
+check 'tools/test --suite runs a suite, and names them all for a wrong name' runs_a_suite
+check 'tools/test --all goes on after a failure, and names each' runs_every_part
+
 # bare_machine USER_ID PROGRAM...: a PATH with no compiler or build tool, where those programs only say how
 # they were called, and fail.
 bare_machine() {
