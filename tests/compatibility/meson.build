@@ -21,6 +21,7 @@ compatibility_programs = {
     'trees',
   ],
   'json': ['json_scenes'],
+  'lua': ['lua_macros'],
 }
 
 compatibility_executables = []

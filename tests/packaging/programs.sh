@@ -26,6 +26,17 @@ command_reads_a_scene() {
 }
 check 'the installed keel command reads a scene, wherever it is moved' away_from_home command_reads_a_scene
 
+interpreter_loads_the_module() {
+    LUA_CPATH_5_4='moved/lib/lua/5.4/?.so' lua5.4 - >output <<'END'
+local world <close> = require("keel").world()
+world:component("Health", { "int32 points" })
+print(world:get(world:spawn({ Health = { points = 30 } }), "Health").points)
+END
+    same 30 "$(<output)"
+}
+check 'the stock Lua interpreter loads the installed module, wherever it is moved' \
+    away_from_home interpreter_loads_the_module
+
 # Only the command is compiled again.
 command_does_without_addons() {
     local addon command=$scratch/build/tools/keel/keel options=(-Dexamples=disabled)
