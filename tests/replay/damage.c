@@ -143,6 +143,36 @@ Test(damage, a_change_behind_a_good_checksum_is_refused_or_plays_or_differs)
     free(bytes);
 }
 
+/* With a hash that agrees, it would send playback round and round. */
+Test(damage, an_edit_that_holds_the_state_of_an_earlier_tick_ends_playback, .timeout = 60)
+{
+    size_t size = 0;
+    record(3, (keel_recording_desc){0});
+    unsigned char *bytes = read_scratch(&size);
+    const unsigned char *start = bytes + PREAMBLE_SIZE + block_size(bytes + PREAMBLE_SIZE);
+    const unsigned char *first_tick = start + block_size(start);
+    size_t cut = (size_t)(first_tick - bytes) + block_size(first_tick);
+
+    unsigned char *forged = malloc(size + block_size(start));
+    memcpy(forged, bytes, cut);
+    unsigned char *edit = memcpy(forged + cut, start, block_size(start));
+    memcpy(edit + block_size(start), bytes + cut, size - cut);
+    edit[BLOCK_HEAD_SIZE] = 1;                    /* its tick */
+    edit[BLOCK_HEAD_SIZE + sizeof(uint64_t)] = 1; /* its flags */
+    mend_checksum(edit);
+    write_scratch(forged, size + block_size(start));
+
+    keel_game *game = start_game((game_options){0});
+    keel_replay *replay = open_replay();
+    cr_assert(replay && !keel_replay_seek(replay, game, 3, NULL));
+    assert_error(&errors, KEEL_ERROR_FORMAT, path, "its state for tick 1 is of tick 0");
+    cr_assert_eq(keel_replay_playback(replay), KEEL_PLAYBACK_FAILED);
+    keel_replay_close(replay);
+    keel_game_destroy(game);
+    free(forged);
+    free(bytes);
+}
+
 Test(damage, other_files_are_refused_by_cause)
 {
     size_t size = 0;

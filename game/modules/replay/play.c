@@ -155,6 +155,13 @@ static bool load_keyframe(keel_replay *replay, keel_game *game, const recorded_k
                           replay_path(replay), frame->keyframe.tick);
         return end_playback(replay, KEEL_PLAYBACK_FAILED);
     }
+    if (keel_game_tick(game) != frame->keyframe.tick) {
+        keel_error_report(keel_game_error_handler(game), KEEL_ERROR_FORMAT,
+                          "cannot play the replay %s: it is corrupt: its state for tick %" PRIu64
+                          " is of tick %" PRIu64,
+                          replay_path(replay), frame->keyframe.tick, keel_game_tick(game));
+        return end_playback(replay, KEEL_PLAYBACK_FAILED);
+    }
     replay->agreed_tick = frame->keyframe.tick;
     return check_hash(replay, game, frame->hash);
 }
