@@ -124,6 +124,21 @@ Test(state, a_root_that_was_made_visible_is_a_prefab_after_a_restore_too)
     cr_assert_eq(keel_prefab_find(game, "preview"), root);
 }
 
+Test(state, they_are_found_after_the_world_alone_is_restored_or_loaded)
+{
+    open_fleet();
+    keel_entity root = keel_define_prefab(game, "raft");
+    keel_bytes bytes = {0};
+    cr_assert(keel_world_capture(world, snapshot) && keel_world_save_bytes(world, &bytes));
+    cr_assert(keel_world_clear(world) && keel_define_prefab(game, "raft") != root);
+    cr_assert(keel_world_restore(world, snapshot) && keel_prefab_find(game, "raft") == root);
+
+    open_fleet();
+    cr_assert(keel_world_load_bytes(world, bytes.data, bytes.size, NULL) &&
+              keel_prefab_find(game, "raft") == root);
+    keel_bytes_release(&bytes);
+}
+
 Test(state, a_fresh_game_goes_on_from_a_save)
 {
     for (uint64_t ticks = 0; ticks <= 4; ticks += 4) {

@@ -4,6 +4,7 @@
 typedef struct gate {
     keel_world *world;
     size_t askings;
+    size_t restores;
 } gate;
 
 static bool admit_a_few(const keel_world *incoming, void *context)
@@ -15,10 +16,17 @@ static bool admit_a_few(const keel_world *incoming, void *context)
            keel_error_report(keel_world_error_handler(gate->world), KEEL_ERROR_FORMAT, "it is crowded");
 }
 
+static void count_restore(void *context)
+{
+    gate *gate = context;
+    gate->restores += keel_world_locked(gate->world);
+}
+
 SNAPSHOT_TEST(admit, is_asked_about_files_and_other_worlds_but_not_about_a_rollback)
 {
-    gate gate = {world, 0};
-    cr_assert(keel_listener_create(world, &(keel_listener_desc){.admit = admit_a_few, .context = &gate}));
+    gate gate = {world, 0, 0};
+    cr_assert(keel_listener_create(
+        world, &(keel_listener_desc){.admit = admit_a_few, .restored = count_restore, .context = &gate}));
     cr_assert(keel_spawn_many(world, 5, NULL) && keel_world_capture(world, snapshot));
     cr_assert(keel_world_restore(world, snapshot) && gate.askings == 0);
 
@@ -32,6 +40,7 @@ SNAPSHOT_TEST(admit, is_asked_about_files_and_other_worlds_but_not_about_a_rollb
 
     cr_assert(keel_world_clear(other) && keel_world_capture(other, snapshot));
     cr_assert(keel_world_restore(world, snapshot) && keel_world_count(world) == 0 && gate.askings == 3);
+    cr_assert_eq(gate.restores, 2);
     keel_bytes_release(&bytes);
     keel_world_destroy(other);
 }

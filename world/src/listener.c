@@ -10,10 +10,9 @@ keel_listener *keel_listener_create(keel_world *world, const keel_listener_desc 
 {
     if (!MAY_WRITE(world, "create a listener"))
         return NULL;
-    if (!desc || (!desc->notice && !desc->dependants && !desc->mend && !desc->admit)) {
-        (void)FAIL(
-            world, ARGUMENT,
-            "cannot create a listener: it has no notice or dependants callback, nor a mend or an admit");
+    if (!desc || (!desc->notice && !desc->dependants && !desc->mend && !desc->admit && !desc->restored)) {
+        (void)FAIL(world, ARGUMENT,
+                   "cannot create a listener: it has no notice or dependants callback, nor any other");
         return NULL;
     }
     const component *component = desc->component ? kw_component_require(world, desc->component) : NULL;
@@ -162,6 +161,15 @@ bool kw_listeners_admit(keel_world *world, const keel_world *incoming)
             ok = (*listener)->desc.admit(incoming, (*listener)->desc.context);
     world->callbacks--;
     return ok;
+}
+
+void kw_listeners_restored(keel_world *world)
+{
+    world->callbacks++;
+    ARRAY_EACH(listener, world->listeners)
+        if ((*listener)->desc.restored)
+            (*listener)->desc.restored((*listener)->desc.context);
+    world->callbacks--;
 }
 
 bool kw_listeners_follow(const keel_world *world, const component *component)

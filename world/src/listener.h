@@ -23,6 +23,7 @@ void kw_listeners_mend(keel_world *world, keel_entity entity, const table *table
 
 /* Whether none refuses to have the world replaced by `incoming`. */
 bool kw_listeners_admit(keel_world *world, const keel_world *incoming);
+void kw_listeners_restored(keel_world *world);
 
 /* Whether any would be called for a change to that component, or for a despawn from that table. */
 bool kw_listeners_follow(const keel_world *world, const component *component);

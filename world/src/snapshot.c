@@ -253,6 +253,7 @@ bool keel_world_restore_with(keel_world *world, keel_snapshot *snapshot, const k
     if (ok) {
         kw_mirror_commit(&mirror);
         meet(snapshot, world);
+        kw_listeners_restored(world);
     } else if (prepared) {
         kw_mirror_cancel(&mirror);
     }

@@ -333,6 +333,30 @@ static void apply_fence(keel_game *game, const void *payload)
 
 /* ---- The service ---- */
 
+/* The index never shrinks, so it has room already for any earlier state of this world. */
+static bool make_room_in_index(const keel_world *incoming, void *context)
+{
+    keel_prefab_shelf *shelf = context;
+    size_t count = 0;
+    keel_table_info table;
+    for (size_t index = 0; keel_world_table_at(incoming, index, &table); index++)
+        for (size_t part = 0; part < table.component_count; part++)
+            if (keel_type_key(table.components[part]) == keel_type_key(KEEL_TYPE(keel_prefab)))
+                count += table.entity_count;
+    return count <= shelf->index.count ||
+           array_reserve(shelf->allocator, &shelf->index, count - shelf->index.count) ||
+           FAIL(shelf, MEMORY, "out of memory listing the prefabs");
+}
+
+static void rebuild_index(void *context)
+{
+    keel_prefab_shelf *shelf = context;
+    shelf->index.count = 0;
+    KEEL_BATCHES(Templates, batch, shelf->templates)
+        KEEL_ROWS(row, batch)
+            enter_in_index(shelf, batch.prefab.name[row].text, batch.entities[row]);
+}
+
 KEEL_SERVICE_INIT(shelf_init, keel_prefab_shelf, shelf, (game, game), (links, keel_parent, hierarchy),
                   (query, Templates, templates))
 {
@@ -342,21 +366,10 @@ KEEL_SERVICE_INIT(shelf_init, keel_prefab_shelf, shelf, (game, game), (links, ke
     shelf->on_error = keel_game_error_handler(game);
     shelf->hierarchy = hierarchy;
     shelf->templates = templates;
-    return true;
-}
-
-static void rebuild_index(void *service)
-{
-    keel_prefab_shelf *shelf = service;
-    shelf->index.count = 0;
-    if (!array_reserve(shelf->allocator, &shelf->index, keel_query_count(shelf->templates))) {
-        (void)FAIL(shelf, MEMORY, "out of memory listing the prefabs");
-        keel_game_invalidate(shelf->game);
-        return;
-    }
-    KEEL_BATCHES(Templates, batch, shelf->templates)
-        KEEL_ROWS(row, batch)
-            enter_in_index(shelf, batch.prefab.name[row].text, batch.entities[row]);
+    return keel_listener_create(shelf->world, &(keel_listener_desc){.component = KEEL_TYPE(keel_prefab),
+                                                                    .context = shelf,
+                                                                    .admit = make_room_in_index,
+                                                                    .restored = rebuild_index});
 }
 
 static void dispose(void *service)
@@ -377,7 +390,7 @@ static void install(keel_builder *builder)
     keel_add_module(builder, keel_hierarchy_module);
     keel_builder_add_link_rule(builder, KEEL_TYPE(keel_parent), kg_prefab_parent_rule, NULL);
     keel_add_service(builder, keel_prefab_shelf, .size = sizeof(keel_prefab_shelf),
-                     .init = KEEL_FUNCTION(shelf_init), .dispose = dispose, .restored = rebuild_index);
+                     .init = KEEL_FUNCTION(shelf_init), .dispose = dispose);
     keel_add_command(builder, copy_command, .spawn = apply_copy);
     keel_add_command(builder, clone_fence, apply_fence);
 }

@@ -37,6 +37,9 @@ typedef struct keel_listener_desc {
      * not last meet this world, it is shown what would come in. To refuse that, report why to the world's
      * handler and return false. */
     bool (*admit)(const keel_world *incoming, void *context);
+    /* Called after every restore and load, which raise no notice, for code that keeps an index of the world.
+     * It cannot fail, so take any memory that it needs in `admit`. */
+    void (*restored)(void *context);
 } keel_listener_desc;
 
 typedef struct keel_listener keel_listener;
