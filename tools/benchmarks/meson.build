@@ -53,6 +53,12 @@ if flecs.found()
   bench_dependencies += flecs
 endif
 
+if with_lua
+  bench_sources += files('rigs/lua.cpp')
+  bench_args += '-DBENCH_WITH_LUA'
+  bench_dependencies += keel_lua_dep
+endif
+
 bench_build = [cc.get_id(), cc.version(), '-O' + get_option('optimization')] + get_option('c_args') + exported_args
 bench_args += '-DBENCH_BUILD="@0@"'.format(' '.join(bench_build))
 

@@ -77,6 +77,7 @@ MakeLineup objects_created, objects_moved, objects_drawn, objects_deleted;
 MakeLineup wandering;
 MakeLineup entities_built, entities_copied, tables_built, tables_copied, types_built, types_copied;
 MakeLineup games_ticking, games_starting;
+MakeLineup lua_movers;
 
 /* A hash of the values' bits. Where subjects keep things in different orders, a digest is a sum of these. */
 template <class... Values> uint64_t fingerprint(const Values &...values)

@@ -99,6 +99,10 @@ const std::vector<Workload> &ordinary_workloads()
         {"timers",           timers_waiting,                         100,  100, ns_timer,  {at_most(3, keel, "timers/alone")}},
         {"rollback",         on(mover, JOB_ROLLBACK),              1'000,    1, ns_entity, {within_frame(1.0)}},
         {"rollback/copies",  on(mover, JOB_ROLLBACK_COPIES),       1'000,    1, ns_entity, {within_frame(0.1), at_most(0.1, keel, "rollback")}},
+#ifdef BENCH_WITH_LUA
+        {"lua_move",         lua_movers,                         100'000,    1, ns_entity, {at_most(4, flat), at_most(4, flat, "lua_move").in("map"),
+                                                                                           at_most(0.05, flat, "lua_move").in("columns")}},
+#endif
         {"unkind",           wandering,                           10'000,    1, ns_entity, {against(flecs), against(entt),
                                                                                            against(keel, "unkind").in("structs"), against(keel, "unkind").in("toggles")}},
     };
