@@ -53,8 +53,10 @@ LUA_TEST(sandbox, any_limit_gives_an_error_or_works)
         open_builder(1, &(keel_lua_desc){.memory_limit = limit});
         if (test.lua && keel_lua_add_script(test.lua, "rules", script)) {
             start();
-            worked = keel_game_update(test.game) && keel_game_update(test.game) &&
-                     keel_lua_reload(test.lua, "rules", script) && !test.errors.count;
+            worked = true;
+            for (int ticks = 0; worked && ticks < 2; ticks++)
+                worked = keel_game_update(test.game);
+            worked = worked && keel_lua_reload(test.lua, "rules", script) && !test.errors.count;
         }
         if (worked)
             cr_assert_eq(keel_state(test.game, Score)->points, 2);

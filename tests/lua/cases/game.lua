@@ -129,6 +129,15 @@ test("events reach readers and listeners, and timers fire", function()
   fails('no option "dealy"', timers.start, timers, { dealy = 1 })
 end)
 
+test("one step in seconds is one tick, as elapsed time and as a timer's interval", function()
+  local game, world = start(check.builder())
+  game:timers():commands(game:timers():start { interval = 1 / 60 }):spawn()
+  for frame = 1, 5 do
+    game:advance(1 / 60)
+    same({ game:tick(), world:count() }, { frame, frame })
+  end
+end)
+
 test("reactive systems and observers hear of changes", function()
   local builder, note, expect = check.builder(), journal()
   builder:reactive("show", {

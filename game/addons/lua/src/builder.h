@@ -30,8 +30,8 @@ builder *kl_push_builder(lua_State *L, realm *realm);
  * its game. */
 bool kl_attach_realm(realm *realm, keel_builder *builder, const char *name);
 
-/* With no `text`, these read the file at `path`. */
-void kl_run_script(lua_State *L, realm *realm, const char *path, const char *text);
-void kl_reload_script(lua_State *L, realm *realm, const char *path, const char *text);
+/* With no `text`, these read the file. */
+void kl_run_script(lua_State *L, realm *realm, const char *file, const char *text);
+void kl_reload_script(lua_State *L, realm *realm, const char *file, const char *text);
 
 #endif

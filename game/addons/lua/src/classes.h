@@ -42,7 +42,8 @@ int kl_game_instantiate(lua_State *L);
 int kl_game_set_parent(lua_State *L);
 int kl_game_reload(lua_State *L);
 
-/* Seconds, as nanoseconds. */
-int64_t kl_check_duration(lua_State *L, int index, const char *what);
+/* Seconds, as nanoseconds. A step such as 1/60 is no whole number of those: a timer rounds it down and
+ * elapsed time up, so that either way it comes to one tick. */
+int64_t kl_check_duration(lua_State *L, int index, const char *what, bool round_up);
 
 #endif

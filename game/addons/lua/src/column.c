@@ -131,8 +131,8 @@ static column column_of(const keel_batch *batch, selection selection, uint32_t i
         else { EACH(to[i] = to[i] > b ? b : to[i] >= a ? to[i] : a); }                                  \
     }
 
-DEFINE_RUN(float)
-DEFINE_RUN(double)
+DEFINE_RUN(float) // NOLINT(bugprone-branch-clone): it does not look inside the loops
+DEFINE_RUN(double) // NOLINT(bugprone-branch-clone): it does not look inside the loops
 /* clang-format on */
 
 static lua_Integer add_saturating(lua_Integer a, lua_Integer b)

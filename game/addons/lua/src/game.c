@@ -44,7 +44,7 @@ static int advance(lua_State *L)
 {
     errand errand;
     keel_game *game = kl_enter(&errand, L, &kl_game_class, 2)->target;
-    int64_t elapsed = kl_check_duration(L, 2, "the time");
+    int64_t elapsed = kl_check_duration(L, 2, "the time", true);
     kl_unlock(L, errand.realm);
     ATTEMPT(&errand, keel_game_advance(game, elapsed, NULL));
     kl_tidy(L, errand.realm);

@@ -135,7 +135,7 @@ static const path *name_of(const place *place)
 
 static bool is_list(const place *place)
 {
-    return !is_array(place->shape) && place->shape.type->kind == KEEL_KIND_LIST;
+    return place->data && !is_array(place->shape) && place->shape.type->kind == KEEL_KIND_LIST;
 }
 
 static bool has_items(const place *place)

@@ -6,19 +6,20 @@
 #include <keel/modules/timer.h>
 
 #define MAX_SECONDS 9e9
+/* In nanoseconds, for the error in a number such as 0.3. */
+#define SLACK 0.01
 
-int64_t kl_check_duration(lua_State *L, int index, const char *what)
+int64_t kl_check_duration(lua_State *L, int index, const char *what, bool round_up)
 {
     lua_Number seconds = kl_check_number(L, index);
     if (!(seconds >= 0 && seconds <= MAX_SECONDS))
         kl_fail(L, "%s must be from 0 to %g seconds, not %g", what, MAX_SECONDS, seconds);
-    /* Rounded down, as the times of ticks are, but not for the error in a number such as 0.3. */
-    return (int64_t)(seconds * (lua_Number)KEEL_SECOND + 0.25);
+    return (int64_t)(seconds * (lua_Number)KEEL_SECOND + (round_up ? 1 - SLACK : SLACK));
 }
 
 static int64_t duration_option(lua_State *L, const char *name)
 {
-    return kl_push_option(L, 2, name, LUA_TNUMBER) ? kl_check_duration(L, lua_gettop(L), name) : 0;
+    return kl_push_option(L, 2, name, LUA_TNUMBER) ? kl_check_duration(L, lua_gettop(L), name, false) : 0;
 }
 
 static const handle *enter_to_change(errand *errand, lua_State *L, int arguments)
