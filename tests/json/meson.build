@@ -6,6 +6,7 @@ json_test_sources = files(
   'memory.c',
   'mistakes.c',
   'prefab.c',
+  'refusals.c',
   'scene.c',
   'text.c',
   'value.c',

@@ -95,6 +95,47 @@ Test(allocation, so_does_a_tick_on_several_threads)
     keel_executor_destroy(executor);
 }
 
+static void hear_nothing(keel_game *heard_in, const void *event, void *context)
+{
+    (void)heard_in;
+    (void)event;
+    (void)context;
+}
+
+KEEL_EVENT(Scroll, (uint64_t, words, array(40)));
+
+/* Each is the first of its kind in the game, and so needs memory. */
+static bool make_hosts_call(int call)
+{
+    switch (call) {
+    case 0:
+        return keel_subscribe(game, Scroll, hear_nothing, NULL);
+    case 1:
+        return keel_game_random(game, "omens");
+    case 2:
+        return keel_start_timer(keel_game_timers(game), .event = KEEL_DEFAULT(Scroll));
+    default:
+        return keel_acquire(keel_game_view_assets(game), Song, "anthem") &&
+               keel_asset_release(keel_game_view_assets(game), keel_asset_of(Song, "anthem"));
+    }
+}
+
+Test(allocation, a_call_of_the_hosts_changes_nothing_and_can_be_made_again)
+{
+    for (int call = 0; call < 4; call++) {
+        SWEEP(sweep)
+        {
+            start_town(plan);
+            uint64_t before = keel_game_hash(game);
+            refuse(&sweep);
+            bool done = make_hosts_call(call);
+            relent(&sweep, done);
+            cr_assert(done || (keel_game_hash(game) == before && make_hosts_call(call)));
+            cr_assert(play_town(game, 1));
+        }
+    }
+}
+
 Test(allocation, a_save_that_fails_keeps_the_old_file)
 {
     start_town(plan);
@@ -119,7 +160,9 @@ Test(allocation, a_save_that_fails_keeps_the_old_file)
 Test(allocation, a_load_that_fails_changes_nothing_or_asks_for_a_restore)
 {
     start_town(plan);
-    cr_assert(play_town(game, LIFESPAN / 2 + 2) && keel_game_save(game, "town.save") && play_town(game, 1));
+    cr_assert(play_town(game, LIFESPAN / 2 + 2) && keel_random_bits(keel_game_random(game, "omens")) &&
+              keel_start_timer(keel_game_timers(game), .event = KEEL_DEFAULT(Census)));
+    cr_assert(keel_game_save(game, "town.save") && play_town(game, 1));
     uint64_t expected = keel_game_hash(game);
 
     SWEEP(sweep)
