@@ -11,8 +11,12 @@ end
 
 local count, failures = 0, 0
 for _, file in ipairs(files) do
-  local function test(behaviour, body)
-    local passed, problem = xpcall(body, debug.traceback)
+  local function test(behaviour, body, reason_to_skip)
+    behaviour = behaviour .. (reason_to_skip and " # SKIP " .. reason_to_skip or "")
+    local passed, problem = true, nil
+    if not reason_to_skip then
+      passed, problem = xpcall(body, debug.traceback)
+    end
     collectgarbage()
     count = count + 1
     failures = failures + (passed and 0 or 1)

@@ -1,10 +1,11 @@
 lua_folder = meson.current_source_dir()
+lua_environment = {'KEEL_TEST_SANITIZERS': sanitizers}
 
 test_lua = executable('test-lua', files('embedded.c', 'fixture.c', 'sandbox.c', 'types.c'),
   c_args: ['-D_GNU_SOURCE', '-DTESTS_FOLDER="@0@"'.format(lua_folder)],
   dependencies: [keel_lua_dep, criterion],
 )
-test('lua', test_lua, timeout: 300)
+test('lua', test_lua, env: lua_environment, timeout: 300)
 
 if is_variable('scripting_example')
   test('lua', find_program('scripting.sh'), args: scripting_example, timeout: 120)
@@ -28,5 +29,6 @@ foreach sanitizer, runtime : {'address': 'asan', 'thread': 'tsan'}
 endforeach
 test('lua', find_program('interpreter.sh'),
   args: [lua_interpreter.full_path(), keel_lua_module, lua_runtime],
+  env: lua_environment,
   timeout: 300,
 )

@@ -132,6 +132,9 @@ test("a builder or a running game can be dropped", function()
   same(next(watched), nil)
 end)
 
+-- ThreadSanitizer misses the longjmp of a fortified Lua, so each error leaves frames on its own stack, which fills up.
+local too_many_errors = os.getenv("KEEL_TEST_SANITIZERS") == "thread" and "too many errors for ThreadSanitizer"
+
 test("every method and metamethod survives any arguments", function()
   local run, game, host_world = harness {
     "query write Position", "commands", "timers", "lookup_write Position", "event_writer Bell", "hierarchy",
@@ -168,7 +171,7 @@ test("every method and metamethod survives any arguments", function()
   try_all { world:capture(), select(4, world:each("read Route")), keel.random(1), check.builder(), world }
   try_all { host_world:query("write Position"), game:timers(), game }
   assert(calls > 15000, calls)
-end)
+end, too_many_errors)
 
 test("everything works while the collector runs at each allocation", function()
   collectgarbage("incremental", 1, 1000, 10)

@@ -145,7 +145,8 @@ static bool has_items(const place *place)
 
 static uint32_t count_of(const place *place)
 {
-    return is_list(place) ? ((const keel_list *)place->data)->count : place->shape.length;
+    const keel_list *list = (const keel_list *)place->data;
+    return list && is_list(place) ? list->count : place->shape.length;
 }
 
 static _Noreturn void refuse_item(lua_State *L, const place *place, lua_Integer item)
