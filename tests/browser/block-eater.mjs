@@ -1,4 +1,4 @@
-// block-eater in a browser. Its player goes wherever the pointer is, and is the one green square, or red when hungry.
+// block-eater in a browser. Its player follows the pointer, and is the one green square, or red when hungry.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { autoplayOnBoth, BACKENDS, visit } from "./visit.mjs";

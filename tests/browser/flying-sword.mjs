@@ -19,7 +19,8 @@ const FULL = { health: true, mana: true, stamina: true };
 const NONE = { health: false, mana: false, stamina: false };
 
 test("flying-sword looks the same on both backends, and has its golden hash", async (context) => {
-    const golden = /^flying-sword (ticks=(\d+)) (hash=\w+)$/m.exec(readFileSync(pathOf("tests/golden/hashes.txt")));
+    const hashes = readFileSync(pathOf("tests/golden/hashes.txt"), "utf8");
+    const golden = /^flying-sword (ticks=(\d+)) (hash=\w+)$/m.exec(hashes);
     for (const line of await autoplayOnBoth(context, "flying-sword", "seed=1", Number(golden[2])))
         assert.match(line, new RegExp(`^${golden[1]} .* ${golden[3]} `));
 });
@@ -55,7 +56,8 @@ test("a save outlasts the page", async (context) => {
             const { transaction } = IDBDatabase.prototype;
             IDBDatabase.prototype.transaction = function (...parameters) {
                 const begun = transaction.apply(this, parameters);
-                if (begun.mode === "readwrite") begun.addEventListener("complete", () => (window.stored = true));
+                if (begun.mode === "readwrite")
+                    begun.addEventListener("complete", () => (window.stored = true));
                 return begun;
             };
         },
@@ -80,7 +82,8 @@ test("flying-sword follows a gamepad", async (context) => {
         prepare: () => {
             const buttons = Array.from({ length: 17 }, () => ({ pressed: false, value: 0 }));
             window.push = (index, value) => Object.assign(buttons[index], { pressed: value > 0, value });
-            navigator.getGamepads = () => [null, { index: 1, mapping: "standard", axes: [0, 0, 0, 0], buttons }];
+            const pad = { index: 1, mapping: "standard", axes: [0, 0, 0, 0], buttons };
+            navigator.getGamepads = () => [null, pad];
         },
     });
     const [A, RIGHT_TRIGGER] = [0, 7];

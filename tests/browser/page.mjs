@@ -57,11 +57,10 @@ test("WebGL draws again after its context has been lost", async (context) => {
 
 test("sound begins with the first press, and M mutes it", async (context) => {
     const tab = await visit(context, "flying-sword", "backend=canvas", {
-        viewport: { width: 160, height: 90 },
         prepare: () => {
             const { start } = AudioBufferSourceNode.prototype;
             AudioBufferSourceNode.prototype.start = function (when) {
-                window.peak = this.buffer.getChannelData(1).reduce((peak, sample) => Math.max(peak, sample), 0);
+                window.peak = Math.max(...this.buffer.getChannelData(1).map(Math.abs));
                 start.call(this, when);
             };
         },

@@ -43,8 +43,9 @@ export function placeInWindow(size, screen, x, y) {
 
 /** Runs in the page, whose browser can read a PNG. Both are in base64. */
 export async function decodePng(png) {
-    const bitmap = await createImageBitmap(new Blob([Uint8Array.from(atob(png), (text) => text.charCodeAt(0))]));
-    const context = new OffscreenCanvas(bitmap.width, bitmap.height).getContext("2d", { willReadFrequently: true });
+    const bytes = Uint8Array.from(atob(png), (text) => text.charCodeAt(0));
+    const bitmap = await createImageBitmap(new Blob([bytes]));
+    const context = new OffscreenCanvas(bitmap.width, bitmap.height).getContext("2d");
     context.drawImage(bitmap, 0, 0);
     const reader = new FileReader();
     reader.readAsDataURL(new Blob([context.getImageData(0, 0, bitmap.width, bitmap.height).data]));

@@ -19,7 +19,8 @@ const MOST_TICKS_IN_A_FRAME = 8;
 export const pathOf = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 
 // WebGL runs on the processor, and so does the rest, which is quicker there than on an imitation of a GPU.
-export const browser = await launchBrowser(["--enable-unsafe-swiftshader", "--disable-accelerated-2d-canvas"]);
+const SOFTWARE_FLAGS = ["--enable-unsafe-swiftshader", "--disable-accelerated-2d-canvas"];
+export const browser = await launchBrowser(SOFTWARE_FLAGS);
 
 function takeOverTime() {
     let now = 0;
@@ -110,7 +111,7 @@ export async function visit(test, game, query, { realTime, prepare, ...options }
     return opened;
 }
 
-/** Lets a game play itself on each backend, and checks that they show the same. Returns the two last lines. */
+/** Lets a game play itself on each backend, and checks that they look alike. Returns the two last lines. */
 export async function autoplayOnBoth(test, game, flags, ticks) {
     const pictures = [];
     const lines = [];

@@ -96,7 +96,7 @@ class CanvasBackend {
         for (let quad = address / 4; count > 0; count--, quad += QUAD.size) {
             const tint = 4 * (quad + QUAD.tint);
             const covers = bytes[tint + 3] > 0;
-            const strength = covers ? bytes[tint + 3] : Math.max(bytes[tint], bytes[tint + 1], bytes[tint + 2]);
+            const strength = bytes[tint + 3] || Math.max(bytes[tint], bytes[tint + 1], bytes[tint + 2]);
             const area = reachOf(image, floats, quad + QUAD.source);
             if (strength === 0 || !(area.width > 0 && area.height > 0)) continue;
 

@@ -92,7 +92,8 @@ function gamepadReader(program) {
         for (const pad of pads) {
             const before = seen.get(pad.index);
             const buttons = PAD_BUTTONS.map((index) => pad.buttons[index]?.pressed ?? false);
-            const axes = [...pad.axes.slice(0, STICK_AXES), ...PAD_TRIGGERS.map((at) => pad.buttons[at].value)];
+            const triggers = PAD_TRIGGERS.map((index) => pad.buttons[index].value);
+            const axes = [...pad.axes.slice(0, STICK_AXES), ...triggers];
             buttons.forEach((down, button) => {
                 if (down !== (before?.buttons[button] ?? false)) program._kit_web_pad_button(button, down);
             });

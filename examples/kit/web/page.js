@@ -10,7 +10,11 @@ import { createWebglBackend } from "./webgl.js";
 /** From the best. */
 const BACKENDS = Object.freeze({ webgl: createWebglBackend, canvas: createCanvasBackend });
 
-/** The kit's art has two texels to a pixel, so a larger canvas would cost more and show no more. */
+/**
+ * Of the canvas, against the game's screen. On a smaller one thin lines would fall between pixels, so the
+ * browser shrinks it instead. The kit's art has two texels to a pixel, so a larger one would show no more.
+ */
+const SMALLEST_SCALE = 1;
 const LARGEST_SCALE = 2;
 
 /** As in platform.c. */
@@ -41,9 +45,9 @@ function fail(error) {
  */
 function fitToWindow(canvas, screen) {
     const fit = Math.min(innerWidth / screen.width, innerHeight / screen.height);
-    const scale = Math.min(fit * devicePixelRatio, LARGEST_SCALE);
+    const scale = Math.min(Math.max(fit * devicePixelRatio, SMALLEST_SCALE), LARGEST_SCALE);
     for (const side of /** @type {const} */ (["width", "height"])) {
-        const pixels = Math.max(Math.round(screen[side] * scale), 1);
+        const pixels = Math.round(screen[side] * scale);
         if (canvas[side] !== pixels) canvas[side] = pixels; // which also wipes it
         canvas.style[side] = `${Math.round(screen[side] * fit)}px`;
     }

@@ -2,7 +2,7 @@
 
 /** @import { Program } from "./program.js" */
 
-/** How far ahead it mixes, in seconds. The lead grows with each gap that is heard, and then shrinks slowly. */
+/** How far ahead it mixes, in seconds. The lead grows with each gap, and then shrinks slowly. */
 const SHORTEST_LEAD = 0.06;
 const LONGEST_LEAD = 0.25;
 const LEAD_GROWTH = 1.5;

@@ -115,8 +115,9 @@ class WebglBackend {
         gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.LINEAR);
         gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_S, gl.CLAMP_TO_EDGE);
         gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_T, gl.CLAMP_TO_EDGE);
-        const pixels = this.#rows(image, 0, image.height);
-        gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, image.width, image.height, 0, gl.RGBA, gl.UNSIGNED_BYTE, pixels);
+        const { width, height } = image;
+        const pixels = this.#rows(image, 0, height);
+        gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, width, height, 0, gl.RGBA, gl.UNSIGNED_BYTE, pixels);
         return true;
     }
 
@@ -125,7 +126,8 @@ class WebglBackend {
         const gl = this.#gl;
         const image = this.#bind(texture);
         const pixels = this.#rows(image, top, bottom);
-        gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, top, image.width, bottom - top, gl.RGBA, gl.UNSIGNED_BYTE, pixels);
+        const height = bottom - top;
+        gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, top, image.width, height, gl.RGBA, gl.UNSIGNED_BYTE, pixels);
     }
 
     /** @type {Backend["destroyTexture"]} */
