@@ -80,11 +80,13 @@ static bool convert(const char *input_path, const char *output_path)
     FILE *output = fopen(output_path, "w");
     if (!output)
         return fail("write", output_path);
-    fputs("#line 1 \"", output);
+    /* JSON does not say which of its numbers are floats. */
+    fputs("/* NOLINTBEGIN(bugprone-narrowing-conversions) */\n#line 1 \"", output);
     for (const char *letter = input_path; *letter; letter++)
         fputc(*letter == '\\' ? '/' : *letter, output);
     fputs("\"\n", output);
     write_initializer(output, text);
+    fputs("\n/* NOLINTEND(bugprone-narrowing-conversions) */\n", output);
     bool written = !ferror(output);
     return (fclose(output) == 0 && written) || fail("write", output_path);
 }
