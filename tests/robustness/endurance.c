@@ -2,6 +2,7 @@
  */
 #include "fixture.h"
 
+#include <keel/modules/object_pool.h>
 #include <keel/modules/replay.h>
 
 /* A sanitizer makes each tick many times slower, so there the hour has fewer. */
@@ -13,6 +14,7 @@
 
 enum {
     POPULATION = 8,
+    THREADS = 3,
     MINUTE = 60 * TICKS_PER_SECOND,
     WARM_UP = 40 * LIFESPAN,
     STEADY = 40 * LIFESPAN,
@@ -23,7 +25,8 @@ TestSuite(endurance, .fini = tear_down);
 /* A minute is a whole number of lifespans, so each one ends at the same point of the town's cycle. */
 Test(endurance, memory_is_flat_through_an_hour_of_churn)
 {
-    start_town((town_plan){.population = POPULATION, .owning = true, .ticks_per_second = TICKS_PER_SECOND});
+    start_town((town_plan){
+        .population = POPULATION, .regular = true, .owning = true, .ticks_per_second = TICKS_PER_SECOND});
     cr_assert(play_town(game, 5 * MINUTE));
     size_t bytes = heap.bytes;
     size_t blocks = heap.blocks;
@@ -58,7 +61,7 @@ static void roll_back_and_play(uint32_t ticks)
 
 Test(endurance, it_is_flat_too_with_a_rollback_in_every_tick)
 {
-    start_town((town_plan){.population = 4, .owning = true, .history = 4, .predicts = true});
+    start_town((town_plan){.population = 4, .regular = true, .owning = true, .history = 4, .predicts = true});
     cr_assert(play_town(game, 1));
     roll_back_and_play(2 * WARM_UP); /* each snapshot grows to the largest tick that it has held */
     size_t bytes = heap.bytes;
@@ -78,14 +81,26 @@ static void assert_steady(void)
 
 Test(endurance, a_steady_tick_with_every_module_allocates_nothing)
 {
-    start_town((town_plan){.population = POPULATION});
+    start_town((town_plan){.population = POPULATION, .regular = true});
     assert_steady();
+}
+
+/* A pool grows when more of its objects are out than ever before, which on threads is a matter of timing. */
+static void stock_the_pool(void)
+{
+    keel_object_pool *pool = keel_object_pool_of(game, Song);
+    Song *songs[THREADS];
+    for (size_t index = 0; index < THREADS; index++)
+        songs[index] = keel_take_object(pool, Song);
+    for (size_t index = 0; index < THREADS; index++)
+        cr_assert(keel_object_pool_put(pool, songs[index]));
 }
 
 Test(endurance, nor_does_it_on_several_threads)
 {
-    keel_executor *executor = keel_executor_create(&(keel_executor_desc){.threads = 3, .eager = true});
-    start_town_on(executor, (town_plan){.population = POPULATION});
+    keel_executor *executor = keel_executor_create(&(keel_executor_desc){.threads = THREADS, .eager = true});
+    start_town_on(executor, (town_plan){.population = POPULATION, .regular = true});
+    stock_the_pool();
     assert_steady();
     tear_down();
     keel_executor_destroy(executor);
@@ -93,14 +108,14 @@ Test(endurance, nor_does_it_on_several_threads)
 
 Test(endurance, nor_with_a_history)
 {
-    start_town((town_plan){.population = POPULATION, .history = 3});
+    start_town((town_plan){.population = POPULATION, .regular = true, .history = 3});
     assert_steady();
 }
 
 Test(endurance, between_keyframes_a_recording_allocates_only_to_double_its_index, .init = enter_folder,
      .fini = leave_folder)
 {
-    start_town((town_plan){.population = POPULATION});
+    start_town((town_plan){.population = POPULATION, .regular = true});
     const keel_recording_desc desc = {.keyframe_interval = UINT32_MAX};
     cr_assert(keel_recording_start(game, "town.replay", &desc) && play_town(game, WARM_UP));
     size_t requests = heap.requests;

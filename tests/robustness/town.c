@@ -127,7 +127,8 @@ KEEL_SYSTEM(grow_old, (batch, Ageing, batch), (commands, commands), (event_write
         if (ticks < LIFESPAN)
             continue;
         keel_cmd_despawn(commands, citizen);
-        keel_random random = keel_random_for(chance, citizen);
+        keel_random random =
+            plan->regular ? keel_random_from_seed(batch.age.district[i]) : keel_random_for(chance, citizen);
         if (batch.age.district[i] != UINT8_MAX)
             keel_send(births, Birth, bear(commands, plan, &random, (Age){0, batch.age.district[i]}));
     }

@@ -14,7 +14,7 @@
 
 #include <stdatomic.h>
 
-#define LENGTH(array) (sizeof(array) / sizeof *(array))
+#define LENGTH(array) (sizeof(array) / sizeof((array)[0]))
 
 enum {
     LIFESPAN = 12, /* in ticks, as is a day with its night */
@@ -50,6 +50,7 @@ KEEL_STRUCT(Song, (uint32_t, notes));
 typedef struct town_plan {
     uint32_t population;
     bool owning;      /* newcomers have lists, names and hooks, which take memory each time */
+    bool regular;     /* each generation walks as the last did, so no later tick needs more than an earlier */
     uint32_t history; /* ticks that it keeps. 0: no history module */
     bool predicts;
     bool sync_test;
