@@ -48,7 +48,7 @@ static bool is_idle(void)
     return idle;
 }
 
-Test(allocation, building_and_starting_leak_nothing)
+Test(allocation, building_and_starting_leak_nothing, ON_ONE_THREAD)
 {
     SWEEP(sweep)
     {
@@ -83,7 +83,7 @@ static void sweep_ticks(keel_executor *executor, town_plan swept, uint32_t ticks
     tear_down();
 }
 
-Test(allocation, a_tick_gives_the_right_result_or_stops_the_game_until_a_restore)
+Test(allocation, a_tick_gives_the_right_result_or_stops_the_game_until_a_restore, ON_ONE_THREAD)
 {
     sweep_ticks(NULL, plan, LIFESPAN + 1);
 }
@@ -157,7 +157,7 @@ Test(allocation, a_save_that_fails_keeps_the_old_file)
 }
 
 /* Putting a store back as it was can itself need memory. The game then says so, and a load mends it. */
-Test(allocation, a_load_that_fails_changes_nothing_or_asks_for_a_restore)
+Test(allocation, a_load_that_fails_changes_nothing_or_asks_for_a_restore, ON_ONE_THREAD)
 {
     start_town(plan);
     cr_assert(play_town(game, LIFESPAN / 2 + 2) && keel_random_bits(keel_game_random(game, "omens")) &&
@@ -189,7 +189,7 @@ static bool play_back(void)
     return played;
 }
 
-Test(allocation, a_replay_reaches_its_end_or_says_why_not)
+Test(allocation, a_replay_reaches_its_end_or_says_why_not, ON_ONE_THREAD)
 {
     start_town(plan);
     cr_assert(keel_recording_start(game, "town.replay", NULL) && play_town(game, 2) &&
@@ -208,7 +208,7 @@ Test(allocation, a_replay_reaches_its_end_or_says_why_not)
 }
 
 #ifdef WITH_JSON
-Test(allocation, a_scene_comes_whole_or_not_at_all)
+Test(allocation, a_scene_comes_whole_or_not_at_all, ON_ONE_THREAD)
 {
     start_town(plan);
     cr_assert(play_town(game, LIFESPAN / 2 + 2) && keel_json_save_game(game, "town.json", NULL));

@@ -23,7 +23,7 @@ enum {
 TestSuite(endurance, .fini = tear_down);
 
 /* A minute is a whole number of lifespans, so each one ends at the same point of the town's cycle. */
-Test(endurance, memory_is_flat_through_an_hour_of_churn)
+Test(endurance, memory_is_flat_through_an_hour_of_churn, ON_ONE_THREAD)
 {
     start_town((town_plan){
         .population = POPULATION, .regular = true, .owning = true, .ticks_per_second = TICKS_PER_SECOND});
@@ -59,7 +59,7 @@ static void roll_back_and_play(uint32_t ticks)
     }
 }
 
-Test(endurance, it_is_flat_too_with_a_rollback_in_every_tick)
+Test(endurance, it_is_flat_too_with_a_rollback_in_every_tick, ON_ONE_THREAD)
 {
     start_town((town_plan){.population = 4, .regular = true, .owning = true, .history = 4, .predicts = true});
     cr_assert(play_town(game, 1));

@@ -8,6 +8,9 @@
 #include "audit.h"
 #include "town.h"
 
+/* For a long test whose work is all on one thread, in which ThreadSanitizer has nothing to find. */
+#define ON_ONE_THREAD .disabled = SEEKING_RACES
+
 extern error_log errors;
 extern test_heap heap;
 extern keel_game *game;

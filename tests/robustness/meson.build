@@ -3,6 +3,7 @@ robustness_dependencies = [keel_game_dep, dependency('threads')]
 if get_option('b_sanitize') != 'none'
   robustness_args += '-DSANITIZED'
 endif
+robustness_args += '-DSEEKING_RACES=@0@'.format(get_option('b_sanitize').contains('thread'))
 if with_json
   robustness_args += '-DWITH_JSON'
   robustness_dependencies += keel_json_dep
