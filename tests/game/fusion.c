@@ -1,4 +1,4 @@
-/* Neighbouring batch systems take turns on each chunk of a large world, and nothing else can tell. */
+/* Neighbouring batch systems take turns on each batch of a large world, and nothing else can tell. */
 #include "fixture.h"
 
 enum {

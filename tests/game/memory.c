@@ -163,7 +163,7 @@ GAME_TEST(memory, the_hosts_recording_fails_without_harm)
 GAME_TEST(memory, a_failed_submission_leaves_no_command_and_no_reserved_handle)
 {
     enum {
-        SPAWNS = 5000
+        SPAWNS = 9000
     };
     bool refused = true;
     for (size_t nth = 1; refused; nth++) {

@@ -77,8 +77,8 @@ bool colony_fail_copy(long nth)
     return atomic_exchange(&copy_failed, false);
 }
 
-/* The load makes chunks of 16 rows, so that a few ants are many batches. */
-KEEL_COMPONENT(Ant, (int32_t, life), (keel_entity, mother), (keel_byte, load, array(2048), transient));
+/* The load makes chunks of 32 rows, so that a few ants take several. */
+KEEL_COMPONENT(Ant, (int32_t, life), (keel_entity, mother), (keel_byte, load, array(8192), transient));
 KEEL_COMPONENT(Glow, (float, heat), toggleable);
 KEEL_COMPONENT(Shade, (float, depth));
 KEEL_STATE(Orders, (uint64_t, whim));

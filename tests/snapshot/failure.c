@@ -5,8 +5,8 @@
 KEEL_COMPONENT(Cargo, (keel_byte, bytes, array(8000), transient));
 
 enum {
-    CARRIERS = 20, /* which take three chunks */
-    FILLERS = 600, /* and two pages of the index */
+    CARRIERS = 140, /* which take three chunks */
+    FILLERS = 600,  /* and two pages of the index */
 };
 
 typedef enum call {

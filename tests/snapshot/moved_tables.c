@@ -45,3 +45,15 @@ WORLD_TEST(moved_tables, are_seen_by_a_watch)
     cr_assert(keel_remove_all(keel_query_create(world, KEEL_TYPE(Healths)), Health));
     cr_assert(keel_watch_poll(watch, &changes) && changes.lost_count == SEVERAL_CHUNKS);
 }
+
+SNAPSHOT_TEST(moved_tables, are_seen_moving_back_by_a_watch_that_came_later)
+{
+    spawn_numbered(world, 3, NULL);
+    cr_assert(keel_world_register(world, KEEL_TYPE(Position)) && keel_world_capture(world, snapshot));
+    cr_assert(keel_add_all(keel_query_create(world, KEEL_TYPE(Healths)), Position));
+    keel_watch *watch = keel_watch_create(world, &(keel_watch_desc){.component = KEEL_TYPE(Position)});
+    keel_changes changes;
+    cr_assert(keel_watch_poll(watch, &changes) && changes.gained_count == 3);
+    cr_assert(keel_world_restore(world, snapshot));
+    cr_assert(keel_watch_poll(watch, &changes) && changes.lost_count == 3);
+}

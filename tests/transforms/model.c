@@ -4,7 +4,7 @@
 TestSuite(model, .fini = tear_down);
 
 enum {
-    MOST = 2500
+    MOST = 10000
 };
 
 static keel_entity entities[MOST];
@@ -157,6 +157,6 @@ Test(model, a_small_forest)
 
 Test(model, a_forest_over_many_chunks)
 {
-    play(false, MOST, 100);
-    play(true, MOST, 100);
+    play(false, MOST, 40);
+    play(true, MOST, 40);
 }

@@ -22,7 +22,7 @@ enum {
     MOST_NOTICES = 8 * MOST_ALIVE,
     QUERIES = 5,
     MOST_TERMS = COMPONENTS + 1,
-    BULKY_FILLING = 1000,
+    BULKY_FILLING = 4000,
 };
 
 /* What every component with data holds. */

@@ -89,6 +89,20 @@ WORLD_TEST(shortcut, knows_no_entity_that_is_dead_reserved_or_made_up)
     }
 }
 
+/* Built programs have these numbers in their code. To change one is to raise `abi_version`. */
+Test(shortcut, has_the_layout_of_this_soname)
+{
+    cr_assert(KEEL_M_PAGE_SHIFT == 9 && KEEL_M_ROW_BITS == 13 && offsetof(keel_m_page, records) == 8 &&
+              offsetof(keel_m_record, location) == 4 && sizeof(keel_m_record) == 8);
+    cr_assert(offsetof(keel_m_shortcut, toggles) == 8 && offsetof(keel_m_shortcut, columns) == 12 &&
+              sizeof(keel_m_shortcut) == 32 && KEEL_M_NO_SHORTCUT == UINT64_MAX);
+    const size_t word = sizeof(void *);
+    cr_assert(offsetof(keel_m_chunk, shortcuts) == 2 * word && sizeof(keel_m_chunk) == 4 * word);
+    cr_assert(offsetof(keel_m_world, locks) == 8 && offsetof(keel_m_world, chunks) == 16 &&
+              offsetof(keel_m_world, pages) == 16 + 3 * word &&
+              offsetof(keel_m_world, page_count) == 16 + 4 * word);
+}
+
 #ifdef __OPTIMIZE__
 /* Every other test would pass if it were never taken. */
 WORLD_TEST(shortcut, is_taken)

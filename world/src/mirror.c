@@ -255,6 +255,9 @@ static void renumber_chunks(const mirror *mirror)
         }
     }
     kw_chunk_ids_rebuild(world);
+    /* An id may now be another table's, and so entities have moved whose pages are unwritten. */
+    ARRAY_EACH(watch, world->watches)
+        (*watch)->seen = 0;
 }
 
 static void copy_index(const mirror *mirror)

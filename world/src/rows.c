@@ -1,6 +1,7 @@
 /* Whole runs of rows at a time. Each has the result of its single form, applied row by row. */
 #include "bulk.h"
 #include "name.h"
+#include "watch.h"
 
 static void fill_column(unsigned char *cells, uint32_t size, const unsigned char *source, size_t stride,
                         size_t count)
@@ -108,12 +109,12 @@ void kw_rows_move_all(keel_world *world, table *from, table *to)
                                   to->capacity - place_at(to, to->count).row);
         place target = kw_rows_push(world, to, count);
         copy_rows(target, source, count);
-        /* A watch learns of a loss from the record's page being written. */
-        if (!target.row && count == chunk_rows(from, source.chunk) && !world->watches.count)
+        if (!target.row && count == chunk_rows(from, source.chunk))
             trade_ids(world, target, source);
         else
             kw_index_place_all(&world->index, entity_at(target), count, location_of(target), version);
     }
+    kw_watches_follow_move(world, from, to);
     empty_table(world, from);
 }
 

@@ -1,5 +1,7 @@
 /* Watches cost the rest of the world nothing: a look finds its news in the stamps that chunks and index pages
- * carry anyway. Losses show in the index, since an entity cannot lose a component without moving. */
+ * carry anyway. Losses show in the index, since an entity cannot lose a component without moving; when a
+ * whole table moves and leaves the index alone, the watches that it concerns are told to look at everything.
+ */
 #include "watch.h"
 
 #include "row.h"
@@ -122,6 +124,13 @@ void kw_watches_release(keel_world *world)
 static bool watches(const keel_watch *watch, const table *table)
 {
     return (!table->hidden || watch->query->sees_hidden) && table_part(table, watch->key);
+}
+
+void kw_watches_follow_move(keel_world *world, const table *from, const table *to)
+{
+    ARRAY_EACH(watch, world->watches)
+        if ((*watch)->query && watches(*watch, from) && !watches(*watch, to))
+            (*watch)->seen = 0;
 }
 
 static uint64_t digest_at(place at, const part *part)

@@ -33,6 +33,9 @@ keel_watch *kw_watch_find(const keel_world *world, const char *name);
 /* Finds or makes the named watch, unclaimed if new, with at least this many pages. Reports failure. */
 keel_watch *kw_watch_require(keel_world *world, const char *name, size_t page_count);
 
+/* For rows that change table without their records being written. */
+void kw_watches_follow_move(keel_world *world, const table *from, const table *to);
+
 uint64_t kw_watch_hash(const keel_watch *watch);
 /* Of all the named watches, in no order. One that remembers nothing counts as absent. */
 uint64_t kw_watches_hash(const keel_world *world);

@@ -3,7 +3,10 @@
  * A change is structural if it spawns or despawns, or adds or removes a component. It is refused while a loop
  * is open. Storing a value that has hooks hands it over, unless the call fails, and destroys the value that
  * was there. Reading one only lends it, so never store that back: set a field, or store a copy. Lists and
- * strings are copied instead (see list.h). */
+ * strings are copied instead (see list.h).
+ *
+ * keel_get, keel_get_field and keel_enable are partly inline. GCC refuses that, as it does intrinsics, in a
+ * function with target("arch=..."); name the features there, as in target("avx2"), or call the function. */
 #ifndef KEEL_WORLD_ENTITY_H
 #define KEEL_WORLD_ENTITY_H
 
