@@ -163,3 +163,39 @@ test("a world that is dropped destroys its objects, even those that refer to it"
   collectgarbage()
   same(ended, 1)
 end)
+
+test("true is the default, a row is stored as its copy, and declaring again keeps the destructor", function()
+  local world, destroyed = check.world(), 0
+  world:component("Bag", { holds = "data" })
+  world:component("Sound", { holds = "object", destroy = function() destroyed = destroyed + 1 end })
+  world:component("Sound", { holds = "object" })
+  local entity = world:spawn { Position = { 1, 2 }, Bag = true, Sound = true }
+  same({ world:get(entity, "Bag"), world:get(entity, "Sound") }, { {} })
+  for _, position, bag in world:each("read Position", "write Bag") do bag.home = position end
+  same(world:get(entity, "Bag"), { home = { x = 1.0, y = 2.0 } })
+  world:set(entity, "Sound", "wind")
+  world:despawn(entity)
+  same(destroyed, 1)
+end)
+
+test("each local has a value of its own, and one that holds an object is constructed once", function()
+  local builder, made, destroyed, seen = check.builder(), 0, 0, nil
+  builder:struct("Runs", { "int32 count" })
+  builder:struct("Cache", {
+    holds = "object",
+    construct = function()
+      made = made + 1
+      return { uses = 0 }
+    end,
+    destroy = function() destroyed = destroyed + 1 end,
+  })
+  builder:system("count", { "local Runs", "local Runs", "local Cache" }, function(ones, tens, cache)
+    ones.count, tens.count, cache.uses = ones.count + 1, tens.count + 10, cache.uses + 1
+    seen = { ones.count, tens.count, cache.uses }
+  end)
+  local game = check.start(builder)
+  check.tick(game, 2)
+  game:capture():close()
+  game:close()
+  same({ seen, made, destroyed }, { { 2, 20, 2 }, 1, 1 })
+end)

@@ -49,6 +49,46 @@ test("a script that fails leaves the old one running, with its globals", functio
   expect(101)
 end)
 
+test("a system that is left out rests until it is back, and a condition is replaced", function()
+  local log = {}
+  check.log = log
+  local function extras(open)
+    return rules(1, ([[
+      local log = require("check").log
+      builder:system("gated", { when = { function() log[#log + 1] = "asked" return %s end } },
+        function() log[#log + 1] = "ran" end)
+      builder:listener("hear", "Frozen", function() log[#log + 1] = "heard" end)
+    ]]):format(open))
+  end
+  local builder = check.builder()
+  builder:script("rules", extras(false))
+  local game = start(builder)
+  for _, text in ipairs { extras(false), rules(1), extras(true) } do
+    game:reload("rules", text)
+    game:update()
+    game:emit("Frozen")
+  end
+  same({ table.concat(log, " "), game:get("Score").points }, { "asked heard asked ran heard", 3 })
+end)
+
+test("a first value or an object may differ at a reload, but not a resource's data", function()
+  local function script(first, object, data)
+    return ([[
+      local builder, graph = ..., { %d }
+      graph[graph] = graph
+      builder:resource("Graph", { "int32 size" }, { %d })
+      builder:resource("Nodes", { holds = "object" }, graph)
+      builder:state("Lives", { "int32 left" }, { %d })
+    ]]):format(object, data, first)
+  end
+  local builder = check.builder()
+  builder:script("rules", script(1, 1, 1))
+  local game = start(builder)
+  game:reload("rules", script(2, 2, 1))
+  same({ game:get("Lives").left, game:get("Nodes")[1] }, { 1, 1 })
+  fails("declaration of the resource Graph", game.reload, game, "rules", script(1, 1, 2))
+end)
+
 test("files are read again, with the modules beside them and every sort of function", function()
   local main <close> = check.file()
   local module_path = main.path .. "_words.lua"

@@ -160,3 +160,23 @@ test("map gives fields as arguments, and stores the results", function()
   fails("yield", coroutine.wrap(function() moving:map(coroutine.yield) end))
   world:spawn()
 end)
+
+test("what `changed` has seen does not depend on the collector", function()
+  local world = crowd(3)
+  local function count()
+    local found = 0
+    for _ in world:each("changed Position") do found = found + 1 end
+    collectgarbage()
+    return found
+  end
+  same({ count(), count() }, { 3, 0 })
+end)
+
+test("a row prints its fields", function()
+  local kept
+  for _, position in crowd(1):each("read Position") do
+    kept = position
+    same(tostring(position), "Position{x: 1, y: 0}")
+  end
+  same(tostring(kept), "Position (a row whose loop or system has ended)")
+end)

@@ -120,3 +120,17 @@ test("keel.pairs has one order, and the exact maths are Keel's", function()
   same({ keel.sin(1), keel.cos(1), keel.atan(1, 2) },
     { single(math.sin(1)), single(math.cos(1)), single(math.atan(0.5)) })
 end)
+
+test("a load can drop what is no longer declared, and advice names Lua's calls", function()
+  local old, new, file <close> = check.world(), keel.world(), check.file()
+  local entity = old:spawn { Position = { 1, 2 }, Frozen = true }
+  old:save(file.path)
+  new:component("Position", { "float x", "float y" })
+  fails("declare it; if not, load with drop_unknown = true", new.load, new, file.path)
+  assert(new:load(file.path, { drop_unknown = true }):find("Frozen"))
+  same({ new:components(entity), old:load(file.path, { drop_unknown = true }) }, { { "Position" } })
+  fails("No such file", new.load, new, file.path .. ".missing", { drop_unknown = true })
+  fails("world:alive", new.despawn, new, entity + 1)
+  local game = check.builder():finish()
+  fails("game:start", game.update, game)
+end)

@@ -12,6 +12,7 @@
 ---@alias keel.Overrides table<string, any>
 
 ---A stored value, whose fields are read and written in place. It works until its loop or system ends.
+---`tostring` shows its fields.
 ---@class keel.Row
 ---@field [string] any
 
@@ -22,7 +23,7 @@
 ---@field toggleable? boolean
 ---@field struct_layout? boolean One column of structs, instead of a column for each field.
 ---@field holds? "data"|"object" A Lua value instead of fields: plain data, or anything, which is then transient.
----@field construct? fun(given: any): any Makes what is held, in `spawn` and `add`.
+---@field construct? fun(given: any): any Makes what is held, in `spawn` and `add`, and a `local`'s object.
 ---@field destroy? fun(held: any) Runs once neither a world nor a snapshot has the value.
 
 ---@class keel
@@ -74,6 +75,9 @@ function keel.cos(radians) end
 function keel.atan(y, x) end
 
 -- Worlds
+
+---@class keel.LoadOptions
+---@field drop_unknown? boolean Leave out the types and fields that are no longer declared, instead of failing.
 
 ---@class keel.World
 local World = {}
@@ -200,7 +204,9 @@ function World:hash() end
 function World:save(path) end
 
 ---@param path string
-function World:load(path) end
+---@param options? keel.LoadOptions
+---@return string? dropped A line for each thing that was left out.
+function World:load(path, options) end
 
 ---Frees it now, as the end of a `<close>` variable does.
 function World:close() end
@@ -270,6 +276,9 @@ function Query:sum(field) end
 
 -- Building a game
 
+---Parameters that only read, then a function of them that says whether the system is to run.
+---@alias keel.Condition (string|fun(...: any): any)[]
+
 ---Parameters such as "query write Position, read Velocity", "time" or "commands", then options.
 ---@class keel.SystemOptions
 ---@field [integer] string
@@ -277,6 +286,7 @@ function Query:sum(field) end
 ---@field after? string Systems or sets, as in "input, physics?".
 ---@field before? string
 ---@field sets? string
+---@field when? keel.Condition
 ---@field during? string Modes, as in "Screen is PLAYING or PAUSED" or "Screen is not TITLE".
 ---@field disabled? boolean
 ---@field calling_thread? boolean
@@ -300,6 +310,7 @@ function Query:sum(field) end
 ---@field on string Some of "added, set, removing, despawning".
 ---@field component? string
 ---@field sets? string
+---@field when? keel.Condition
 ---@field during? string
 ---@field disabled? boolean
 
@@ -338,9 +349,13 @@ function Builder:state(name, declaration, value) end
 ---@param value? table
 function Builder:input(name, declaration, value) end
 
+---@class keel.ModeDeclaration
+---@field [integer] string
+---@field within? string Modes of an earlier enum, as in "Screen is PLAYING". Outside them, this one has none.
+
 ---An enum of modes, which starts in the first. Each has the stages "enter NAME.MODE" and "exit NAME.MODE".
 ---@param name string
----@param names string[]
+---@param names keel.ModeDeclaration
 function Builder:mode(name, names) end
 
 ---@param name string
@@ -425,6 +440,11 @@ function Game:get(name) end
 ---@param value any
 function Game:set(name, value) end
 
+---Nil before the first tick, and for an inner enum outside its outer modes.
+---@param enum string
+---@return string?
+function Game:mode(enum) end
+
 ---Listeners hear it at once.
 ---@param event string
 ---@param value? any
@@ -461,19 +481,19 @@ function Game:set_parent(child, parent) end
 ---@param name string
 ---@param components? keel.Components
 ---@return keel.Entity root
-function Game:prefab(name, components) end
+function Game:define_prefab(name, components) end
 
 ---@param parent keel.Entity Any entity of a prefab.
 ---@param name? string
 ---@param components? keel.Components
 ---@return keel.Entity
-function Game:prefab_child(parent, name, components) end
+function Game:add_prefab_child(parent, name, components) end
 
 ---@param name string
 ---@param base string
 ---@param overrides? keel.Overrides
 ---@return keel.Entity root
-function Game:variant(name, base, overrides) end
+function Game:define_variant(name, base, overrides) end
 
 ---@param prefab string
 ---@param overrides? keel.Overrides
@@ -494,7 +514,9 @@ function Game:hash() end
 function Game:save(path) end
 
 ---@param path string
-function Game:load(path) end
+---@param options? keel.LoadOptions
+---@return string? dropped A line for each thing that was left out.
+function Game:load(path, options) end
 
 ---Runs the stage "shutdown", and frees the game.
 function Game:close() end

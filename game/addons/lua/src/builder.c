@@ -93,7 +93,10 @@ static int finish(lua_State *L)
     realm *realm = enter_as_host(&errand, L)->realm;
     keel_builder *consumed = realm->builder;
     realm->builder = NULL;
-    ATTEMPT(&errand, keel_builder_finish(consumed));
+    const keel_game *game = NULL;
+    ATTEMPT(&errand, (game = keel_builder_finish(consumed), true));
+    if (!game)
+        kl_fail(L, "cannot finish: an earlier call on this builder failed, and its error was caught");
     kl_new_handle(L, &kl_game_class, realm, 0, realm->game);
     return 1;
 }
@@ -112,6 +115,16 @@ static void compare_with_first_run(lua_State *L, const char *key, int outline)
         kl_fail(L, "a reload replaces functions, and cannot change the declaration of the %s", key);
 }
 
+/* Whether a reload must give the same value, argument 4. A state's or an input's is only its first, and an
+ * object cannot be compared. */
+static bool has_fixed_value(lua_State *L, const char *what)
+{
+    if (!same_text(what, "resource") || !lua_istable(L, 3))
+        return false;
+    const char *holds = kl_text_option(L, 3, "holds");
+    return !holds || !same_text(holds, "object");
+}
+
 /* Leaves the table for its functions on top, and returns its key. */
 static const char *declare(lua_State *L, const char *what, declarer *make)
 {
@@ -122,7 +135,7 @@ static const char *declare(lua_State *L, const char *what, declarer *make)
         lua_newtable(L);
         lua_replace(L, 3);
     }
-    kl_push_outline(L, 3, 2, key);
+    kl_push_outline(L, 3, has_fixed_value(L, what) ? 2 : 1, key);
     int outline = lua_gettop(L);
     lua_getiuservalue(L, 1, BUILDER_DECLARED);
     if (lua_getfield(L, outline + 1, key) != LUA_TNIL)
@@ -157,8 +170,9 @@ static void make_datum(errand *errand, bool (*add)(keel_builder *, const keel_ty
 
 static void make_modes(errand *errand)
 {
-    const keel_type *type = make_type(errand, TYPE_ENUM);
-    ATTEMPT(errand, keel_builder_add_mode(errand->realm->builder, type, type->enumerators[0].value, NULL));
+    const keel_type *type = make_type(errand, TYPE_MODES);
+    const keel_mode_desc desc = {kl_mode_option(errand->L, "within")};
+    ATTEMPT(errand, keel_builder_add_mode(errand->realm->builder, type, type->enumerators[0].value, &desc));
 }
 
 #define DEFINE_TYPE_METHOD(name, making)                        \
@@ -217,26 +231,19 @@ static int add_set(lua_State *L)
 
 /* ---- Functions ---- */
 
-static const char *push_cleanup_key(lua_State *L, const char *key)
-{
-    return lua_pushfstring(L, "cleanup of %s", key);
-}
-
 static void make_system(errand *errand, const char *key)
 {
-    kl_add_system(errand, SYSTEM_PLAIN, key, NULL);
+    kl_add_system(errand, SYSTEM_PLAIN, key);
 }
 
 static void make_observer(errand *errand, const char *key)
 {
-    kl_add_system(errand, SYSTEM_OBSERVER, key, NULL);
+    kl_add_system(errand, SYSTEM_OBSERVER, key);
 }
 
 static void make_reactive(errand *errand, const char *key)
 {
-    lua_State *L = errand->L;
-    bool cleans = kl_push_option(L, 3, "cleanup", LUA_TFUNCTION);
-    kl_add_system(errand, SYSTEM_REACTIVE, key, cleans ? push_cleanup_key(L, key) : NULL);
+    kl_add_system(errand, SYSTEM_REACTIVE, key);
 }
 
 static void make_listener(errand *errand, const char *key)
@@ -259,21 +266,19 @@ static const char *declare_function(lua_State *L, const char *what, int second, 
 
 static int add_system(lua_State *L)
 {
-    declare_function(L, "system", LUA_TTABLE, make_system);
+    kl_note_system_functions(L, declare_function(L, "system", LUA_TTABLE, make_system));
     return 0;
 }
 
 static int add_observer(lua_State *L)
 {
-    declare_function(L, "observer", LUA_TTABLE, make_observer);
+    kl_note_system_functions(L, declare_function(L, "observer", LUA_TTABLE, make_observer));
     return 0;
 }
 
 static int add_reactive(lua_State *L)
 {
-    push_cleanup_key(L, declare_function(L, "reactive system", LUA_TTABLE, make_reactive));
-    kl_push_option(L, 3, "cleanup", LUA_TFUNCTION);
-    lua_rawset(L, -3);
+    kl_note_system_functions(L, declare_function(L, "reactive system", LUA_TTABLE, make_reactive));
     return 0;
 }
 

@@ -4,6 +4,8 @@
 
 #include "value.h"
 
+#include <keel/modules/mode.h>
+
 extern const object_class kl_world_class;
 extern const object_class kl_game_class;
 extern const object_class kl_lookup_class;
@@ -22,6 +24,8 @@ int kl_new_random(lua_State *L);
 
 /* Pushes the entity's value, or nil. */
 int kl_push_component(errand *errand, keel_entity entity, const keel_type *component);
+/* Pushes the present mode's name, or nil. */
+void kl_push_mode(lua_State *L, const realm *realm, const keel_type *type, const keel_mode *mode);
 /* Arguments from `index`: a component, and then a whole value or, with `by_field`, the name of a field
  * and its value. */
 keel_edit kl_read_edit(errand *errand, int index, bool by_field);
@@ -35,9 +39,9 @@ int kl_load(lua_State *L);
 int kl_close(lua_State *L);
 
 /* Methods of a game. */
-int kl_game_prefab(lua_State *L);
-int kl_game_prefab_child(lua_State *L);
-int kl_game_variant(lua_State *L);
+int kl_game_define_prefab(lua_State *L);
+int kl_game_add_prefab_child(lua_State *L);
+int kl_game_define_variant(lua_State *L);
 int kl_game_instantiate(lua_State *L);
 int kl_game_set_parent(lua_State *L);
 int kl_game_reload(lua_State *L);

@@ -83,6 +83,31 @@ void kl_begin_attempt(errand *errand)
             keel_game_catch_errors(realm->game, realm->scope.call, (keel_error_handler){catch_error, errand});
 }
 
+/* Keel's advice names the calls of C. */
+static const char *push_reports(const errand *errand)
+{
+    static const char *const terms[][2] = {
+        {"name it with keel_add_component or in the `types` of keel_load_desc", "declare it"},
+        {"declare a rename, or load with KEEL_UNKNOWN_DROP", "load with drop_unknown = true"},
+        {"a `query`, `batch` or `lookup`", "a `query` or `lookup`"},
+        {"keel_add_input", "builder:input"},
+        {"keel_add_mode", "builder:mode"},
+        {"keel_add_resource", "builder:resource"},
+        {"keel_add_stage", "builder:stage"},
+        {"keel_add_state", "builder:state"},
+        {"keel_alive", "world:alive"},
+        {"keel_game_start", "game:start"},
+    };
+    lua_State *L = errand->L;
+    luaL_checkstack(L, LUA_MINSTACK, NULL);
+    lua_pushstring(L, errand->messages);
+    for (size_t index = 0; index < LENGTH(terms); index++) {
+        luaL_gsub(L, lua_tostring(L, -1), terms[index][0], terms[index][1]);
+        lua_remove(L, -2);
+    }
+    return lua_tostring(L, -1);
+}
+
 void kl_end_attempt(errand *errand, bool succeeded)
 {
     realm *realm = errand->realm;
@@ -91,9 +116,10 @@ void kl_end_attempt(errand *errand, bool succeeded)
         keel_game_catch_errors(realm->game, realm->scope.call, errand->outer_catcher);
     if (succeeded)
         kl_hand_over(errand);
-    if (errand->reported || !succeeded)
-        luaL_error(errand->L, "%s",
-                   errand->reported ? errand->messages : "Keel refused this, and has reported why");
+    if (errand->reported)
+        luaL_error(errand->L, "%s", push_reports(errand));
+    if (!succeeded)
+        kl_fail(errand->L, "Keel refused this, and has reported why");
 }
 
 /* ---- From Keel into Lua ---- */

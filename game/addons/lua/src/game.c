@@ -58,6 +58,7 @@ static int run_stage(lua_State *L)
     const char *stage = kl_check_text(L, 2);
     kl_unlock(L, errand.realm);
     ATTEMPT(&errand, keel_game_run_stage(game, stage));
+    kl_tidy(L, errand.realm);
     return 0;
 }
 
@@ -77,7 +78,7 @@ static int tick(lua_State *L)
     return 1;
 }
 
-/* ---- Resources, states and inputs ---- */
+/* ---- Resources, states, inputs and modes ---- */
 
 static keel_data_info check_datum(lua_State *L, const keel_game *game)
 {
@@ -113,6 +114,17 @@ static int set(lua_State *L)
         kl_overwrite(&errand, shape_of_type(datum.type), state, value, keel_game_heap(game));
     kl_tidy(L, errand.realm);
     return 0;
+}
+
+static int mode(lua_State *L)
+{
+    errand errand;
+    const keel_game *game = kl_enter(&errand, L, &kl_game_class, 2)->target;
+    const keel_type *type = kl_check_type(L, errand.realm, 2);
+    const keel_mode *found = NULL;
+    ATTEMPT(&errand, (found = keel_game_mode(game, type)));
+    kl_push_mode(L, errand.realm, type, found);
+    return 1;
 }
 
 /* ---- Events ---- */
@@ -181,6 +193,7 @@ static const luaL_Reg game_methods[] = {
     {"reload", kl_game_reload},
     {"get", get},
     {"set", set},
+    {"mode", mode},
     {"emit", emit},
     {"send", send},
     {"world", world},
@@ -190,9 +203,9 @@ static const luaL_Reg game_methods[] = {
     {"hierarchy", hierarchy},
     {"random", stream},
     {"set_parent", kl_game_set_parent},
-    {"prefab", kl_game_prefab},
-    {"prefab_child", kl_game_prefab_child},
-    {"variant", kl_game_variant},
+    {"define_prefab", kl_game_define_prefab},
+    {"add_prefab_child", kl_game_add_prefab_child},
+    {"define_variant", kl_game_define_variant},
     {"instantiate", kl_game_instantiate},
     {"capture", kl_capture},
     {"restore", kl_restore},

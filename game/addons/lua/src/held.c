@@ -137,11 +137,13 @@ static bool push_content(errand *errand, int index, const keeper *keeper, bool c
 {
     lua_State *L = errand->L;
     bool constructs = constructing && push_function(L, errand->realm, "construct", keeper->name);
-    if (!kl_push_row_copy(L, index))
+    /* In a spawn or an add, true only says that the entity has the component. */
+    if (constructing && lua_isboolean(L, index) && lua_toboolean(L, index))
+        lua_pushnil(L);
+    else if (!kl_push_row_copy(L, index))
         lua_pushvalue(L, index);
     if (constructs) {
-        /* True only says that the entity has the component. */
-        bool bare = lua_isboolean(L, -1) && lua_toboolean(L, -1);
+        bool bare = lua_isnil(L, -1);
         lua_pop(L, bare ? 1 : 0);
         kl_call_pinned(L, errand->realm, bare ? 0 : 1, 1);
         if (lua_isnil(L, -1))

@@ -69,13 +69,17 @@ static void push_events(lua_State *L, realm *realm, const parameter *parameter, 
     }
 }
 
-static void push_mode(lua_State *L, realm *realm, const parameter *parameter, void *argument)
+void kl_push_mode(lua_State *L, const realm *realm, const keel_type *type, const keel_mode *mode)
 {
-    const keel_mode *mode = argument;
     if (mode->current == KEEL_NO_MODE)
         lua_pushnil(L);
     else
-        kl_push_shape(L, realm, (shape){parameter->type, 1}, &mode->current);
+        kl_push_shape(L, realm, (shape){type, 1}, &mode->current);
+}
+
+static void push_mode(lua_State *L, realm *realm, const parameter *parameter, void *argument)
+{
+    kl_push_mode(L, realm, parameter->type, argument);
 }
 
 static void push_flag(lua_State *L, realm *realm, const parameter *parameter, void *argument)
@@ -172,9 +176,25 @@ parameter kl_read_parameter(errand *errand, const char *text, keel_parameter *de
     return result;
 }
 
+/* Nothing else could give a local its object. */
+static void construct_local(lua_State *L, realm *realm, const keel_type *type, cell *local)
+{
+    int top = lua_gettop(L);
+    lua_pushnil(L);
+    errand errand;
+    kl_open_errand(&errand, L, realm);
+    const cell *made = kl_read_held(&errand, top + 1, type, true);
+    if (made)
+        kl_overwrite(&errand, shape_of_type(type), local, made, keel_game_heap(realm->game));
+    lua_settop(L, top);
+}
+
 void kl_push_argument(lua_State *L, realm *realm, const parameter *parameter, void *argument)
 {
     if (parameter->kind->push == push_datum && argument && kl_is_held(parameter->type)) {
+        if (same_text(parameter->kind->word, "local") && kl_keeper_of(parameter->type)->holds_objects &&
+            !((const cell *)argument)->life)
+            construct_local(L, realm, parameter->type, argument);
         kl_lend_held(L, realm, parameter->type, argument);
         return;
     }

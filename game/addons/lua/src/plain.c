@@ -1,5 +1,7 @@
 #include "plain.h"
 
+#include "row.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -200,6 +202,9 @@ static void encode(encoder *encoder, int index, const path *where)
         encode_table(encoder, index, where);
     } else if (encoder->outline) {
         put(encoder, '?', 0, 0);
+    } else if (kl_push_row_copy(L, index)) {
+        encode(encoder, lua_gettop(L), where);
+        lua_pop(L, 1);
     } else {
         kl_fail_at(L, where, "is a %s, " ADVICE, luaL_typename(L, index));
     }

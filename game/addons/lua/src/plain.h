@@ -18,7 +18,8 @@
 /* Pushes an array of the table's keys, in that order, and returns their count. */
 size_t kl_push_sorted_keys(lua_State *L, int index, const path *where);
 
-/* Pushes the bytes as a string. What is not plain is an error that says where it is. */
+/* Pushes the bytes as a string. A row counts as its copy. What is not plain is an error that says where it
+ * is. */
 void kl_push_encoded(lua_State *L, int index, const char *name);
 /* The same for the `count` values from `index` on, only to compare: whatever is not plain counts as equal. */
 void kl_push_outline(lua_State *L, int index, int count, const char *name);

@@ -100,6 +100,27 @@ static void push_new_query(lua_State *L, realm *realm, const char *text)
     lua_pop(L, 2);
 }
 
+/* Such a query remembers what it has seen, so a new one would not give the same rows. */
+static bool has_memory(const query *query)
+{
+    for (uint32_t index = 0; index < query->term_count; index++)
+        if (query->terms[index].kind == KEEL_TERM_CHANGED)
+            return true;
+    return false;
+}
+
+/* The query is on top of the stack, and stays there. The cache's values are weak, and its keys are not. */
+static void cache_query(lua_State *L, int cache, const char *text)
+{
+    lua_pushvalue(L, -1);
+    lua_setfield(L, cache, text);
+    if (has_memory(((const handle *)lua_touserdata(L, -1))->target)) {
+        lua_pushvalue(L, -1);
+        lua_pushboolean(L, true);
+        lua_rawset(L, cache);
+    }
+}
+
 void kl_replace_with_query(lua_State *L, realm *realm, bool fresh)
 {
     int arguments = lua_gettop(L);
@@ -113,12 +134,12 @@ void kl_replace_with_query(lua_State *L, realm *realm, bool fresh)
     const char *text = lua_tostring(L, -1);
 
     kl_push_table(L, realm, TABLE_QUERIES);
+    int cache = lua_gettop(L);
     if (fresh) {
         push_new_query(L, realm, text);
-    } else if (lua_getfield(L, -1, text) == LUA_TNIL) {
+    } else if (lua_getfield(L, cache, text) == LUA_TNIL) {
         push_new_query(L, realm, text);
-        lua_pushvalue(L, -1);
-        lua_setfield(L, -4, text);
+        cache_query(L, cache, text);
     }
     lua_replace(L, 1);
     lua_settop(L, 1);

@@ -42,7 +42,9 @@ static int integer(lua_State *L)
 {
     keel_random *random = check_random(L);
     lua_Integer low = kl_check_integer(L, 2);
-    lua_pushinteger(L, keel_random_between(random, low, kl_check_integer(L, 3)));
+    lua_Integer high = kl_check_integer(L, 3);
+    luaL_argcheck(L, low <= high, 3, "the high end is below the low one");
+    lua_pushinteger(L, keel_random_between(random, low, high));
     return 1;
 }
 

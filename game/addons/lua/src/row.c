@@ -32,11 +32,13 @@ static int read_key(lua_State *L);
 static int write_key(lua_State *L);
 static int count_keys(lua_State *L);
 static int list_keys(lua_State *L);
+static int format(lua_State *L);
 
 static const luaL_Reg row_methods[] = {
     {"__index", read_quickly},
     {"__newindex", write_quickly},
     {"__pairs", list_keys},
+    {"__tostring", format},
     {0},
 };
 
@@ -214,7 +216,8 @@ static uint32_t check_step(lua_State *L, const place *place)
     int whole = 0;
     lua_Integer item = lua_type(L, 2) == LUA_TNUMBER ? lua_tointegerx(L, 2, &whole) : 0;
     if (!whole)
-        kl_fail_at(L, name_of(place), "has items from 1, and no \"%s\"", luaL_tolstring(L, 2, NULL));
+        kl_fail_at(L, name_of(place), "has items from 1, and no \"%s\"",
+                   lua_isstring(L, 2) ? lua_tostring(L, 2) : luaL_typename(L, 2));
     if (item < 1 || item - 1 > count_of(place))
         refuse_item(L, place, item);
     return (uint32_t)(item - 1);
@@ -287,6 +290,37 @@ static int list_keys(lua_State *L)
     return 2;
 }
 
+/* The row's fields, side by side. */
+static const void *gather(errand *errand, const row *row)
+{
+    unsigned char *whole = kl_take(errand, row->type->size, row->type->alignment);
+    for (uint32_t at = 0; at < row->type->field_count; at++)
+        memcpy(whole + row->type->fields[at].offset, row_address(row, &row->fields[at]),
+               keel_field_size(&row->type->fields[at]));
+    return whole;
+}
+
+/* "Position{x: 1, y: 2}" */
+static int format(lua_State *L)
+{
+    const row *row = kl_check_object(L, 1, &row_class);
+    lua_getiuservalue(L, 1, ROW_NAME);
+    const char *name = lua_tostring(L, -1);
+    if (!row->readable) {
+        lua_pushfstring(L, "%s (a row whose loop or system has ended)", name);
+        return 1;
+    }
+    kl_check_realm(L, row->realm);
+    errand errand;
+    kl_open_errand(&errand, L, row->realm);
+    const void *whole = gather(&errand, row);
+    size_t size = keel_value_format(row->type, whole, NULL, 0) + 1;
+    char *text = kl_take(&errand, size, 1);
+    keel_value_format(row->type, whole, text, size);
+    lua_pushfstring(L, "%s%s", name, text);
+    return 1;
+}
+
 bool kl_push_row_copy(lua_State *L, int index)
 {
     if (!kl_test_object(L, index, &row_class) && !kl_test_object(L, index, &member_class))
@@ -294,18 +328,9 @@ bool kl_push_row_copy(lua_State *L, int index)
     int top = lua_gettop(L);
     place place;
     locate(L, index, &place);
-    const row *row = place.row;
-    if (!place.data) {
-        errand errand;
-        kl_open_errand(&errand, L, row->realm);
-        unsigned char *whole = kl_take(&errand, row->type->size, row->type->alignment);
-        for (uint32_t at = 0; at < row->type->field_count; at++)
-            memcpy(whole + row->type->fields[at].offset, row_address(row, &row->fields[at]),
-                   keel_field_size(&row->type->fields[at]));
-        kl_push_shape(L, row->realm, place.shape, whole);
-    } else {
-        kl_push_shape(L, row->realm, place.shape, place.data);
-    }
+    errand errand;
+    kl_open_errand(&errand, L, place.row->realm);
+    kl_push_shape(L, errand.realm, place.shape, place.data ? place.data : gather(&errand, place.row));
     lua_copy(L, -1, top + 1);
     lua_settop(L, top + 1);
     return true;

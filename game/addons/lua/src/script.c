@@ -102,17 +102,26 @@ void kl_run_script(lua_State *L, realm *realm, const char *file, const char *tex
     lua_setfield(L, -4, file);
 }
 
-static void check_nothing_left_out(lua_State *L, int earlier, int declared)
+/* A system or listener that the script no longer declares gets false for its function, and so does nothing.
+ * Anything else must stay. */
+static void retire_left_out(lua_State *L, const realm *realm, int earlier, int declared, int functions)
 {
-    for (lua_pushnil(L); lua_next(L, earlier); lua_pop(L, 2)) {
-        lua_pushvalue(L, -2);
-        if (lua_rawget(L, declared) == LUA_TNIL)
-            kl_fail(L, "a reload replaces functions, and cannot take away the %s", lua_tostring(L, -3));
+    kl_push_table(L, realm, TABLE_FUNCTIONS);
+    int present = lua_gettop(L);
+    for (lua_pushnil(L); lua_next(L, earlier); lua_settop(L, present + 1)) {
+        const char *key = lua_tostring(L, -2);
+        if (lua_getfield(L, declared, key) != LUA_TNIL)
+            continue;
+        if (lua_getfield(L, present, key) == LUA_TNIL)
+            kl_fail(L, "a reload replaces functions, and cannot take away the %s", key);
+        lua_pushboolean(L, false);
+        lua_setfield(L, functions, key);
     }
 }
 
 void kl_reload_script(lua_State *L, realm *realm, const char *file, const char *text)
 {
+    luaL_checkstack(L, 2 * LUA_MINSTACK, NULL);
     if (realm->errand || realm->pins || keel_game_turn(realm->game) != KEEL_TURN_HOST)
         kl_fail(L, "cannot reload %s now; do it between ticks", file);
     kl_push_table(L, realm, TABLE_SCRIPTS);
@@ -129,7 +138,7 @@ void kl_reload_script(lua_State *L, realm *realm, const char *file, const char *
     lua_setiuservalue(L, -2, BUILDER_FUNCTIONS);
     run(L, file, text);
     lua_getiuservalue(L, -1, BUILDER_DECLARED);
-    check_nothing_left_out(L, earlier, lua_gettop(L));
+    retire_left_out(L, realm, earlier, lua_gettop(L), functions);
 
     /* Every key is there already, so this allocates nothing and cannot stop half way. */
     kl_push_table(L, realm, TABLE_FUNCTIONS);

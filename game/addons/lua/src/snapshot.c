@@ -18,7 +18,7 @@ static const object_class *class_of_owner(lua_State *L)
 /* Returns the game, or NULL for a bare world. */
 static keel_game *enter(errand *errand, lua_State *L)
 {
-    const handle *self = kl_enter(errand, L, class_of_owner(L), 2);
+    const handle *self = kl_enter(errand, L, class_of_owner(L), 3);
     keel_game *game = self->realm->game;
     if (game && self->class == &kl_world_class)
         kl_fail(L, "this world is a game's; call that on the game");
@@ -70,8 +70,9 @@ static void check_held_types(lua_State *L, const realm *realm, const keel_world 
     lua_getiuservalue(L, 2, 1);
     for (lua_Integer index = 1; lua_istable(L, -1) && lua_rawgeti(L, -1, index) == LUA_TSTRING; index++) {
         const char *name = lua_tostring(L, -1);
-        if (keel_world_find_component(captured, name) ? !keel_world_find_component(realm->world, name)
-                                                      : realm->game && !keel_game_find_type(realm->game, name))
+        if (keel_world_find_component(captured, name)
+                ? !keel_world_find_component(realm->world, name)
+                : realm->game && !keel_game_find_type(realm->game, name))
             kl_fail(L, "cannot restore: %s holds Lua values, so declare it in this world first", name);
         lua_pop(L, 1);
     }
@@ -111,10 +112,19 @@ int kl_load(lua_State *L)
     errand errand;
     keel_game *game = enter(&errand, L);
     const char *file = kl_check_text(L, 2);
-    ATTEMPT(&errand,
-            game ? keel_game_load(game, file, NULL) : keel_world_load(errand.realm->world, file, NULL));
+    kl_check_options(L, 3, "drop_unknown", false);
+    const keel_load_desc desc = {.unknown = kl_flag_option(L, 3, "drop_unknown") ? KEEL_UNKNOWN_DROP
+                                                                                 : KEEL_UNKNOWN_REFUSE};
+    /* A load that works reports what it has dropped, which is no error. */
+    kl_begin_attempt(&errand);
+    bool loaded =
+        game ? keel_game_load(game, file, &desc) : keel_world_load(errand.realm->world, file, &desc);
+    bool dropped = loaded && errand.reported && desc.unknown == KEEL_UNKNOWN_DROP;
+    errand.reported = dropped ? 0 : errand.reported;
+    kl_end_attempt(&errand, loaded);
     kl_tidy(L, errand.realm);
-    return 0;
+    lua_pushstring(L, dropped ? errand.messages : NULL);
+    return 1;
 }
 
 int kl_close(lua_State *L)

@@ -11,9 +11,13 @@ typedef enum system_sort {
     SYSTEM_OBSERVER,
 } system_sort;
 
-/* Adds the system whose name and options are arguments 2 and 3. Its function has that key, and a reactive
- * system's clean-up, if it has one, the second. */
-void kl_add_system(errand *errand, system_sort sort, const char *key, const char *cleanup_key);
+/* Adds the system whose name and options are arguments 2 and 3. Its function has that key. */
+void kl_add_system(errand *errand, system_sort sort, const char *key);
+/* Puts its condition and its clean-up, if it has them, in the table on top of the stack. */
+void kl_note_system_functions(lua_State *L, const char *key);
+
+/* An option of argument 3, such as "Screen is PLAYING", as KEEL_IN_MODE would spell it; or NULL. */
+const char *kl_mode_option(lua_State *L, const char *name);
 
 /* Adds a listener, which subscribes when the game starts. */
 void kl_add_listener(errand *errand, const keel_type *event, const char *key);

@@ -14,7 +14,7 @@ int kl_game_set_parent(lua_State *L)
     return 0;
 }
 
-int kl_game_prefab(lua_State *L)
+int kl_game_define_prefab(lua_State *L)
 {
     errand errand;
     keel_game *game = kl_enter(&errand, L, &kl_game_class, 3)->target;
@@ -27,7 +27,7 @@ int kl_game_prefab(lua_State *L)
     return kl_push_entity(L, root);
 }
 
-int kl_game_prefab_child(lua_State *L)
+int kl_game_add_prefab_child(lua_State *L)
 {
     errand errand;
     keel_game *game = kl_enter(&errand, L, &kl_game_class, 4)->target;
@@ -41,7 +41,7 @@ int kl_game_prefab_child(lua_State *L)
     return kl_push_entity(L, child);
 }
 
-int kl_game_variant(lua_State *L)
+int kl_game_define_variant(lua_State *L)
 {
     errand errand;
     keel_game *game = kl_enter(&errand, L, &kl_game_class, 4)->target;

@@ -168,10 +168,10 @@ static void read_struct(errand *errand, keel_type *type)
         type->default_value = kl_read_value(errand, lua_gettop(L), type, READ_AS_GIVEN);
 }
 
-static void read_enum(errand *errand, keel_type *type)
+static void read_enum(errand *errand, keel_type *type, const char *options)
 {
     lua_State *L = errand->L;
-    kl_check_options(L, 3, "none: list the names", true);
+    kl_check_options(L, 3, options, true);
     if (lua_rawlen(L, 3) - 1 >= MAX_ENUMERATORS)
         kl_fail(L, "the enum %s must have 1 to %d names", type->name, MAX_ENUMERATORS);
     uint32_t count = (uint32_t)lua_rawlen(L, 3);
@@ -219,7 +219,10 @@ const keel_type *kl_declare_type(errand *errand, type_role role)
     keel_type type = {.name = kl_check_text(L, 2)};
     if (!type.name[0] || strpbrk(type.name, " \t\r\n,[") || keel_type_builtin(type.name))
         kl_fail(L, "a type cannot be named \"%s\": it needs one word that is no kind of field", type.name);
-    (role == TYPE_ENUM ? read_enum : read_struct)(errand, &type);
+    if (role == TYPE_ENUM || role == TYPE_MODES)
+        read_enum(errand, &type, role == TYPE_MODES ? "within" : "none: list the names");
+    else
+        read_struct(errand, &type);
 
     const keel_type *known = find_type(errand->realm, type.name);
     if (known && keel_type_key(known) != keel_type_key(&type))
@@ -234,7 +237,9 @@ void kl_note_type_functions(lua_State *L)
     static const char *const options[] = {"construct", "destroy"};
     for (size_t index = 0; lua_istable(L, 3) && index < LENGTH(options); index++) {
         lua_pushfstring(L, "%s %s", options[index], lua_tostring(L, 2));
-        kl_push_option(L, 3, options[index], LUA_TFUNCTION);
-        lua_rawset(L, -3);
+        if (kl_push_option(L, 3, options[index], LUA_TFUNCTION))
+            lua_rawset(L, -3);
+        else
+            lua_pop(L, 2);
     }
 }

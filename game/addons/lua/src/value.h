@@ -103,11 +103,13 @@ typedef enum type_role {
     TYPE_COMPONENT,
     TYPE_STRUCT,
     TYPE_ENUM,
+    TYPE_MODES,
 } type_role;
 
 /* Declares the type whose name and description are arguments 2 and 3. Returns the realm's own copy. */
 const keel_type *kl_declare_type(errand *errand, type_role role);
-/* Puts its constructor and destructor in the table on top of the stack. */
+/* Puts its constructor and destructor in the table on top of the stack. Declaring a type again without one
+ * leaves the one that it has. */
 void kl_note_type_functions(lua_State *L);
 
 #endif

@@ -41,9 +41,10 @@ KEEL_API keel_lua *keel_builder_add_lua(keel_builder *builder, const keel_lua_de
  * it requires files from. An error makes `finish` fail. */
 KEEL_API bool keel_lua_add_script(keel_lua *lua, const char *path, const char *text);
 
-/* Runs the script that was added under `path` again, and replaces all of its functions. Everything else that
- * it declares must be as it was. If it is not, or the script fails, that is reported and the old functions
- * stay. For the host, between ticks. */
+/* Runs the script that was added under `path` again, and replaces all of its functions. A system that it
+ * leaves out does nothing until a reload brings it back. Everything else that it declares must be as it was.
+ * If it is not, or the script fails, that is reported and the old functions stay. For the host, between
+ * ticks. */
 KEEL_API bool keel_lua_reload(keel_lua *lua, const char *path, const char *text);
 
 /* For a program with an interpreter of its own, whose scripts make their worlds and games themselves:
