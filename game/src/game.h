@@ -59,6 +59,22 @@ typedef struct block {
     size_t alignment;
 } block;
 
+/* The points in a tick or a frame at which services are called. */
+typedef enum occasion {
+    OCCASION_BEFORE_UPDATE,
+    OCCASION_BEFORE_TICK,
+    OCCASION_AFTER_TICK,
+    OCCASION_AT_REST,
+    OCCASION_COUNT,
+} occasion;
+
+/* One service's callback. Each occasion lists its own, so a service costs nothing where it has none. */
+typedef struct callback {
+    void (*run)(void *instance);
+    void *instance;
+    const struct callback *next;
+} callback;
+
 struct keel_game {
     keel_world *world;
     keel_scheduler *scheduler;
@@ -73,7 +89,6 @@ struct keel_game {
     uint64_t frontier; /* the latest tick that has run, which a restore leaves alone */
     bool resimulating;
     keel_tracer tracer;
-    bool rests; /* some service has `at_rest` */
     bool profiling;
     bool fusing;      /* in this tick or frame */
     bool may_capture; /* though it is not the host's turn: a tracer or a `restored` callback is running */
@@ -89,8 +104,9 @@ struct keel_game {
     ARRAY(declarations) declarations;
     ARRAY(const keel_parameter_kind *) kinds;
     ARRAY(struct service *) services;
-    ARRAY(struct service *) created; /* in dependency order */
-    ARRAY(struct system *) systems;  /* in serial order, once finished */
+    ARRAY(struct service *) created;           /* in dependency order */
+    ARRAY(struct system *) systems;            /* in serial order, once finished */
+    const callback *callbacks[OCCASION_COUNT]; /* in the order of `created` */
     ARRAY(keel_section_desc) sections;
     keel_snapshot *initial; /* the sections as they were built, for a save that lacks some */
     uint64_t load_count;

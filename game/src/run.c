@@ -69,15 +69,26 @@ static void leave(keel_game *game)
     game->turn = KEEL_TURN_HOST;
 }
 
-/* Not under another callback, whose service would be caught halfway. */
-static void rest(keel_game *game)
+static inline void call_services(const keel_game *game, occasion occasion)
 {
-    if (game->depth)
+    for (const callback *callback = game->callbacks[occasion]; callback; callback = callback->next)
+        callback->run(callback->instance);
+}
+
+static inline void call_services_until_broken(const keel_game *game, occasion occasion)
+{
+    for (const callback *callback = game->callbacks[occasion]; callback && !game->broken;
+         callback = callback->next)
+        callback->run(callback->instance);
+}
+
+/* Not under another callback, whose service would be caught halfway. */
+static inline void rest(keel_game *game)
+{
+    if (!game->callbacks[OCCASION_AT_REST] || game->depth)
         return;
     game->depth++;
-    ARRAY_EACH(service, game->created)
-        if ((*service)->desc.at_rest && !game->broken)
-            (*service)->desc.at_rest((*service)->instance);
+    call_services_until_broken(game, OCCASION_AT_REST);
     game->depth--;
 }
 
@@ -121,11 +132,9 @@ bool keel_game_start(keel_game *game)
         game->phase = game->broken ? PHASE_STOPPED : PHASE_RUNNING;
     }
     game->turn = KEEL_TURN_HOST;
-    ARRAY_EACH(service, game->created) {
-        game->rests |= (*service)->desc.at_rest != NULL;
+    ARRAY_EACH(service, game->created)
         if ((*service)->desc.after_start && game->phase == PHASE_RUNNING)
             (*service)->desc.after_start((*service)->instance);
-    }
     leave(game);
     return game->phase == PHASE_RUNNING;
 }
@@ -137,9 +146,7 @@ bool keel_game_update(keel_game *game)
 
     enter(game);
     game->may_capture = true;
-    ARRAY_EACH(service, game->created)
-        if ((*service)->desc.before_update)
-            (*service)->desc.before_update((*service)->instance);
+    call_services(game, OCCASION_BEFORE_UPDATE);
     game->may_capture = false;
 
     game->tick++;
@@ -148,18 +155,14 @@ bool keel_game_update(keel_game *game)
     bool is_new = !game->resimulating;
     kg_inputs_latch(game);
     keel_world_set_ticking(game->world, true);
-    ARRAY_EACH(service, game->created)
-        if ((*service)->desc.before_tick)
-            (*service)->desc.before_tick((*service)->instance);
+    call_services(game, OCCASION_BEFORE_TICK);
     keel_world_set_ticking(game->world, false);
     kg_stages_run(game, CADENCE_TICK);
 
     game->turn = KEEL_TURN_HOST;
-    ARRAY_EACH(service, game->created)
-        if ((*service)->desc.after_tick && !game->broken)
-            (*service)->desc.after_tick((*service)->instance);
+    call_services_until_broken(game, OCCASION_AFTER_TICK);
     leave(game);
-    if (game->rests && is_new)
+    if (is_new)
         rest(game);
     return !game->broken;
 }
@@ -168,8 +171,7 @@ bool keel_game_render(keel_game *game)
 {
     if (!kg_check_running(game, "render the game"))
         return false;
-    if (game->rests)
-        rest(game);
+    rest(game);
     enter(game);
     kg_stages_run(game, CADENCE_RENDER);
     leave(game);

@@ -133,10 +133,26 @@ static bool create(keel_game *game, service *service)
     return ok;
 }
 
+static void prepend_callback(keel_game *game, service *service, occasion occasion,
+                             void (*run)(void *instance))
+{
+    if (!run)
+        return;
+    service->callbacks[occasion] = (callback){run, service->instance, game->callbacks[occasion]};
+    game->callbacks[occasion] = &service->callbacks[occasion];
+}
+
 void kg_services_create(keel_game *game)
 {
     ARRAY_EACH(service, game->services)
         create(game, *service);
+    for (size_t index = game->created.count; index-- > 0;) {
+        service *service = game->created.items[index];
+        prepend_callback(game, service, OCCASION_BEFORE_UPDATE, service->desc.before_update);
+        prepend_callback(game, service, OCCASION_BEFORE_TICK, service->desc.before_tick);
+        prepend_callback(game, service, OCCASION_AFTER_TICK, service->desc.after_tick);
+        prepend_callback(game, service, OCCASION_AT_REST, service->desc.at_rest);
+    }
 }
 
 bool kg_services_start(keel_game *game)

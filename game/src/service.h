@@ -16,6 +16,7 @@ typedef struct service {
     keel_service_desc desc;
     void *instance;
     routine init;
+    callback callbacks[OCCASION_COUNT];
     service_state state;
     bool has_original;            /* one that is not a replacement was added */
     const struct service *wanted; /* what it is waiting for */

@@ -68,6 +68,10 @@ typedef struct keel_service_desc {
     void (*before_tick)(void *service);
     /* After each tick, as the host would be: it may capture, restore and run ticks. */
     void (*after_tick)(void *service);
+    /* For a tool that acts for the host, and may do all that the host can between ticks. It is called after
+     * each tick that is not re-simulated, once every `after_tick` is done, and before each RENDER, and so
+     * during a pause too. */
+    void (*at_rest)(void *service);
     /* After the whole game has been restored, for a service that rebuilds instead of having a store. It
      * may capture the game. */
     void (*restored)(void *service);
@@ -75,11 +79,6 @@ typedef struct keel_service_desc {
 
     /* Stands in for the service of this type, added before or after, as a test's fake does. */
     bool replace;
-
-    /* For a tool that acts for the host, and may do all that the host can between ticks. It is called after
-     * each tick that is not re-simulated, once every `after_tick` is done, and before each RENDER, and so
-     * during a pause too. */
-    void (*at_rest)(void *service);
 } keel_service_desc;
 
 #define keel_add_service(builder, T, ...)                                                     \
