@@ -78,7 +78,7 @@ typedef struct search {
     const system_record **follows;
     void (*from)(const struct search *marks, const stage_plan *plan, uint32_t first_node);
     void (*visit)(const keel_ambiguity *pair, void *context);
-    void (*visit_constraint)(const char *first, const char *second, void *context);
+    void (*visit_constraint)(const keel_constraint *pair, void *context);
     void *context;
 } search;
 
@@ -136,7 +136,8 @@ static void find_constraints(const search *marks, const stage_plan *plan, uint32
         if (!is_constrained_to_follow(marks, plan, node, first))
             continue;
         if (plan->nodes[node].system)
-            marks->visit_constraint(first->symbol->name, plan->nodes[node].symbol->name, marks->context);
+            marks->visit_constraint(&(keel_constraint){first->symbol->name, plan->nodes[node].symbol->name},
+                                    marks->context);
         else
             marks->follows[node] = first;
     }
@@ -189,8 +190,7 @@ bool keel_scheduler_ambiguities(const keel_scheduler *scheduler,
 }
 
 bool keel_scheduler_constraints(const keel_scheduler *scheduler,
-                                void (*visit)(const char *first, const char *second, void *context),
-                                void *context)
+                                void (*visit)(const keel_constraint *pair, void *context), void *context)
 {
     return check_given(scheduler, visit, "visit", __func__) &&
            run_search(scheduler,

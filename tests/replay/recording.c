@@ -35,6 +35,7 @@ Test(recording, it_can_start_in_mid_game)
     play(game, 10, 0);
     cr_assert(keel_recording_start(game, path, NULL) && keel_recording_active(game));
     play(game, 10, 0);
+    cr_assert_eq(keel_recording_first_tick(game), 10);
     assert_recorded(game, 10, 20);
 }
 

@@ -167,9 +167,9 @@ FIXTURE_TEST(inspect, missing_arguments_and_unwritable_files_are_reported)
     fclose(read_only);
 }
 
-static void write_constraint(const char *first, const char *second, void *text)
+static void write_constraint(const keel_constraint *pair, void *text)
 {
-    write_pair(&(keel_ambiguity){first, second, NULL}, text);
+    write_pair(&(keel_ambiguity){pair->first, pair->second, NULL}, text);
 }
 
 FIXTURE_TEST(inspect, constraints_are_listed_through_sets_but_not_through_systems)

@@ -318,6 +318,12 @@ bool keel_recording_active(const keel_game *game)
     return recorder && recorder->file;
 }
 
+uint64_t keel_recording_first_tick(const keel_game *game)
+{
+    const keel_recorder *recorder = keel_service(game, keel_recorder);
+    return recorder && recorder->file ? recorder->first_tick : 0;
+}
+
 bool keel_recording_note_edit(keel_game *game)
 {
     if (!keel_recording_active(game))

@@ -88,11 +88,11 @@ static void write_keys(writer *out, const char *key, const keel_scheduler *sched
     ki_close(out, ']');
 }
 
-static void write_constraint(const char *first, const char *second, void *out)
+static void write_constraint(const keel_constraint *pair, void *out)
 {
     ki_open(out, NULL, '[');
-    ki_text(out, NULL, first);
-    ki_text(out, NULL, second);
+    ki_text(out, NULL, pair->first);
+    ki_text(out, NULL, pair->second);
     ki_close(out, ']');
 }
 

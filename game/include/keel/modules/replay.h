@@ -31,6 +31,8 @@ KEEL_API bool keel_recording_start(keel_game *game, const char *path, const keel
 /* Marks the file complete and closes it. Stopping the game does this too. */
 KEEL_API bool keel_recording_stop(keel_game *game);
 KEEL_API bool keel_recording_active(const keel_game *game);
+/* The tick of the starting state: going back further starts the recording again. 0 with no recording. */
+KEEL_API uint64_t keel_recording_first_tick(const keel_game *game);
 
 /* Call this after changing the game by any means but an input. It records the new state, which playback jumps
  * to. With no recording it does nothing. */

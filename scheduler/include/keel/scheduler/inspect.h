@@ -12,14 +12,13 @@ typedef struct keel_system_info {
     keel_stage stage;
     void *context;
     bool enabled;
+    bool exclusive;
+    bool calling_thread;
+    bool conditional; /* it has a condition of its own */
     /* Counted while timing is on. */
     uint64_t runs;
     uint64_t last_ns;
     uint64_t total_ns;
-
-    bool exclusive;
-    bool calling_thread;
-    bool conditional;
 } keel_system_info;
 
 /* Lists systems by stage, then in serial order. Returns false past the last. */
@@ -31,10 +30,14 @@ KEEL_SCHEDULER_API bool keel_scheduler_system_at(const keel_scheduler *scheduler
 KEEL_SCHEDULER_API bool keel_scheduler_access_at(const keel_scheduler *scheduler, size_t system, size_t index,
                                                  keel_access *access);
 
-/* Visits each pair of systems that an `after` or `before` orders, directly or through sets. */
+/* Two systems that an `after` or `before` orders, directly or through sets. */
+typedef struct keel_constraint {
+    const char *first;
+    const char *second;
+} keel_constraint;
+
 KEEL_SCHEDULER_API bool keel_scheduler_constraints(const keel_scheduler *scheduler,
-                                                   void (*visit)(const char *first, const char *second,
-                                                                 void *context),
+                                                   void (*visit)(const keel_constraint *pair, void *context),
                                                    void *context);
 
 /* Two systems that conflict, and that no chain of `after` and `before` separates. */
