@@ -214,6 +214,7 @@ Test(rewind, a_standby_history_holds_ticks_only_while_it_is_awake)
     build(&rules, &keel_standby_history_module);
     start();
     play("12");
+    assert_range(2, 2, 2);
     cr_assert_eq(keel_history_range(game).bytes, 0);
     cr_assert_not(keel_history_capture(game));
     assert_error(&errors, KEEL_ERROR_LIFECYCLE, "on standby");

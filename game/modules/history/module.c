@@ -55,17 +55,30 @@ static void after_start(void *service)
         start_afresh(history);
 }
 
+/* These two are apart from their callers, so that a tick on standby only tests a flag. */
+__attribute__((noinline)) static void fall_behind(keel_history *history)
+{
+    history->behind |= is_following(history);
+}
+
+__attribute__((noinline)) static void catch_up(keel_history *history)
+{
+    if (is_following(history))
+        hold_latest_tick(history);
+}
+
 static void before_tick(void *service)
 {
     keel_history *history = service;
-    history->behind |= is_following(history);
+    if (history->awake)
+        fall_behind(history);
 }
 
 static void after_tick(void *service)
 {
     keel_history *history = service;
-    if (history->behind && is_following(history))
-        hold_latest_tick(history);
+    if (history->behind)
+        catch_up(history);
 }
 
 /* Another's restore to a state that is held counts as going there. Any other, or a load, is a new story. */
@@ -124,13 +137,13 @@ bool keel_history_set_awake(keel_game *game, bool awake)
     keel_history *history = keel_game_check_idle(game, doing) ? find_unoccupied(game, doing) : NULL;
     if (!history || history->permanent || history->awake == awake)
         return history;
-    history->awake = awake;
-    if (awake)
-        return start_afresh(history);
-    history->held = 0;
-    history->behind = false;
-    kg_history_release_moments(history);
-    return true;
+    history->awake = awake && start_afresh(history);
+    if (!history->awake) {
+        history->held = 0;
+        history->behind = false;
+        kg_history_release_moments(history);
+    }
+    return history->awake == awake;
 }
 
 keel_history_span keel_history_range(const keel_game *game)
@@ -138,6 +151,10 @@ keel_history_span keel_history_range(const keel_game *game)
     const keel_history *history = kg_history_find(game, "get the history's range");
     if (!history)
         return (keel_history_span){0};
+    if (!history->awake) {
+        uint64_t present = keel_game_tick(game);
+        return (keel_history_span){.oldest = present, .newest = present, .confirmed = present};
+    }
     return (keel_history_span){
         .oldest = history->oldest,
         .newest = history->oldest + history->held - (history->held > 0),

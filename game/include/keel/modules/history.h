@@ -19,7 +19,8 @@ KEEL_API const keel_module keel_history_module;
 /* "keel.standby_history": for a tool that needs the past only now and then. It holds nothing and captures
  * nothing until it is woken. In a game that also has keel_history_module it is that history, always awake. */
 KEEL_API const keel_module keel_standby_history_module;
-/* Waking starts from the present tick. Going back to standby frees what was held. */
+/* Waking starts from the present tick; if that cannot be captured, the history stays on standby. Going back
+ * to standby frees what was held. */
 KEEL_API bool keel_history_set_awake(keel_game *game, bool awake);
 
 /* An optional resource. The oldest ticks go when either limit is reached. */
