@@ -114,6 +114,23 @@ Test(editing, a_recording_plays_back_with_its_edits_and_rewinds)
     keel_replay_close(replay);
 }
 
+Test(editing, scrubbing_stops_where_the_recording_starts)
+{
+    char path[] = "/tmp/keel-inspector-XXXXXX";
+    close(mkstemp(path));
+    build(.port = 0);
+    keel_add_module(builder, keel_replay_module);
+    start();
+    watch_ticks(3);
+    cr_assert(keel_recording_start(game, path, NULL));
+    unlink(path);
+    run_ticks(3);
+    assert_refused("POST seek?tick=2", NULL, 409, "would erase the recording, which starts at tick 3");
+    expect("POST seek?tick=3", NULL);
+    cr_assert(keel_recording_stop(game));
+    expect("POST seek?tick=2", NULL);
+}
+
 Test(editing, a_read_only_inspector_refuses_every_edit_but_moves_in_time)
 {
     static const char *const edits[][2] = {

@@ -2,6 +2,7 @@
 
 #include <keel/modules/mode.h>
 
+bool handles_refuse_copies;
 error_log errors;
 keel_builder *builder;
 keel_game *game;
@@ -14,7 +15,7 @@ static bool copy_handle(void *to, const void *from, void *context)
     (void)to;
     (void)from;
     (void)context;
-    return true;
+    return !handles_refuse_copies;
 }
 
 static void destroy_handle(void *value, void *context)

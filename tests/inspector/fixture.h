@@ -29,6 +29,7 @@ KEEL_STATE(Stick, (int32_t, push));
 KEEL_STRUCT(Rules, (int32_t, lives));
 KEEL_EVENT(Moved, (int32_t, step));
 
+extern bool handles_refuse_copies;
 extern error_log errors;
 extern keel_builder *builder;
 extern keel_game *game;

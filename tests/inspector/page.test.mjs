@@ -120,6 +120,19 @@ test("every view shows the game", () =>
         await page.locator(".entity-row.chosen button").click();
         await page.locator(".entity-row", { hasText: "Sword" }).first().waitFor();
 
+        // A link to a grandchild opens the tree down to it.
+        const { entities: swords } = await ask("entities?with=Sword");
+        const [child, grandchild] = swords.map(({ id }) => id);
+        const parentField = `${url}api/field?entity=${grandchild}&component=keel.parent&path=target`;
+        assert.ok((await fetch(parentField, { method: "PUT", body: JSON.stringify(child) })).ok);
+        await page.goto(`${url}#entities?entity=${grandchild}`);
+        await page.reload();
+        await page.locator(".entity-row.chosen", { hasText: grandchild }).waitFor();
+
+        await page.setViewportSize({ width: 800, height: 900 });
+        assert.ok(await page.locator("nav").evaluate((tabs) => tabs.scrollWidth <= tabs.clientWidth));
+        await page.setViewportSize({ width: 1400, height: 900 });
+
         await open(page, "Resources");
         await card(page, "Tuning").waitFor();
         await open(page, "Tables");
@@ -179,6 +192,13 @@ test("a crowd is paged, each kind is edited, and the game's strings are only tex
         await page.getByText("199,901–200,000 of 200,000").waitFor();
         await page.getByLabel("Search").fill("drifter 123456");
         await page.getByText("1 in all").waitFor();
+
+        assert.equal((await ask("status")).history_bytes, 0);
+        await press(page, "Keep history");
+        await press(page, "Forward one tick");
+        await until(async () => (({ oldest, newest }) => newest > oldest)(await ask("status")));
+        await press(page, "Stop history");
+        await page.getByText("History is off").waitFor();
 
         for (const view of ["Entities", "Tables", "Systems"]) {
             await open(page, view);

@@ -149,8 +149,17 @@ Test(refusals, hidden_fields_are_as_if_absent)
     assert_all_refused({FIELD "secret", "1", 404, "no field 'secret'"},
                        {FIELD "stops[0].bribe", "1", 404, "no field"},
                        {"GET plot?entity=0v1&component=Cargo&path=secret", NULL, 404, "no field 'secret'"},
+                       {"GET plot?entity=0v1&component=Cargo&path=stops[0].bribe", NULL, 404, "no field"},
                        {"GET plot?state=Score&path=cheat", NULL, 404, "no field 'cheat'"});
-    expect("GET plot?entity=0v1&component=Cargo&path=stops[0].bribe", NULL);
+}
+
+Test(refusals, a_plots_path_is_judged_by_the_type_and_not_by_the_values_held)
+{
+    assert_all_refused({"GET plot?entity=0v1&component=Cargo&path=stops[0].pot", NULL, 404, "no field"},
+                       {"GET plot?entity=0v1&component=Cargo&path=heading[3]", NULL, 404, "no field"},
+                       {"GET plot?entity=0v1&component=Cargo&path=crates[0]", NULL, 404, "no field"},
+                       {"GET plot?entity=1v1&component=Cargo&path=label", NULL, 400, "not a number"});
+    expect("GET plot?entity=0v1&component=Cargo&path=stops[9].port", NULL);
     assert_at("/values", "[null]");
 }
 

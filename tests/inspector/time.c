@@ -173,4 +173,58 @@ Test(timeline, a_games_own_history_reaches_back_before_the_first_look)
     expect("GET status", NULL);
     run_ticks(3);
     expect("POST seek?tick=1", NULL);
+    assert_refused("PUT history", "false", 409, "the game's own");
+}
+
+Test(timeline, a_standby_history_that_the_game_woke_is_left_awake)
+{
+    build(.linger_ns = 1);
+    start();
+    cr_assert(keel_history_set_awake(game, true));
+    expect("GET status", NULL);
+    while (keel_scheduler_profiling(keel_game_scheduler(game)).timings)
+        run_ticks(1);
+    cr_assert_not_null(keel_history_snapshot(game, keel_game_tick(game)));
+}
+
+Test(timeline, a_large_game_has_no_history_until_it_is_asked_for)
+{
+    for (int count = 0; count < 20000; count++)
+        keel_spawn(world, KEEL_DEFAULT(Position));
+    watch_ticks(2);
+    expect("PUT field?state=Score&path=points", "1");
+    assert_at("/history_bytes", "0");
+    assert_at("/history_optional", "true");
+    assert_at("/oldest", "2");
+    assert_at("/newest", "2");
+    assert_refused("POST seek?tick=2", NULL, 410, "no history");
+
+    expect("PUT history", "true");
+    run_ticks(1);
+    expect("POST seek?tick=2", NULL);
+    cr_assert_eq(keel_state(game, Score)->points, 1);
+    expect("PUT history", "false");
+    assert_at("/history_bytes", "0");
+}
+
+Test(timeline, a_game_that_cannot_be_copied_hears_so_once_and_can_still_be_edited)
+{
+    handles_refuse_copies = true;
+    expect("GET status", NULL);
+    assert_error_among(&errors, KEEL_ERROR_CALLBACK, "Handle");
+    error_log_clear(&errors);
+    run_ticks(2);
+    expect("PUT field?state=Score&path=points", "1");
+    assert_at("/history_bytes", "0");
+}
+
+Test(timeline, a_changed_input_is_told_from_a_state)
+{
+    expect("GET status", NULL);
+    keel_set_input(game, Stick, 4);
+    run_ticks(1);
+    expect("GET changes?from=0&to=1", NULL);
+    assert_each("/states", "name", "Score Stick");
+    assert_at("/states/0/input", "absent");
+    assert_at("/states/1/input", "true");
 }

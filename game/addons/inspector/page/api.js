@@ -14,7 +14,8 @@
  * @property {boolean} read_only
  * @property {number} oldest
  * @property {number} newest
- * @property {number} history_bytes
+ * @property {number} history_bytes 0 while no history is kept
+ * @property {boolean} history_optional
  */
 
 /** @typedef {{id: string, name: string | null, components: string[], children: number}} Summary */

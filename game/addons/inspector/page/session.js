@@ -92,7 +92,7 @@ export async function poll(node, period, task) {
  * The banner tells of a game that does not answer. A fault of the page's own belongs in the console.
  * @param {unknown} error
  */
-function ignoreSilence(error) {
+export function ignoreSilence(error) {
     if (!(error instanceof Refusal) && !(error instanceof Silence)) reportError(error);
 }
 

@@ -20,6 +20,7 @@ let wanted;
  * @param {number} tick
  */
 async function seek(tick) {
+    if (!session.status.history_bytes) return;
     const busy = wanted !== undefined;
     wanted = tick;
     if (busy) return;
@@ -55,7 +56,8 @@ const forward = iconButton("step", "Forward one tick", () => move(1));
 const slider = html("input", { type: "range", "aria-label": "Tick" });
 const population = canvas("population");
 const future = html("i", "future");
-const [first, middle, last] = [html("span"), html("span"), html("span")];
+const [first, middle, last] = [html("span"), html("span", "grow"), html("span")];
+const keep = button([], () => act("PUT", "history", {}, String(!session.status.history_bytes)), "link");
 const tickText = html("strong", { "data-role": "tick" });
 const timeText = html("span", "muted");
 
@@ -71,7 +73,7 @@ export const timeline = html(
             "div",
             "stacked",
             html("div", "lane", population, future, slider),
-            html("div", "scale", first, middle, last),
+            html("div", "scale", first, html("span", "row", middle, keep), last),
         ),
         html("div", "stacked readout", tickText, timeText),
     ),
@@ -96,10 +98,15 @@ function show() {
     setText(last, count(newest));
     setText(
         middle,
-        paused && behind > 0
-            ? `Resuming or editing here replaces the ${count(behind)} later ${behind === 1 ? "tick" : "ticks"}`
-            : `${seconds(newest - oldest)} of history in ${bytes(size)}; the curve counts entities`,
+        !size
+            ? "History is off, to spare a copy each tick."
+            : paused && behind > 0
+              ? `Resuming or editing here replaces the ${count(behind)} later ${behind === 1 ? "tick" : "ticks"}`
+              : `${seconds(newest - oldest)} of history in ${bytes(size)}; the curve counts entities`,
     );
+    setText(keep, size ? "Stop history" : "Keep history");
+    keep.hidden = !session.status.history_optional;
+    slider.disabled = !size;
     setText(tickText, `Tick ${count(shown)}`);
     setText(timeText, paused && behind > 0 ? `${seconds(behind)} back` : seconds(shown));
 }

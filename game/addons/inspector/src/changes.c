@@ -123,6 +123,7 @@ static void write_states(const comparison *both)
             continue;
         ki_open(out, NULL, '{');
         ki_text(out, "name", data.type->name);
+        ki_flag(out, "input", data.role == KEEL_DATA_INPUT);
         compare_values(out, data.type, from, to);
         ki_close(out, '}');
     }

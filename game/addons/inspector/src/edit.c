@@ -211,21 +211,12 @@ bool ki_delete_component(request *request)
             GAME_FAILED(request, "remove the component"));
 }
 
-static bool read_switch(request *request, bool *enabled)
-{
-    bool *value = ki_body(request, KEEL_TYPE(bool), "the body");
-    bool valid = value != NULL;
-    *enabled = valid && *value;
-    keel_json_destroy_value(value);
-    return valid;
-}
-
 bool ki_put_enabled(request *request)
 {
     subject subject;
     bool enabled = false;
     if (!find_living_subject(request, &subject) || !check_present(request, &subject) ||
-        !check_unmanaged(request, subject.type) || !read_switch(request, &enabled))
+        !check_unmanaged(request, subject.type) || !ki_switch(request, &enabled))
         return false;
     if (!(subject.type->flags & KEEL_TYPE_TOGGLEABLE))
         return REFUSE(request, BAD, "%.200s is not toggleable", subject.type->name);
@@ -237,7 +228,7 @@ bool ki_put_system(request *request)
 {
     const char *name = ki_required(request, "name");
     bool enabled = false;
-    if (!name || !read_switch(request, &enabled))
+    if (!name || !ki_switch(request, &enabled))
         return false;
     keel_system_info system;
     for (size_t index = 0; keel_scheduler_system_at(keel_game_scheduler(request->game), index, &system);
@@ -264,7 +255,8 @@ bool ki_edit(request *request)
         return false;
 
     bool recorded = keel_recording_note_edit(game);
-    if (!keel_history_capture(game) || !recorded)
+    bool captured = !ki_has_history(game) || keel_history_capture(game);
+    if (!recorded || !captured)
         return GAME_FAILED(request, "record the edit, which has been made");
     return ki_get_status(request);
 }

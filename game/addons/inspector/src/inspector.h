@@ -27,7 +27,9 @@ typedef struct keel_inspector {
     keel_game *game;
     keel_inspector_config config;
 
-    bool attended; /* history and timings are being kept */
+    bool attended;         /* someone has asked lately, so timings are being kept */
+    bool history_borrowed; /* the game had it awake already, so it is left awake */
+    bool history_optional; /* it did not start by itself, and the page offers a switch */
     int64_t asked_ns;
     timings timings;
     buffer rooms[2]; /* for components' values */
@@ -83,6 +85,8 @@ bool ki_post_pause(request *request);
 bool ki_post_resume(request *request);
 bool ki_post_step(request *request);
 bool ki_post_seek(request *request);
+bool ki_put_history(request *request);
+bool ki_has_history(const keel_game *game);
 /* The end of the tick that a parameter names. Refuses the request if the history does not hold it. */
 const keel_snapshot *ki_moment(request *request, const char *name);
 

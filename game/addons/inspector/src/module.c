@@ -5,6 +5,11 @@
 #define BUDGET_NS (2 * KEEL_MILLISECOND)
 #define DEFAULT_LINGER_NS (120 * KEEL_SECOND)
 
+enum {
+    /* A history copies the whole game, tick after tick, so in a larger one it waits to be asked for. */
+    MOST_ENTITIES_KEPT_UNASKED = 20000
+};
+
 static void answer(keel_inspector *inspector, request *request, int64_t deadline_ns)
 {
     request->inspector = inspector;
@@ -17,16 +22,24 @@ static void answer(keel_inspector *inspector, request *request, int64_t deadline
         request->route->answer(request);
 }
 
-static void set_attended(keel_inspector *inspector, bool attended)
+static void attend(keel_inspector *inspector)
 {
-    if (inspector->attended == attended)
-        return;
-    inspector->attended = attended;
-    keel_history_set_awake(inspector->game, attended);
-    if (attended)
-        ki_timings_follow(&inspector->timings, inspector->game);
-    else
-        ki_timings_stop(&inspector->timings, inspector->game);
+    keel_game *game = inspector->game;
+    inspector->attended = true;
+    inspector->history_borrowed = ki_has_history(game);
+    if (keel_world_count(keel_game_world(game)) <= MOST_ENTITIES_KEPT_UNASKED)
+        keel_history_set_awake(game, true);
+    inspector->history_optional = !ki_has_history(game);
+    ki_timings_follow(&inspector->timings, game);
+}
+
+static void fall_idle(keel_inspector *inspector)
+{
+    inspector->attended = false;
+    if (!inspector->history_borrowed)
+        keel_history_set_awake(inspector->game, false);
+    ki_timings_stop(&inspector->timings, inspector->game);
+    ki_server_rest(&inspector->server);
 }
 
 __attribute__((noinline)) static void take_turn(keel_inspector *inspector)
@@ -37,17 +50,16 @@ __attribute__((noinline)) static void take_turn(keel_inspector *inspector)
     int64_t now_ns = ki_now_ns();
     int64_t deadline_ns = now_ns + BUDGET_NS;
     for (request *request; now_ns < deadline_ns && (request = ki_server_take(&inspector->server));) {
-        set_attended(inspector, true);
+        if (!inspector->attended)
+            attend(inspector);
         answer(inspector, request, deadline_ns);
         ki_server_give_back(&inspector->server, request);
         inspector->asked_ns = now_ns = ki_now_ns();
     }
     inspector->timings.sampled_tick = keel_game_tick(inspector->game); /* a seek is no tick to sample */
 
-    if (now_ns - inspector->asked_ns > inspector->config.linger_ns && !keel_game_paused(inspector->game)) {
-        set_attended(inspector, false);
-        ki_server_rest(&inspector->server);
-    }
+    if (now_ns - inspector->asked_ns > inspector->config.linger_ns && !keel_game_paused(inspector->game))
+        fall_idle(inspector);
 }
 
 static void at_rest(void *service)

@@ -139,6 +139,15 @@ void *ki_body(request *request, const keel_type *type, const char *name)
                                                         .on_error = ki_refusing_handler(request)});
 }
 
+bool ki_switch(request *request, bool *enabled)
+{
+    bool *value = ki_body(request, KEEL_TYPE(bool), "the body");
+    bool valid = value != NULL;
+    *enabled = valid && *value;
+    keel_json_destroy_value(value);
+    return valid;
+}
+
 void ki_request_destroy(request *request)
 {
     if (!request)

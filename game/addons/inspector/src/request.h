@@ -138,6 +138,8 @@ bool ki_window(request *request, window *window);
 bool ki_entity(request *request, const char *name, keel_entity *entity);
 /* The body as a value, for keel_json_destroy_value. `name` is for messages. */
 void *ki_body(request *request, const keel_type *type, const char *name);
+/* The body as true or false. */
+bool ki_switch(request *request, bool *enabled);
 
 /* Reads a decimal number of at most `most`, and moves past it. */
 bool ki_scan_number(const char **text, uint64_t most, uint64_t *number);

@@ -26,6 +26,7 @@ static const route routes[] = {
     {"POST", "resume", ki_post_resume, "", 0},
     {"POST", "step", ki_post_step, "", 0},
     {"POST", "seek", ki_post_seek, " tick ", 0},
+    {"PUT", "history", ki_put_history, "", ROUTE_HAS_BODY},
     {"PUT", "field", ki_put_field, " at" FIELD, ROUTE_EDITS | ROUTE_HAS_BODY},
     {"POST", "item", ki_post_item, " at" FIELD, ROUTE_EDITS},
     {"DELETE", "item", ki_delete_item, " at index" FIELD, ROUTE_EDITS},

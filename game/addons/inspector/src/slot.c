@@ -3,8 +3,9 @@
 
 static keel_list list_in(slot slot)
 {
-    keel_list list;
-    memcpy(&list, slot.data, sizeof list);
+    keel_list list = {.count = UINT32_MAX};
+    if (slot.data)
+        memcpy(&list, slot.data, sizeof list);
     return list;
 }
 
@@ -37,9 +38,10 @@ size_t ki_item_count(slot slot)
 slot ki_item(slot owner, size_t index)
 {
     if (ki_shape(owner) == SHAPE_ARRAY)
-        return (slot){owner.type, owner.data + (index * item_size(owner)), item_size(owner)};
+        return (slot){owner.type, slot_data_at(owner, index * item_size(owner)), item_size(owner)};
     const keel_type *element = owner.type->element;
-    return whole_slot(element, (unsigned char *)list_in(owner).items + (index * element->size));
+    const unsigned char *items = (const unsigned char *)list_in(owner).items;
+    return whole_slot(element, items ? items + (index * element->size) : NULL);
 }
 
 /* A name made at run time may hold a dot or a bracket, so the longest that fits is taken. */

@@ -7,8 +7,8 @@
 
 typedef struct slot {
     const keel_type *type;
-    unsigned char *data;
-    size_t size; /* more than the type's for an array, and less for one number of a vector */
+    unsigned char *data; /* NULL: any value of the type, to check a path with. Its lists have every item */
+    size_t size;         /* more than the type's for an array, and less for one number of a vector */
 } slot;
 
 typedef enum shape {
@@ -29,9 +29,14 @@ static inline bool is_shown(const keel_field *field)
     return !(field->flags & KEEL_FIELD_HIDDEN);
 }
 
+static inline unsigned char *slot_data_at(slot owner, size_t offset)
+{
+    return owner.data ? owner.data + offset : NULL;
+}
+
 static inline slot field_slot(slot owner, const keel_field *field)
 {
-    return (slot){field->type, owner.data + field->offset, keel_field_size(field)};
+    return (slot){field->type, slot_data_at(owner, field->offset), keel_field_size(field)};
 }
 
 shape ki_shape(slot slot);

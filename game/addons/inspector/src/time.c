@@ -20,6 +20,7 @@ bool ki_get_status(request *request)
     ki_unsigned(out, "oldest", history.oldest);
     ki_unsigned(out, "newest", history.newest);
     ki_unsigned(out, "history_bytes", history.bytes);
+    ki_bool(out, "history_optional", request->inspector->history_optional);
     ki_close(out, '}');
     return true;
 }
@@ -54,6 +55,24 @@ bool ki_get_save(request *request)
     return saved;
 }
 
+bool ki_has_history(const keel_game *game)
+{
+    return keel_history_range(game).bytes > 0;
+}
+
+bool ki_put_history(request *request)
+{
+    bool kept = false;
+    if (!ki_switch(request, &kept))
+        return false;
+    if (!kept && request->inspector->history_borrowed)
+        return REFUSE(request, CONFLICT, "the history is the game's own, and cannot be switched off");
+    if (!keel_history_set_awake(request->game, kept))
+        return GAME_FAILED(request, "start the history");
+    request->inspector->history_optional |= !kept;
+    return ki_get_status(request);
+}
+
 const keel_snapshot *ki_moment(request *request, const char *name)
 {
     uint64_t tick = 0;
@@ -61,7 +80,9 @@ const keel_snapshot *ki_moment(request *request, const char *name)
         return NULL;
     const keel_snapshot *snapshot = keel_history_snapshot(request->game, tick);
     keel_history_span history = keel_history_range(request->game);
-    if (!snapshot)
+    if (!history.bytes)
+        ki_refuse(request, STATUS_GONE, "no history is being kept; switch it on first");
+    else if (!snapshot)
         ki_refuse(request, STATUS_GONE,
                   "tick %" PRIu64 " is not in the history, which holds ticks %" PRIu64 " to %" PRIu64, tick,
                   history.oldest, history.newest);
@@ -93,6 +114,12 @@ bool ki_post_seek(request *request)
     uint64_t tick = 0;
     if (!ki_moment(request, "tick") || !ki_number(request, "tick", &tick))
         return false;
+    uint64_t recorded_from = keel_recording_first_tick(request->game);
+    if (tick < recorded_from)
+        return REFUSE(request, CONFLICT,
+                      "going back to tick %" PRIu64
+                      " would erase the recording, which starts at tick %" PRIu64,
+                      tick, recorded_from);
     if (!keel_history_go_to(request->game, tick))
         return GAME_FAILED(request, "go to that tick");
     /* Resuming drops the steps that were asked for and have not run, which would replace the later ticks. */

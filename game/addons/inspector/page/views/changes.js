@@ -12,7 +12,7 @@ const KINDS = /** @type {const} */ (["spawned", "despawned", "changed"]);
 
 /** @typedef {import("../api.js").Scalar} Scalar */
 /** @typedef {{path: string, from: Scalar, to: Scalar, length?: boolean}} Difference */
-/** @typedef {{name: string, change?: string, fields?: Difference[], cut?: boolean}} ValueChange */
+/** @typedef {{name: string, change?: string, input?: boolean, fields?: Difference[], cut?: boolean}} ValueChange */
 /** @typedef {import("../api.js").Summary & {change: string, renamed?: boolean, changes: ValueChange[]}} EntityChange */
 /** @typedef {{name: string, entities: number}} Tally */
 /**
@@ -59,7 +59,7 @@ function stateCard(state) {
         "header",
         {},
         html("h3", {}, html("a", { href: addressOf("states") }, state.name)),
-        html("span", "badge", "state"),
+        html("span", "badge", state.input ? "input" : "state"),
     );
     return html("section", "card", heading, html("div", "fields", ...valueRows(state, "")));
 }
@@ -114,7 +114,7 @@ export function changesView() {
     );
     const tallies = html("div", "chips");
     const notice = html("p", { class: "notice", hidden: "" });
-    const empty = html("p", { class: "empty", hidden: "" }, "Nothing differs between these ticks.");
+    const empty = html("p", { class: "empty", hidden: "" }, "No entity or state differs between these ticks.");
     const cards = html("div", "cards wide");
     const node = html(
         "section",

@@ -22,6 +22,7 @@ export function entitiesView() {
     /** @type {Map<string, boolean>} whether each component is wanted, or unwanted */
     const filters = new Map();
     let chosen = "";
+    let scrolledTo = "";
 
     const search = html("input", {
         type: "search",
@@ -132,6 +133,14 @@ export function entitiesView() {
         ];
     }
 
+    /** Only once for each choice, so that the list can then be scrolled elsewhere. */
+    function scrollToChosen() {
+        const row = scrolledTo !== chosen && tree.querySelector(".chosen");
+        if (!row) return;
+        row.scrollIntoView({ block: "nearest" });
+        scrolledTo = chosen;
+    }
+
     async function read() {
         /** @param {boolean} wanted */
         const named = (wanted) => [...filters.keys()].filter((name) => filters.get(name) === wanted);
@@ -141,6 +150,7 @@ export function entitiesView() {
         /** @type {{total: number, entities: Summary[]}} */
         const { total, entities } = await get("entities", { ...query, ...pages.query() });
         showRows((await Promise.all(entities.map((entity) => branchOf(entity, 0)))).flat());
+        scrollToChosen();
         pages.update(total);
         empty.hidden = total > 0;
         for (const menu of [withMenu, withoutMenu]) menu.update(({ name }) => !filters.has(name));

@@ -3,10 +3,11 @@ import { Refusal, get } from "../api.js";
 import { html, liveList, setText } from "../dom.js";
 import { card, itemLimit, lockBadge } from "../fields.js";
 import { counted } from "../format.js";
-import { edit, poll, session } from "../session.js";
+import { edit, ignoreSilence, poll, session } from "../session.js";
 import { componentMenu, iconButton, labelOf, toggle } from "../widgets.js";
 
 const PERIOD_MS = 100;
+const DEEPEST_REVEALED = 32;
 
 /** @typedef {import("../api.js").Value} Value */
 /** @typedef {import("../api.js").Summary & {values: Value[]}} Entity */
@@ -41,7 +42,22 @@ function componentCard(entity, { type: component, enabled }) {
     };
 }
 
-/** @param {(parent: string) => void} reveal called with the parent of each entity that is shown */
+/**
+ * Its parent first.
+ * @param {Entity} entity
+ */
+async function ancestorsOf(entity) {
+    const ancestors = [];
+    while (ancestors.length < DEEPEST_REVEALED) {
+        const parent = entity.values.find(({ type }) => type === "keel.parent")?.fields?.[0].value;
+        if (typeof parent !== "string") break;
+        ancestors.push(parent);
+        entity = await get("entity", { entity: parent, items: 0 });
+    }
+    return ancestors;
+}
+
+/** @param {(ancestor: string) => void} reveal called with the ancestors of each entity that is shown */
 export function entityPanel(reveal) {
     let id = "";
     let revealed = "";
@@ -77,8 +93,7 @@ export function entityPanel(reveal) {
         showCards(entity.values.sort((a, b) => rank(a) - rank(b)));
         adder.update(({ name, managed }) => !managed && !entity.components.includes(name));
 
-        const parent = entity.values.find(({ type }) => type === "keel.parent")?.fields?.[0].value;
-        if (revealed !== id && typeof parent === "string") reveal(parent);
+        if (revealed !== id) ancestorsOf(entity).then((ancestors) => ancestors.forEach(reveal), ignoreSilence);
         revealed = id;
     }
 
