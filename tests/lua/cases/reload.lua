@@ -119,6 +119,16 @@ test("files are read again, with the modules beside them and every sort of funct
   same(check.log, { "new listener", "new construct", "new observer", "new reactive", "new destroy", "new cleanup" })
 end)
 
+test("a script that fails half way spoils its builder, and one that has declared nothing does not", function()
+  local builder = check.builder()
+  fails("unexpected symbol", builder.script, builder, "rules", "}")
+  builder:script("rules", rules(1))
+  builder:finish()
+  builder = check.builder()
+  fails("late", builder.script, builder, "rules", rules(1, "error('late')"))
+  fails("a script failed half way", builder.finish, builder)
+end)
+
 test("a system cannot reload, and a script's builder ends with it", function()
   local builder = check.builder()
   builder:script("rules", "require('check').kept = ...")

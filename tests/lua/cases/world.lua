@@ -134,3 +134,17 @@ test("a load can drop what is no longer declared, and advice names Lua's calls",
   local game = check.builder():finish()
   fails("game:start", game.update, game)
 end)
+
+test("dropped snapshots do not pile up", function()
+  local world, alive, most = keel.world(), setmetatable({}, { __mode = "k" }), 0
+  world:component("Block", { "bytes[4096] bytes" })
+  for _ = 1, 1000 do world:spawn { Block = true } end
+  collectgarbage()
+  for _ = 1, 16 do
+    alive[world:capture()] = true
+    local count = 0
+    for snapshot in pairs(alive) do count = count + (pcall(snapshot.diff, snapshot, snapshot) and 1 or 0) end
+    most = math.max(most, count)
+  end
+  assert(most <= 4, most)
+end)

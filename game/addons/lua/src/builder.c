@@ -91,6 +91,8 @@ static int finish(lua_State *L)
 {
     errand errand;
     realm *realm = enter_as_host(&errand, L)->realm;
+    if (realm->half_built)
+        kl_fail(L, "cannot finish: a script failed half way, and its declarations cannot be taken back");
     keel_builder *consumed = realm->builder;
     realm->builder = NULL;
     const keel_game *game = NULL;
@@ -129,7 +131,7 @@ static bool has_fixed_value(lua_State *L, const char *what)
 static const char *declare(lua_State *L, const char *what, declarer *make)
 {
     errand errand;
-    const builder *self = enter(&errand, L);
+    builder *self = enter(&errand, L);
     const char *key = lua_pushfstring(L, "%s %s", what, kl_check_text(L, 2));
     if (lua_isnil(L, 3)) {
         lua_newtable(L);
@@ -145,6 +147,7 @@ static const char *declare(lua_State *L, const char *what, declarer *make)
         compare_with_first_run(L, key, outline);
     else
         make(&errand, key);
+    self->has_added = !self->reloading;
     lua_settop(L, outline + 1);
     lua_pushvalue(L, outline);
     lua_setfield(L, -2, key);

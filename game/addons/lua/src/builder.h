@@ -20,6 +20,7 @@ typedef struct builder {
     realm *realm;
     bool of_script;
     bool reloading;
+    bool has_added;
     bool spent;
 } builder;
 

@@ -108,18 +108,45 @@ static const char *push_reports(const errand *errand)
     return lua_tostring(L, -1);
 }
 
-void kl_end_attempt(errand *errand, bool succeeded)
+static void stop_catching(const errand *errand)
 {
     realm *realm = errand->realm;
     realm->errand = errand->outer;
     if (realm->scope.serial)
         keel_game_catch_errors(realm->game, realm->scope.call, errand->outer_catcher);
-    if (succeeded)
-        kl_hand_over(errand);
+}
+
+static void raise_failure(const errand *errand, bool succeeded)
+{
     if (errand->reported)
         luaL_error(errand->L, "%s", push_reports(errand));
     if (!succeeded)
         kl_fail(errand->L, "Keel refused this, and has reported why");
+}
+
+void kl_end_attempt(errand *errand, bool succeeded)
+{
+    stop_catching(errand);
+    if (succeeded)
+        kl_hand_over(errand);
+    raise_failure(errand, succeeded);
+}
+
+static int tidy(lua_State *L)
+{
+    kl_tidy(L, lua_touserdata(L, 1));
+    return 0;
+}
+
+void kl_end_run(errand *errand, bool succeeded)
+{
+    lua_State *L = errand->L;
+    stop_catching(errand);
+    lua_pushcfunction(L, tidy);
+    lua_pushlightuserdata(L, errand->realm);
+    if (lua_pcall(L, 1, 0, 0) != LUA_OK)
+        catch_error(&(keel_error){KEEL_ERROR_CALLBACK, lua_tostring(L, -1)}, errand);
+    raise_failure(errand, succeeded);
 }
 
 /* ---- From Keel into Lua ---- */

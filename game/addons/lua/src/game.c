@@ -10,8 +10,7 @@ static int run(lua_State *L, bool (*action)(keel_game *game))
     errand errand;
     keel_game *game = kl_enter(&errand, L, &kl_game_class, 1)->target;
     kl_unlock(L, errand.realm);
-    ATTEMPT(&errand, action(game));
-    kl_tidy(L, errand.realm);
+    RUN(&errand, action(game));
     return 0;
 }
 
@@ -46,8 +45,7 @@ static int advance(lua_State *L)
     keel_game *game = kl_enter(&errand, L, &kl_game_class, 2)->target;
     int64_t elapsed = kl_check_duration(L, 2, "the time", true);
     kl_unlock(L, errand.realm);
-    ATTEMPT(&errand, keel_game_advance(game, elapsed, NULL));
-    kl_tidy(L, errand.realm);
+    RUN(&errand, keel_game_advance(game, elapsed, NULL));
     return 0;
 }
 
@@ -57,8 +55,7 @@ static int run_stage(lua_State *L)
     keel_game *game = kl_enter(&errand, L, &kl_game_class, 2)->target;
     const char *stage = kl_check_text(L, 2);
     kl_unlock(L, errand.realm);
-    ATTEMPT(&errand, keel_game_run_stage(game, stage));
-    kl_tidy(L, errand.realm);
+    RUN(&errand, keel_game_run_stage(game, stage));
     return 0;
 }
 

@@ -209,7 +209,9 @@ static int destruct(lua_State *L)
         push_data(L, life->last, keeper->name);
         lua_remove(L, -2);
     }
-    if (lua_pcall(L, 1, 0, 0) != LUA_OK)
+    lua_pushcfunction(L, kl_add_traceback);
+    lua_insert(L, -3);
+    if (lua_pcall(L, 1, 0, -3) != LUA_OK)
         kl_fail(L, "the destructor of %s failed: %s", keeper->name, luaL_tolstring(L, -1, NULL));
     return 0;
 }

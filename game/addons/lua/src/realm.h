@@ -38,7 +38,8 @@ typedef struct realm {
     keel_type service;             /* which every system of this realm writes, so that no two overlap */
     keel_error_handler last_words; /* the game's, for destructors that run while it is being destroyed */
     lua_State *main_thread;
-    bool embedded; /* the game belongs to a C program */
+    bool embedded;   /* the game belongs to a C program */
+    bool half_built; /* a script failed after it had declared something */
     bool finalizing;
     bool reaping;
     int pins;
@@ -123,6 +124,9 @@ void kl_anchor(errand *errand);
 #define ATTEMPT(errand, call) (kl_begin_attempt(errand), kl_end_attempt(errand, call))
 void kl_begin_attempt(errand *errand);
 void kl_end_attempt(errand *errand, bool succeeded);
+/* The same for a call that runs systems. It does its work even if some fail, so kl_tidy comes first. */
+#define RUN(errand, call) (kl_begin_attempt(errand), kl_end_run(errand, call))
+void kl_end_run(errand *errand, bool succeeded);
 
 /* Runs `body` in a scope of its own, protected, with `context` as a light userdata. An error is reported with
  * its traceback: under the system's name or, with no `call`, under `what`. It never raises. */

@@ -86,8 +86,10 @@ static void run(lua_State *L, const char *file, const char *text)
     int status = lua_pcall(L, 1, 0, index + 1);
     given->realm->pins--;
     given->spent = true;
-    if (status != LUA_OK)
+    if (status != LUA_OK) {
+        given->realm->half_built |= given->has_added;
         lua_error(L);
+    }
     lua_settop(L, index);
 }
 

@@ -2,6 +2,10 @@
 #include "classes.h"
 #include "held.h"
 
+enum {
+    MAX_CHARGE = 1 << 20
+};
+
 /* Its user value lists the types that hold Lua values in the realm that it was captured from. */
 typedef struct snapshot {
     const object_class *class;
@@ -42,11 +46,20 @@ static keel_snapshot *check_captured(lua_State *L, int index)
     return captured;
 }
 
+/* The collector sees a snapshot as a few bytes, and would let the dropped ones pile up. */
+static void charge_collector(lua_State *L, size_t bytes)
+{
+    size_t kibibytes = bytes >> 10;
+    if (kibibytes && lua_gc(L, LUA_GCISRUNNING) > 0)
+        lua_gc(L, LUA_GCSTEP, kibibytes < MAX_CHARGE ? (int)kibibytes : MAX_CHARGE);
+}
+
 int kl_capture(lua_State *L)
 {
     errand errand;
     keel_game *game = enter(&errand, L);
-    if (lua_isnil(L, 2)) {
+    bool is_new = lua_isnil(L, 2);
+    if (is_new) {
         snapshot *fresh = kl_new_object(L, &snapshot_class, sizeof *fresh, 1);
         fresh->snapshot = keel_snapshot_create(NULL);
         lua_replace(L, 2);
@@ -59,6 +72,8 @@ int kl_capture(lua_State *L)
     keel_snapshot *into = check_snapshot(L, 2);
     ATTEMPT(&errand, game ? keel_game_capture(game, into) : keel_world_capture(errand.realm->world, into));
     lua_setiuservalue(L, 2, 1);
+    if (is_new)
+        charge_collector(L, keel_snapshot_size(into));
     kl_tidy(L, errand.realm);
     lua_settop(L, 2);
     return 1;
