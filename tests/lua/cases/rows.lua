@@ -48,7 +48,7 @@ test("bad terms are refused", function()
 end)
 
 test("a loop crosses chunks and tables, nests, and allocates nothing for a row", function()
-  local world = crowd(7000)
+  local world = crowd(15000)
   local function move()
     for _, position, velocity in world:each("write Position", "read Velocity") do
       position.y = position.y + velocity.y
@@ -61,7 +61,7 @@ test("a loop crosses chunks and tables, nests, and allocates nothing for a row",
   local kilobytes = collectgarbage("count") - before
   collectgarbage("restart")
   assert(kilobytes < 2, kilobytes)
-  same(world:query("read Position"):sum("Position.y"), 28000.0)
+  same(world:query("read Position"):sum("Position.y"), 60000.0)
 
   local few, pairs_seen = crowd(3):query("read Position"), {}
   for _, a in few:each() do
