@@ -6,8 +6,11 @@
 
 enum {
     FEW = 4,
-    CROWD = 2100, /* more than a chunk holds */
+    CROWD = 2100, /* more than a batch holds */
 };
+
+/* A crowd has this too, which spreads it over several chunks. */
+KEEL_COMPONENT(Ballast, (keel_byte, bytes, array(256)));
 
 static bool holds(const caller *caller, keel_entity entity, const sample *sample)
 {
@@ -50,8 +53,8 @@ static bool spawn_many(caller *caller)
     uint8_t choice = take_byte(&caller->input);
     size_t count = choice == UINT8_MAX && !caller->game ? CROWD : choice % 20;
     keel_entity spawned[CROWD];
-    keel_value value = value_of(&sample);
-    if (!keel_entities_spawn(caller->world, count, spawned, &value, 1))
+    const keel_value values[] = {value_of(&sample), KEEL_DEFAULT(Ballast)};
+    if (!keel_entities_spawn(caller->world, count, spawned, values, count == CROWD ? 2 : 1))
         return false;
     return !count ||
            (AUDIT(holds(caller, spawned[count - 1], &sample)), remember(caller, spawned[count / 2]));

@@ -140,6 +140,31 @@ Test(misuse, a_saved_command_cannot_change_what_a_module_keeps)
     assert_error(&errors, KEEL_ERROR_ACCESS, "a pending command changes keel.parent");
 }
 
+/* The game would keep it for ever, and refuse its own saves for having it. */
+Test(misuse, a_watch_that_the_game_lacks_cannot_come_in_with_a_world_alone)
+{
+    keel_world *bare = keel_world_create(NULL);
+    keel_watch *watch = keel_watch_create(bare, &(keel_watch_desc){KEEL_TYPE(Age), "elders"});
+    keel_snapshot *snapshot = keel_snapshot_create(NULL);
+    keel_bytes save = {0};
+    cr_assert(keel_spawn(bare, KEEL_DEFAULT(Age)) && keel_watch_poll(watch, &(keel_changes){0}) &&
+              keel_world_capture(bare, snapshot) && keel_world_save_bytes(bare, &save));
+
+    start_town((town_plan){0});
+    cr_assert_not(keel_world_restore(world, snapshot));
+    assert_error(&errors, KEEL_ERROR_UNKNOWN, "watch \"elders\"");
+    cr_assert_not(keel_world_load_bytes(world, save.data, save.size, NULL));
+    assert_error(&errors, KEEL_ERROR_UNKNOWN, "watch \"elders\"");
+    cr_assert(
+        keel_world_load_bytes(world, save.data, save.size, &(keel_load_desc){.unknown = KEEL_UNKNOWN_DROP}));
+    assert_error(&errors, KEEL_ERROR_UNKNOWN, "dropping", "watch \"elders\"");
+    audit_game_copies(game);
+
+    keel_bytes_release(&save);
+    keel_snapshot_destroy(snapshot);
+    keel_world_destroy(bare);
+}
+
 Test(misuse, a_saved_command_needs_its_handler)
 {
     keel_game *other = open_other_game();

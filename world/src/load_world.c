@@ -280,13 +280,13 @@ void kw_load_names(loader *loader)
     }
 }
 
-/* A world alone may create the watch after the load. A layer with sections has made all of its own by then.
- */
+/* A world alone may create the watch after the load. A layer that has sections, or owns the world, has made
+ * all of its own by then. */
 static bool has_place_for_watch(loader *loader, const char *name)
 {
     const keel_load_source *source = loader->source;
     const keel_watch *own = source->world ? kw_watch_find(source->world, name) : NULL;
-    if (!source->world || !source->initial || (own && own->query))
+    if (!source->world || !(source->initial || source->world->owner) || (own && own->query))
         return true;
     kw_load_lose(loader, KEEL_ERROR_UNKNOWN,
                  "it has the watch \"%s\", which the program lacks; declare a rename", name);

@@ -2,6 +2,7 @@
 
 #include "listener.h"
 #include "mirror.h"
+#include "watch.h"
 
 static void *counted_allocate(size_t size, size_t alignment, void *context)
 {
@@ -213,6 +214,29 @@ static bool check_sections(const keel_world *world, const archive *archive, cons
     return true;
 }
 
+/* A layer that owns the world would never take up such a watch, and could not load its own saves again. */
+static bool check_watches(const keel_world *world, const keel_world *incoming)
+{
+    ARRAY_EACH(watch, incoming->watches) {
+        if (!world->owner || !(*watch)->name || !(*watch)->count)
+            continue;
+        const keel_watch *own = kw_watch_find(world, (*watch)->name);
+        if (!own || !own->query)
+            return FAIL(
+                world, UNKNOWN,
+                "cannot restore the snapshot: nothing here has its watch \"%s\"; restore it into what it "
+                "was captured from",
+                (*watch)->name);
+    }
+    return true;
+}
+
+static bool check_stranger(keel_world *world, const keel_snapshot *snapshot)
+{
+    return snapshot->met == world ||
+           (check_watches(world, snapshot->world) && kw_listeners_admit(world, snapshot->world));
+}
+
 /* Reads each section. If one fails, those that were touched are read back from the spare archive. */
 static bool read_sections(keel_world *world, const keel_snapshot *snapshot, const keel_section_desc *sections,
                           size_t count)
@@ -240,8 +264,7 @@ bool keel_world_restore_with(keel_world *world, keel_snapshot *snapshot, const k
         return false;
     if (!snapshot->world)
         return FAIL(world, LIFECYCLE, "cannot restore the snapshot: nothing has been captured into it");
-    if (!check_sections(world, snapshot->sections, sections, count) ||
-        (snapshot->met != world && !kw_listeners_admit(world, snapshot->world)))
+    if (!check_sections(world, snapshot->sections, sections, count) || !check_stranger(world, snapshot))
         return false;
 
     mirror mirror = {.to = world,
