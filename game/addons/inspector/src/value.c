@@ -54,7 +54,8 @@ bool ki_is_opaque(const keel_type *type)
 static scalar scalar_in(slot slot)
 {
     scalar value = {.u64 = 0};
-    memcpy(&value, slot.data, slot.size);
+    if (slot.data)
+        memcpy(&value, slot.data, slot.size);
     return value;
 }
 
