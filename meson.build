@@ -1,5 +1,5 @@
 project('keel', 'c',
-  version: '0.1.0',
+  version: '1.0.0',
   license: 'MIT',
   meson_version: '>=1.0.0',
   default_options: ['c_std=c11', 'warning_level=3', 'buildtype=debugoptimized', 'default_library=both'],
@@ -7,7 +7,7 @@ project('keel', 'c',
 
 cc = meson.get_compiler('c')
 pkgconfig = import('pkgconfig')
-abi_version = '0'
+abi_version = '1'
 
 with_game = 'game' in get_option('libraries')
 with_world = with_game or 'world' in get_option('libraries')

@@ -19,7 +19,7 @@ KEEL_ASSET(Banner);
 KEEL_COMPONENT(Sign, (keel_asset, banner));
 KEEL_QUERY(Signs, (read, Sign, sign));
 
-static keel_asset_state load_banner(keel_asset_request *request)
+static keel_asset_status load_banner(keel_asset_request *request)
 {
     printf("load %s\n", request->key);
     Banner *banner = request->data = calloc(1, sizeof *banner);

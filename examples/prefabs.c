@@ -16,8 +16,8 @@ KEEL_COMPONENT(Gun, (float, range), (keel_entity, owner));
 KEEL_SYSTEM(define_ships, (game, game))
 {
     keel_entity ship = keel_define_prefab(game, "ship", KEEL_VALUE(Health, 30, 2), KEEL_DEFAULT(Position));
-    keel_prefab_child(game, ship, "turret", KEEL_VALUE(Gun, .range = 8, .owner = ship));
-    keel_define_variant(game, "flagship", "ship", KEEL_OVERRIDE(Health, points, 90));
+    keel_define_child(game, ship, "turret", KEEL_VALUE(Gun, .range = 8, .owner = ship));
+    keel_define_variant(game, "flagship", "ship", KEEL_WITH_FIELD(Health, points, 90));
 }
 
 KEEL_SYSTEM(reinforce, (commands, commands))
@@ -50,7 +50,7 @@ int main(void)
     printf("its turret belongs to it: %s\n", gun.owner == flagship ? "yes" : "no");
 
     const Position wedge[] = {{0, 0}, {-1, 1}, {-1, -1}};
-    keel_instantiate_many(game, "ship", 3, NULL, KEEL_ARRAY(Position, wedge));
+    keel_instantiate_many(game, "ship", NULL, 3, KEEL_ARRAY(Position, wedge));
     printf("with a squadron of three: %d entities\n", (int)keel_world_count(world));
 
     keel_game_update(game);

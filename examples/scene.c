@@ -68,7 +68,7 @@ int main(void)
     keel_bytes text = {0};
     if (keel_json_save_game(game, NULL, &(keel_json_save_desc){.bytes = &text, .root = turret}))
         fputs((const char *)text.data, stdout);
-    keel_bytes_release(&text);
+    keel_bytes_destroy(&text);
     keel_game_destroy(game);
     return 0;
 }

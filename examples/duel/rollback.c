@@ -44,7 +44,7 @@ static Pads pads_at(const duel_session *session, uint32_t tick)
 bool session_prepare_tick(duel_session *session, uint8_t buttons)
 {
     uint32_t tick = present(session) + 1;
-    if (tick > session->length || keel_history_range(session->game).full ||
+    if (tick > session->length || keel_history_describe(session->game).full ||
         tick - session->acknowledged > RING)
         return false;
     session->own_buttons[tick % RING] = buttons;

@@ -107,7 +107,7 @@ static bool has_ticks_left(const host *host)
 static bool set_input(host *host)
 {
     if (host->replay)
-        return keel_replay_feed(host->game, host->replay) && has_ticks_left(host);
+        return keel_replay_feed(host->replay, host->game) && has_ticks_left(host);
     if (!has_ticks_left(host) || (!host->window && host->desc.is_over(host->game)))
         return false;
     if (host->flags.autoplay || !host->window)
@@ -348,7 +348,7 @@ static int end(void *context)
     if (!host->broken)
         print_summary(host);
     keel_game_destroy(host->game);
-    keel_replay_close(host->replay);
+    keel_replay_destroy(host->replay);
     keel_executor_destroy(host->executor);
     kit_window_close(host->window);
     int status = ran && !host->failed ? EXIT_SUCCESS : EXIT_FAILURE;

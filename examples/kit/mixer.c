@@ -116,7 +116,7 @@ static voice voice_for(kit_mixer *mixer, kit_cue cue)
     if (!cue.sound)
         return (voice){0};
     keel_asset asset = keel_asset_of(kit_sound, cue.sound);
-    if (keel_asset_status(mixer->assets, asset) == KEEL_ASSET_ABSENT)
+    if (keel_asset_status_of(mixer->assets, asset) == KEEL_ASSET_ABSENT)
         report_unknown(mixer, asset, cue.sound);
 
     /* Sine and cosine keep the power the same wherever the sound is. */
@@ -226,7 +226,7 @@ static void close_device(void *service)
     mixer->speaker = 0;
 }
 
-static keel_asset_state load_sound(keel_asset_request *request)
+static keel_asset_status load_sound(keel_asset_request *request)
 {
     return kit_sound_load(request, ((const kit_mixer *)request->service)->game);
 }

@@ -19,7 +19,7 @@ bool kit_rewind(keel_game *game, int64_t elapsed_ns)
     rewinder->owed_ns %= time->step_ns;
 
     /* It stops a tick short: a recording that was cut back to its starting state could not be played. */
-    uint64_t earliest = keel_history_range(game).oldest + 1;
+    uint64_t earliest = keel_history_describe(game).oldest + 1;
     uint64_t available = time->tick > earliest ? time->tick - earliest : 0;
     if (ticks > available)
         ticks = available;

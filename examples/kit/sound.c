@@ -32,7 +32,7 @@ const kit_named_score *kit_sound_scores(const keel_game *game, size_t *count)
     return keel_game_declarations(game, KEEL_TYPE(kit_named_score), count);
 }
 
-static keel_asset_state read_wav(const keel_asset_request *request, kit_sound *sound)
+static keel_asset_status read_wav(const keel_asset_request *request, kit_sound *sound)
 {
     size_t size = 0;
     unsigned char *file = kit_read_file(request->key, &size);
@@ -56,11 +56,11 @@ static const kit_score *find_score(const keel_game *game, const char *key)
     return NULL;
 }
 
-keel_asset_state kit_sound_load(keel_asset_request *request, const keel_game *game)
+keel_asset_status kit_sound_load(keel_asset_request *request, const keel_game *game)
 {
     const kit_score *score = find_score(game, request->key);
     kit_sound *sound = calloc(1, sizeof *sound);
-    keel_asset_state state = KEEL_ASSET_READY;
+    keel_asset_status state = KEEL_ASSET_READY;
     if (!sound || (score && !kit_synthesise(sound, score)))
         state = keel_asset_fail(request->assets, request->asset, KEEL_ERROR_MEMORY, "out of memory");
     else if (!score)

@@ -81,13 +81,13 @@ static const kit_texture_desc *find_desc(const keel_asset_request *request)
     return NULL;
 }
 
-static keel_asset_state fail_for_memory(const keel_asset_request *request)
+static keel_asset_status fail_for_memory(const keel_asset_request *request)
 {
     return keel_asset_fail(request->assets, request->asset, KEEL_ERROR_MEMORY, "out of memory");
 }
 
-static keel_asset_state decode(const keel_asset_request *request, kit_image *image,
-                               const unsigned char *bytes, size_t size)
+static keel_asset_status decode(const keel_asset_request *request, kit_image *image,
+                                const unsigned char *bytes, size_t size)
 {
     const char *problem = kit_image_decode_png(image, bytes, size);
     return problem ? keel_asset_fail(request->assets, request->asset, KEEL_ERROR_FORMAT,
@@ -95,8 +95,8 @@ static keel_asset_state decode(const keel_asset_request *request, kit_image *ima
                    : KEEL_ASSET_READY;
 }
 
-static keel_asset_state make_image(const keel_asset_request *request, const kit_texture_desc *desc,
-                                   kit_image *image)
+static keel_asset_status make_image(const keel_asset_request *request, const kit_texture_desc *desc,
+                                    kit_image *image)
 {
     if (desc && desc->png)
         return decode(request, image, desc->png, desc->png_size);
@@ -111,12 +111,12 @@ static keel_asset_state make_image(const keel_asset_request *request, const kit_
     unsigned char *bytes = kit_read_file(request->key, &size);
     if (!bytes)
         return keel_asset_fail(request->assets, request->asset, KEEL_ERROR_FILE, "%s", strerror(errno));
-    keel_asset_state state = decode(request, image, bytes, size);
+    keel_asset_status state = decode(request, image, bytes, size);
     free(bytes);
     return state;
 }
 
-static keel_asset_state load_texture(keel_asset_request *request)
+static keel_asset_status load_texture(keel_asset_request *request)
 {
     const kit_texture_desc *desc = find_desc(request);
     if (desc && desc->existing) {
@@ -124,7 +124,7 @@ static keel_asset_state load_texture(keel_asset_request *request)
         return KEEL_ASSET_READY;
     }
     kit_texture *texture = calloc(1, sizeof *texture);
-    keel_asset_state state = texture ? make_image(request, desc, &texture->image) : fail_for_memory(request);
+    keel_asset_status state = texture ? make_image(request, desc, &texture->image) : fail_for_memory(request);
     if (state == KEEL_ASSET_READY)
         request->data = texture;
     else

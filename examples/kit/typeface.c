@@ -89,7 +89,7 @@ static const char *open_face(true_type *face, const unsigned char *bytes, size_t
     return NULL;
 }
 
-static keel_asset_state load_true_type(keel_asset_request *request, const unsigned char *bytes, size_t size)
+static keel_asset_status load_true_type(keel_asset_request *request, const unsigned char *bytes, size_t size)
 {
     true_type face = {0};
     const char *problem = open_face(&face, bytes, size);
@@ -103,7 +103,7 @@ static keel_asset_state load_true_type(keel_asset_request *request, const unsign
     return KEEL_ASSET_READY;
 }
 
-static keel_asset_state load_typeface(keel_asset_request *request)
+static keel_asset_status load_typeface(keel_asset_request *request)
 {
     bool is_usual = strcmp(request->key, KIT_USUAL_TYPEFACE) == 0;
 #ifdef KIT_HAS_TYPEFACE
@@ -119,7 +119,7 @@ static keel_asset_state load_typeface(keel_asset_request *request)
     unsigned char *file = kit_read_file(request->key, &size);
     if (!file)
         return keel_asset_fail(request->assets, request->asset, KEEL_ERROR_FILE, "%s", strerror(errno));
-    keel_asset_state state = load_true_type(request, file, size);
+    keel_asset_status state = load_true_type(request, file, size);
     if (state == KEEL_ASSET_READY)
         ((true_type *)request->data)->file = file;
     else

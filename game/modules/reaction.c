@@ -103,8 +103,7 @@ static bool bind_reaction(keel_binding *binding, const keel_parameter *parameter
     self->call = keel_binding_call(binding);
     self->listener = keel_listener_create(
         keel_game_world(keel_call_game(self->call)),
-        &(keel_listener_desc){
-            .component = self->component, .kinds = self->on, .notice = hear, .context = self});
+        &(keel_listener_desc){.component = self->component, .on = self->on, .notice = hear, .context = self});
     return self->listener;
 }
 

@@ -120,7 +120,7 @@ static void after_system(keel_game *game, const char *system, void *context)
         compare_step(test, system);
 }
 
-static void before_update(void *service)
+static void before_tick(void *service)
 {
     keel_sync_test *test = service;
     if (test->phase >= SYNC_COMPARING || test->mismatch.system)
@@ -222,9 +222,9 @@ static void install(keel_builder *builder)
 {
     keel_add_service(builder, keel_sync_test, .size = sizeof(keel_sync_test),
                      .init = KEEL_FUNCTION(keel_sync_test_init), .dispose = dispose,
-                     .before_update = before_update, .after_tick = after_tick);
+                     .before_tick = before_tick, .after_tick = after_tick);
     keel_add_stage(builder, OPENING_STAGE, .before = KEEL_UPDATE_FIRST);
-    keel_add_system(builder, OPENING_STAGE, keel_open_tick, .name = KEEL_BEFORE_TICK);
+    keel_add_system(builder, OPENING_STAGE, keel_open_tick, .name = KEEL_BEGIN_TICK);
 }
 
 const keel_module keel_sync_test_module = {.name = "keel.sync_test", .install = install};

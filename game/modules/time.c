@@ -262,7 +262,7 @@ static void install(keel_builder *builder)
         .name = "frame", .service = KEEL_TYPE(keel_clock), .bind = bind_frame};
 
     keel_add_service(builder, keel_clock, .size = sizeof(keel_clock), .init = KEEL_FUNCTION(keel_clock_init),
-                     .before_tick = follow_tick, .restored = follow_tick);
+                     .begin_tick = follow_tick, .restored = follow_tick);
     keel_builder_add_parameter_kind(builder, &time_kind);
     keel_builder_add_parameter_kind(builder, &frame_kind);
 }

@@ -22,8 +22,8 @@ static bool create_parts(keel_game *game, const keel_game_desc *desc)
     game->scheduler = keel_scheduler_create(
         &(keel_scheduler_desc){.executor = game->executor, .allocator = allocator, .on_error = on_error});
     if (game->scheduler)
-        game->world = keel_world_create(
-            &(keel_world_desc){.allocator = desc->allocator, .on_error = game->router, .pool = desc->pool});
+        game->world = keel_world_create(&(keel_world_desc){
+            .allocator = desc->allocator, .on_error = game->router, .chunk_pool = desc->chunk_pool});
     keel_world_set_owner(game->world, OWNER);
     return game->world && kg_stages_create(game);
 }

@@ -96,9 +96,8 @@ bool keel_call_has_placeholders(const keel_call *call)
     return call->handles.count > 0;
 }
 
-keel_entity keel_call_resolve(keel_entity entity, void *context)
+keel_entity keel_call_resolve(const keel_call *call, keel_entity entity)
 {
-    const keel_call *call = context;
     if (!(keel_index(entity) & PLACEHOLDER_BIT) || !call->spans.count)
         return entity;
 

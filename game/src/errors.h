@@ -40,7 +40,7 @@ void kg_report_for_scheduler(const keel_scheduler_error *error, void *game);
 
 /* Formats `prefix` and the message, and reports them. Returns false. */
 bool kg_report_list(const keel_error_handler *handler, keel_error_code code, const char *prefix,
-                    const char *format, va_list arguments) __attribute__((format(KEEL_PRINTF, 4, 0)));
+                    const char *format, va_list arguments) __attribute__((format(KEEL_M_PRINTF, 4, 0)));
 
 void kg_errors_deliver(keel_game *game);
 

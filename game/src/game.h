@@ -61,8 +61,8 @@ typedef struct block {
 
 /* The points in a tick or a frame at which services are called. */
 typedef enum occasion {
-    OCCASION_BEFORE_UPDATE,
     OCCASION_BEFORE_TICK,
+    OCCASION_BEGIN_TICK,
     OCCASION_AFTER_TICK,
     OCCASION_AT_REST,
     OCCASION_COUNT,
@@ -145,7 +145,7 @@ bool kg_out_of_memory(keel_game *game);
 
 /* These last as long as the game, and report failure. Memory is zeroed. */
 void *kg_allocate(keel_game *game, size_t size, size_t alignment);
-char *kg_text(keel_game *game, const char *format, ...) __attribute__((format(KEEL_PRINTF, 2, 3), nonnull));
+char *kg_text(keel_game *game, const char *format, ...) __attribute__((format(KEEL_M_PRINTF, 2, 3), nonnull));
 /* Replaces `*text` with such a copy, unless it is NULL. */
 bool kg_keep_text(keel_game *game, const char **text);
 /* Takes over `value`, or makes the default. The caller must see that it is destroyed. */

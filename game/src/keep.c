@@ -19,8 +19,8 @@ void *keel_builder_allocate(keel_builder *builder, size_t size)
     return game ? kg_allocate(game, size ? size : 1, CACHE_LINE) : NULL;
 }
 
-__attribute__((format(KEEL_PRINTF, 2, 0))) static char *keep_formatted(keel_game *game, const char *format,
-                                                                       va_list arguments)
+__attribute__((format(KEEL_M_PRINTF, 2, 0))) static char *keep_formatted(keel_game *game, const char *format,
+                                                                         va_list arguments)
 {
     va_list measured;
     va_copy(measured, arguments);

@@ -146,7 +146,7 @@ bool keel_game_update(keel_game *game)
 
     enter(game);
     game->may_capture = true;
-    call_services(game, OCCASION_BEFORE_UPDATE);
+    call_services(game, OCCASION_BEFORE_TICK);
     game->may_capture = false;
 
     game->tick++;
@@ -155,7 +155,7 @@ bool keel_game_update(keel_game *game)
     bool is_new = !game->resimulating;
     kg_inputs_latch(game);
     keel_world_set_ticking(game->world, true);
-    call_services(game, OCCASION_BEFORE_TICK);
+    call_services(game, OCCASION_BEGIN_TICK);
     keel_world_set_ticking(game->world, false);
     kg_stages_run(game, CADENCE_TICK);
 

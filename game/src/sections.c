@@ -6,10 +6,10 @@
 static void write_core(const void *owner, keel_section *section)
 {
     const keel_game *game = owner;
-    keel_put(section, "tick", uint64_t, &game->tick, 1);
+    keel_write_record(section, "tick", uint64_t, &game->tick, 1);
     ARRAY_EACH(system, game->systems)
         if (!(*system)->enabled && !(*system)->body.renders)
-            keel_put(section, "disabled", char, (*system)->desc.name, strlen((*system)->desc.name));
+            keel_write_record(section, "disabled", char, (*system)->desc.name, strlen((*system)->desc.name));
 }
 
 static system_entry *find_system(const keel_game *game, const keel_record *name)
@@ -30,7 +30,7 @@ static void set_enabled(keel_game *game, system_entry *system, bool enabled)
 static bool read_core(void *owner, keel_section *section)
 {
     keel_game *game = owner;
-    const uint64_t *tick = keel_take(section, "tick", uint64_t, NULL);
+    const uint64_t *tick = keel_read_record(section, "tick", uint64_t, NULL);
     if (!tick)
         return false;
     game->tick = *tick;
@@ -60,7 +60,7 @@ static bool read_value(keel_section *section, const char *label, const keel_type
     unsigned char room[KEEL_MAX_HOOKED_SIZE + KEEL_MAX_ALIGNMENT];
     void *copy = room + (-(uintptr_t)room & (type->alignment - 1));
     if (!keel_value_copy(type, copy, stored, heap))
-        return keel_value_report_uncopied(type, &(keel_error_handler){keel_section_report, section});
+        return keel_value_report_uncopied(type, keel_section_error_handler(section));
     keel_value_destroy(type, value);
     memcpy(value, copy, type->size);
     return true;

@@ -148,8 +148,8 @@ void kg_services_create(keel_game *game)
         create(game, *service);
     for (size_t index = game->created.count; index-- > 0;) {
         service *service = game->created.items[index];
-        prepend_callback(game, service, OCCASION_BEFORE_UPDATE, service->desc.before_update);
         prepend_callback(game, service, OCCASION_BEFORE_TICK, service->desc.before_tick);
+        prepend_callback(game, service, OCCASION_BEGIN_TICK, service->desc.begin_tick);
         prepend_callback(game, service, OCCASION_AFTER_TICK, service->desc.after_tick);
         prepend_callback(game, service, OCCASION_AT_REST, service->desc.at_rest);
     }

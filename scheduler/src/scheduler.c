@@ -325,3 +325,8 @@ bool keel_scheduler_enable(keel_scheduler *scheduler, const char *name, bool ena
     return begin_activity(scheduler, CHANGING, __func__) &&
            end_activity(scheduler, enable(scheduler, name, enabled));
 }
+
+uint32_t keel_scheduler_version(void)
+{
+    return KEEL_SCHEDULER_VERSION;
+}

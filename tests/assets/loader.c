@@ -11,7 +11,7 @@ Test(loader, a_failed_load_is_reported_once_by_key_and_keeps_its_handle)
     keel_asset bad = keel_acquire(simulation, Sheet, "bad>part");
     assert_error(&errors, KEEL_ERROR_FILE, "cannot load Sheet \"bad>part\": no file 7");
     cr_assert(keel_acquire(view, Sheet, "bad>part") == bad && number_of(simulation, bad) == -1);
-    cr_assert_eq(keel_asset_status(view, bad), KEEL_ASSET_FAILED);
+    cr_assert_eq(keel_asset_status_of(view, bad), KEEL_ASSET_FAILED);
     end_frame();
     assert_trace("+bad>part +part -part");
 
@@ -20,14 +20,14 @@ Test(loader, a_failed_load_is_reported_once_by_key_and_keeps_its_handle)
     abandon();
 }
 
-static keel_asset_state answer_only(keel_asset_request *request)
+static keel_asset_status answer_only(keel_asset_request *request)
 {
-    return *(const keel_asset_state *)request->context;
+    return *(const keel_asset_status *)request->context;
 }
 
 Test(loader, one_that_gives_no_data_or_no_reason_is_reported)
 {
-    keel_asset_state answer = KEEL_ASSET_READY;
+    keel_asset_status answer = KEEL_ASSET_READY;
     build_sheets(1);
     keel_add_loader(builder, Texture, answer_only, .context = &answer);
     open_sheets();
@@ -65,7 +65,7 @@ Test(loader, late_data_from_a_thread_changes_no_hash_and_cannot_be_read_early)
     Sheet *result = NULL;
     pthread_t thread;
     cr_assert_eq(pthread_create(&thread, NULL, decode, (void *)&result), 0);
-    cr_assert(keel_asset_status(view, late) == KEEL_ASSET_LOADING && keel_assets_loading(view) == 1);
+    cr_assert(keel_asset_status_of(view, late) == KEEL_ASSET_LOADING && keel_assets_loading(view) == 1);
     cr_assert(number_of(view, late) == -1 && keel_asset_version(view, late) == 0);
     assert_no_error(&errors);
     cr_assert_eq(number_of(simulation, late), -1);
@@ -173,7 +173,7 @@ Test(loader, a_chain_of_late_requirements_may_be_long_but_not_a_cycle)
     keel_asset_release(simulation, root);
     cr_assert_null(keel_asset_key(simulation, last));
     end_frame();
-    cr_assert_eq(keel_asset_status(view, last), KEEL_ASSET_ABSENT);
+    cr_assert_eq(keel_asset_status_of(view, last), KEEL_ASSET_ABSENT);
 }
 
 Test(loader, nesting_has_a_limit)
@@ -191,7 +191,7 @@ Test(loader, nesting_has_a_limit)
     abandon();
 }
 
-static keel_asset_state meddle(keel_asset_request *request)
+static keel_asset_status meddle(keel_asset_request *request)
 {
     note("%d", keel_acquire(simulation, Sheet, "ship") != 0);
     note("%d", keel_game_update(game));
@@ -236,7 +236,7 @@ static void stop_backend(void *backend)
     ((Backend *)backend)->running = false;
 }
 
-static keel_asset_state upload(keel_asset_request *request)
+static keel_asset_status upload(keel_asset_request *request)
 {
     note("upload:%d", ((Backend *)request->service)->running);
     request->data = request->service;

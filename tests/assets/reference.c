@@ -43,7 +43,7 @@ Test(reference, both_sides_share_one_load_which_lasts_until_the_frame_after_the_
     assert_trace("+ship");
     end_frame();
     assert_trace("-ship");
-    cr_assert(keel_asset_status(view, ship) == KEEL_ASSET_ABSENT && number_of(view, ship) == -1);
+    cr_assert(keel_asset_status_of(view, ship) == KEEL_ASSET_ABSENT && number_of(view, ship) == -1);
 }
 
 Test(reference, acquiring_again_before_the_frames_end_cancels_a_release)
@@ -107,7 +107,7 @@ Test(reference, the_simulation_sees_nothing_of_the_view_or_of_loading)
     cr_assert(number_of(simulation, ship) == -1 && number_of(simulation, map) == -1);
     cr_assert(!keel_asset_key(simulation, ship) && number_of(view, map) == 3);
 
-    cr_assert_eq(keel_asset_status(simulation, ship), KEEL_ASSET_ABSENT);
+    cr_assert_eq(keel_asset_status_of(simulation, ship), KEEL_ASSET_ABSENT);
     assert_error(&errors, KEEL_ERROR_ACCESS, "status", "must not depend on loading");
     cr_assert_eq(keel_asset_version(simulation, ship), 0);
     assert_error(&errors, KEEL_ERROR_ACCESS, "version");

@@ -23,7 +23,7 @@ static void note_call(char sign, const char *key)
     note("%c%s", sign, key);
 }
 
-keel_asset_state load_sheet(keel_asset_request *request)
+keel_asset_status load_sheet(keel_asset_request *request)
 {
     const char *key = request->key;
     const char *rest = strchr(key, '>');

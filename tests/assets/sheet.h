@@ -24,7 +24,7 @@ extern keel_assets *simulation;
 extern keel_assets *view;
 
 Sheet *new_sheet(int32_t number);
-keel_asset_state load_sheet(keel_asset_request *request);
+keel_asset_status load_sheet(keel_asset_request *request);
 void unload_sheet(const keel_asset_request *request);
 
 /* A fresh builder with the module and the loader. */

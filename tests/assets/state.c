@@ -185,7 +185,7 @@ Test(state, a_save_loads_into_a_fresh_game_and_plays_on_exactly)
     cr_assert(play_frames(PERIOD));
     cr_assert_eq(keel_game_hash(game), hash);
     cr_assert(keel_asset_release(simulation, ship));
-    keel_bytes_release(&bytes);
+    keel_bytes_destroy(&bytes);
 }
 
 Test(state, a_restore_whose_key_collides_changes_nothing)
@@ -218,8 +218,8 @@ static void write_forgery(const void *service, keel_section *section)
 {
     const keel_asset_store *forgery = service;
     for (int time = 0; time < forgery->times; time++) {
-        keel_put(section, "Sheet", char, forgery->key, forgery->length);
-        keel_put(section, "references", uint64_t, &forgery->count, 1);
+        keel_write_record(section, "Sheet", char, forgery->key, forgery->length);
+        keel_write_record(section, "references", uint64_t, &forgery->count, 1);
     }
 }
 

@@ -172,7 +172,7 @@ static void finish(caller *caller)
             AUDIT(keel_snapshot_hash(caller->snapshots[index]) == caller->captured_hashes[index]);
         keel_snapshot_destroy(caller->snapshots[index]);
     }
-    keel_bytes_release(&caller->save);
+    keel_bytes_destroy(&caller->save);
     if (caller->game)
         keel_game_destroy(caller->game);
     else

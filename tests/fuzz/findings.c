@@ -26,7 +26,7 @@ static void replay(const fuzz_target *target)
     for (size_t index = 0; index < found.gl_pathc; index++) {
         keel_bytes input = read_whole_file(found.gl_pathv[index]);
         target->run((fuzz_input){input.data, input.size});
-        keel_bytes_release(&input);
+        keel_bytes_destroy(&input);
     }
     globfree(&found);
 }

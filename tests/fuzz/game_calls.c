@@ -170,15 +170,15 @@ static bool use_prefab(caller *caller)
     case 0:
         return remember(caller, keel_prefab_define(game, name, &value, 1));
     case 1:
-        return remember(caller, keel_prefab_add_child(game, entity, name, &value, 1));
+        return remember(caller, keel_prefab_define_child(game, entity, name, &value, 1));
     case 2:
         return remember(caller, keel_prefab_define_variant(game, name, "cart", &edit, 1));
     case 3:
         return keel_prefab_adopt(game, name, entity);
     case 4:
-        return remember(caller, keel_prefab_instantiate(game, name, &edit, 1));
+        return remember(caller, keel_game_instantiate(game, name, &edit, 1));
     case 5:
-        return keel_prefab_instantiate_many(game, name, 3, NULL, &value, 1);
+        return keel_game_instantiate_many(game, name, NULL, 3, &value, 1);
     default:
         return remember(caller, keel_game_clone_tree(game, entity, &edit, pick(caller, 2)));
     }

@@ -18,7 +18,7 @@ static void read_everything(const keel_replay *replay)
 {
     keel_replay_info info = keel_replay_describe(replay);
     AUDIT(info.note && info.first_tick < info.last_tick && info.version == KEEL_REPLAY_VERSION);
-    AUDIT(keel_replay_hash(replay, info.first_tick, NULL));
+    AUDIT(keel_replay_get_hash(replay, info.first_tick, NULL));
     for (size_t index = 0; index <= info.input_count; index++)
         AUDIT((keel_replay_input_at(replay, index) != NULL) == (index < info.input_count));
 
@@ -33,7 +33,7 @@ static void read_everything(const keel_replay *replay)
 
     for (uint64_t tick = info.last_tick; tick > info.first_tick; tick--) {
         Wind wind = {0};
-        if (keel_replay_input(replay, tick, KEEL_TYPE(Wind), &wind))
+        if (keel_replay_get_input(replay, tick, KEEL_TYPE(Wind), &wind))
             AUDIT(*(const uint8_t *)&wind.still <= 1);
     }
 }
@@ -47,7 +47,7 @@ static void play(keel_replay *replay, ledger *ledger, uint8_t start)
     uint64_t tick = info.first_tick + (start % (info.last_tick - info.first_tick));
     if (keel_replay_seek(replay, game, tick, NULL)) {
         AUDIT(keel_game_tick(game) == tick);
-        for (uint64_t left = info.last_tick - tick; keel_replay_feed(game, replay); left--)
+        for (uint64_t left = info.last_tick - tick; keel_replay_feed(replay, game); left--)
             AUDIT(left && (keel_game_update(game) || ledger->refusals));
     }
     if (keel_replay_playback(replay) == KEEL_PLAYBACK_ENDED)
@@ -78,7 +78,7 @@ static void run(fuzz_input input)
         read_everything(replay);
     if (replay && options & PLAY)
         play(replay, &ledger, options >> SEEK_SHIFT);
-    keel_replay_close(replay);
+    keel_replay_destroy(replay);
     close_ledger(&ledger);
 }
 
@@ -98,7 +98,7 @@ static void sow_recording(seed_sink *sink, void *context, keel_recording_desc de
     sow_with_options(sink, context, PLAY | (4 << SEEK_SHIFT), blocks.data, blocks.size);
     sow_with_options(sink, context, AS_IT_IS, file.data, file.size);
     free(blocks.data);
-    keel_bytes_release(&file);
+    keel_bytes_destroy(&file);
 }
 
 static void sow(seed_sink *sink, void *context)

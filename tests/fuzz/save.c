@@ -62,7 +62,7 @@ static void load_snapshot(fuzz_input file, ledger *ledger)
         AUDIT(keel_snapshot_load_bytes(again, bytes.data, bytes.size, &keep));
         AUDIT(keel_snapshot_hash(again) == keel_snapshot_hash(snapshot));
         AUDIT(!keel_snapshot_diff(again, snapshot, NULL));
-        keel_bytes_release(&bytes);
+        keel_bytes_destroy(&bytes);
         keel_snapshot_destroy(again);
     } else {
         AUDIT(ledger->errors && !keel_snapshot_world(snapshot));
@@ -76,7 +76,7 @@ static void use_world(keel_world *world)
     roll roll = call_roll(world);
     AUDIT(keel_despawn_many(world, roll.entities, roll.count / 2));
     free(roll.entities);
-    AUDIT(keel_spawn_many(world, 8, NULL, KEEL_DEFAULT(Pace)) && keel_world_trim(world));
+    AUDIT(keel_spawn_many(world, NULL, 8, KEEL_DEFAULT(Pace)) && keel_world_trim(world));
     audit_world(world);
 }
 
@@ -157,13 +157,13 @@ static void sow(seed_sink *sink, void *context)
         keel_restart_mode(keel_game_modes(game), Light, NIGHT);
     }
     sow_with_options(sink, context, INTO_SNAPSHOT | AS_IT_IS, save.data, save.size);
-    keel_bytes_release(&save);
+    keel_bytes_destroy(&save);
     keel_game_destroy(game);
 
     save = read_whole_file(TESTS_FOLDER "/save/world-1.save");
     sow_save(sink, context, &save, INTO_SNAPSHOT);
     sow_save(sink, context, &save, INTO_WORLD);
-    keel_bytes_release(&save);
+    keel_bytes_destroy(&save);
 }
 
 const fuzz_target save_target = {"save", run, sow};

@@ -47,8 +47,8 @@ static void load_tool(fuzz_input text, ledger *ledger)
     } else {
         AUDIT(ledger->refusals || ledger->latest == KEEL_ERROR_LIMIT);
     }
-    keel_bytes_release(&first);
-    keel_bytes_release(&second);
+    keel_bytes_destroy(&first);
+    keel_bytes_destroy(&second);
     keel_game_destroy(game);
 }
 
@@ -97,7 +97,7 @@ static void load_value(fuzz_input text, ledger *ledger)
     AUDIT(again && keel_hash_values(0, type, again, 1) == keel_hash_values(0, type, value, 1));
     keel_json_destroy_value(again);
     keel_json_destroy_value(value);
-    keel_bytes_release(&bytes);
+    keel_bytes_destroy(&bytes);
 }
 
 static void run(fuzz_input input)
@@ -141,14 +141,14 @@ static void sow(seed_sink *sink, void *context)
 
     keel_bytes text = read_whole_file(TESTS_FOLDER "/json/version-1.json");
     sow_with_options(sink, context, INTO_TOOL, text.data, text.size);
-    keel_bytes_release(&text);
+    keel_bytes_destroy(&text);
 
     ledger ledger = {0};
     keel_game *game = open_small_town(&ledger, 0);
     AUDIT(play_town(game, 7) && keel_json_save_game(game, NULL, &(keel_json_save_desc){.bytes = &text}));
     sow_with_options(sink, context, INTO_TOOL, text.data, text.size);
     sow_with_options(sink, context, INTO_GAME, text.data, text.size);
-    keel_bytes_release(&text);
+    keel_bytes_destroy(&text);
     keel_game_destroy(game);
 }
 

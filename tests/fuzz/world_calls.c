@@ -54,7 +54,7 @@ static bool spawn_many(caller *caller)
     size_t count = choice == UINT8_MAX && !caller->game ? CROWD : choice % 20;
     keel_entity spawned[CROWD];
     const keel_value values[] = {value_of(&sample), KEEL_DEFAULT(Ballast)};
-    if (!keel_entities_spawn(caller->world, count, spawned, values, count == CROWD ? 2 : 1))
+    if (!keel_entities_spawn(caller->world, spawned, count, values, count == CROWD ? 2 : 1))
         return false;
     return !count ||
            (AUDIT(holds(caller, spawned[count - 1], &sample)), remember(caller, spawned[count / 2]));
@@ -140,8 +140,9 @@ static bool edit(caller *caller)
     for (size_t index = 0; index < count; index++)
         edits[index] = pick_edit(caller, &samples[index]);
     keel_entity entity = pick_entity(caller);
-    bool done = (keel_entity_reserved(caller->world, entity) ? keel_entity_spawn_reserved : keel_entity_edit)(
-        caller->world, entity, edits, count);
+    bool done = (keel_entity_reserved(caller->world, entity)
+                     ? keel_entity_spawn_reserved
+                     : keel_entity_apply)(caller->world, entity, edits, count);
     if (done && edits[count - 1].kind == KEEL_EDIT_SET)
         AUDIT(holds(caller, entity, &samples[count - 1]));
     return done;
@@ -150,7 +151,7 @@ static bool edit(caller *caller)
 static bool reserve_or_release(caller *caller)
 {
     return pick(caller, 2) ? remember(caller, keel_entity_reserve(caller->world))
-                           : keel_entity_release(caller->world, pick_entity(caller));
+                           : keel_entity_unreserve(caller->world, pick_entity(caller));
 }
 
 static bool name(caller *caller)

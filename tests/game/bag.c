@@ -238,7 +238,7 @@ GAME_TEST(bag, a_snapshot_and_a_save_play_on_in_another_game)
         tick(3);
         cr_assert_eq(keel_game_hash(test.game), hash);
     }
-    keel_bytes_release(&bytes);
+    keel_bytes_destroy(&bytes);
     keel_snapshot_destroy(snapshot);
 }
 

@@ -26,15 +26,16 @@ GAME_TEST(builder, a_bad_desc_is_refused)
 GAME_TEST(builder, the_game_uses_the_pool_and_allocator_that_it_was_given)
 {
     static test_heap pool_heap;
-    keel_pool *pool = keel_pool_create(&(keel_pool_desc){.allocator = test_heap_allocator(&pool_heap)});
-    builder_with((keel_game_desc){.pool = pool});
+    keel_chunk_pool *pool =
+        keel_chunk_pool_create(&(keel_chunk_pool_desc){.allocator = test_heap_allocator(&pool_heap)});
+    builder_with((keel_game_desc){.chunk_pool = pool});
     cr_assert_eq(keel_game_allocator(start())->context, &test.heap);
     size_t before = pool_heap.bytes;
     for (int index = 0; index < 10000; index++)
         keel_spawn(test.world, KEEL_DEFAULT(Health));
     cr_assert_gt(pool_heap.bytes, before);
     fixture_end();
-    keel_pool_destroy(pool);
+    keel_chunk_pool_destroy(pool);
     assert_heap_empty(&pool_heap);
 }
 

@@ -176,7 +176,7 @@ GAME_TEST(commands, two_adds_make_one_move_and_a_listener_sees_both)
     keel_commands *commands = start_with_commands();
     subject = keel_spawn(test.world, KEEL_DEFAULT(Position));
     keel_listener_create(test.world, &(keel_listener_desc){.component = KEEL_TYPE(Health),
-                                                           .kinds = KEEL_NOTICE_ADDED,
+                                                           .on = KEEL_NOTICE_ADDED,
                                                            .notice = note_whether_frozen});
     keel_cmd_add(commands, subject, Health);
     keel_cmd_add(commands, subject, Frozen);

@@ -86,7 +86,7 @@ GAME_TEST(custom, what_a_listener_records_is_applied_in_the_same_flush)
     keel_add_module(builder, keel_commands_module);
     keel_commands *commands = keel_game_commands(start());
     keel_listener_create(test.world, &(keel_listener_desc){.component = KEEL_TYPE(Target),
-                                                           .kinds = KEEL_NOTICE_ADDED,
+                                                           .on = KEEL_NOTICE_ADDED,
                                                            .notice = freeze,
                                                            .context = commands});
     keel_entity entity = keel_cmd_spawn(commands, KEEL_DEFAULT(Target));

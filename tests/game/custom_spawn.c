@@ -90,7 +90,7 @@ GAME_TEST(custom_spawn, it_can_wait_in_a_timers_list_and_in_a_save)
     tick(1);
     uint64_t hash = keel_game_hash(test.game);
     cr_assert(error_log_explain(&test.errors, keel_game_load_bytes(test.game, bytes.data, bytes.size, NULL)));
-    keel_bytes_release(&bytes);
+    keel_bytes_destroy(&bytes);
     tick(1);
     assert_notes("pending:0 timed:1 pending:0 timed:1");
     cr_assert(keel_game_hash(test.game) == hash && keel_alive(test.world, pending));

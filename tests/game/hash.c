@@ -13,12 +13,12 @@ static int32_t step;
 
 static void write_bank(const void *service, keel_section *section)
 {
-    keel_put(section, "gold", int32_t, &((const Bank *)service)->gold, 1);
+    keel_write_record(section, "gold", int32_t, &((const Bank *)service)->gold, 1);
 }
 
 static bool read_bank(void *service, keel_section *section)
 {
-    const int32_t *gold = keel_take(section, "gold", int32_t, NULL);
+    const int32_t *gold = keel_read_record(section, "gold", int32_t, NULL);
     if (gold)
         ((Bank *)service)->gold = *gold;
     return gold;

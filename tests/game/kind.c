@@ -50,7 +50,7 @@ static void end_tally(void *argument)
     for (size_t index = 0; index < lane->own.count; index++) {
         lane->shared->numbers[lane->shared->count] = lane->own.numbers[index];
         lane->shared->handles[lane->shared->count++] =
-            keel_call_resolve(lane->own.handles[index], lane->call);
+            keel_call_resolve(lane->call, lane->own.handles[index]);
     }
 }
 
@@ -72,7 +72,7 @@ KEEL_SYSTEM(enrol, (tally, "votes", tally), (batch, Healths, batch))
 {
     tally->own.numbers[tally->own.count] = batch.health.points[0];
     tally->own.handles[tally->own.count++] = keel_call_reserve(tally->call);
-    cr_assert_eq(keel_call_resolve(batch.entities[0], tally->call), batch.entities[0]);
+    cr_assert_eq(keel_call_resolve(tally->call, batch.entities[0]), batch.entities[0]);
 }
 
 GAME_TEST(kind, what_lanes_gather_merges_in_batch_order)

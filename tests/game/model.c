@@ -178,13 +178,13 @@ static void settle(uint32_t actor, bool spawning)
     }
     edits[PARTS] = (keel_edit){state->off ? KEEL_EDIT_DISABLE : KEEL_EDIT_ENABLE, 0, types[SHIELD], NULL};
     if (state->alive) {
-        cr_assert((spawning ? keel_entity_spawn_reserved : keel_entity_edit)(model.world, entity, edits,
-                                                                             PARTS + 1));
+        cr_assert((spawning ? keel_entity_spawn_reserved : keel_entity_apply)(model.world, entity, edits,
+                                                                              PARTS + 1));
         return;
     }
     if (state->has[OWNED])
         disown(values[OWNED].owned);
-    cr_assert((spawning ? keel_entity_release : keel_entity_despawn)(model.world, entity));
+    cr_assert((spawning ? keel_entity_unreserve : keel_entity_despawn)(model.world, entity));
 }
 
 /* Plays all the lines on one actor, up to the next custom command, and ticks them off. */

@@ -227,8 +227,7 @@ GAME_TEST(on_demand, one_system_can_be_run_by_its_call_even_from_a_notice)
     assert_refused(keel_call_run(scheduled), ARGUMENT, "cannot run b", "on-demand stage");
 
     keel_listener_create(
-        test.world,
-        &(keel_listener_desc){.kinds = KEEL_NOTICE_ADDED, .notice = run_call, .context = demanded});
+        test.world, &(keel_listener_desc){.on = KEEL_NOTICE_ADDED, .notice = run_call, .context = demanded});
     cr_assert(keel_spawn(test.world, KEEL_DEFAULT(Health)));
     assert_notes("a[x,y]");
 }

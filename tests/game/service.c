@@ -294,9 +294,8 @@ GAME_TEST(service, listeners_and_services_may_read_the_game_while_it_is_destroye
     keel_add_module(builder, keel_commands_module);
     keel_add_system(builder, KEEL_UPDATE, hoard);
     add_medic();
-    keel_listener_desc listener = {.kinds = KEEL_NOTICE_DESPAWNING,
-                                   .notice = read_the_departing,
-                                   .context = keel_service(start(), Medic)};
+    keel_listener_desc listener = {
+        .on = KEEL_NOTICE_DESPAWNING, .notice = read_the_departing, .context = keel_service(start(), Medic)};
     keel_listener_create(test.world, &listener);
     keel_spawn(test.world, KEEL_VALUE(Health, 1), KEEL_DEFAULT(Owned));
     keel_spawn(test.world, KEEL_VALUE(Health, 2), KEEL_DEFAULT(Owned));
@@ -321,7 +320,7 @@ GAME_TEST(service, cannot_be_injected_with_what_belongs_to_a_system)
     assert_error_count(3);
 }
 
-static void before_tick(void *service)
+static void begin_tick(void *service)
 {
     (void)service;
     note("before:%d:%d", (int)keel_game_tick(test.game), (int)keel_state(test.game, Pad)->stick);
@@ -341,10 +340,10 @@ static void after_tick(void *service)
         tick(1);
 }
 
-GAME_TEST(service, before_tick_has_the_game_to_itself_and_after_tick_may_run_ticks)
+GAME_TEST(service, begin_tick_has_the_game_to_itself_and_after_tick_may_run_ticks)
 {
     keel_add_input(builder, Pad);
-    keel_add_service(builder, Fuel, .instance = &fuel, .before_tick = before_tick, .after_tick = after_tick);
+    keel_add_service(builder, Fuel, .instance = &fuel, .begin_tick = begin_tick, .after_tick = after_tick);
     add_plain_speaker(KEEL_UPDATE_FIRST, "first");
     add_plain_speaker(KEEL_UPDATE_POST, "post");
     keel_set_input(start(), Pad, 7);

@@ -115,7 +115,7 @@ Test(threads, games_can_share_an_executor_and_a_pool_from_threads_and_from_its_o
     uint64_t serial = hash_with((keel_game_desc){0});
     keel_game_desc shared = {.executor =
                                  keel_executor_create(&(keel_executor_desc){.threads = 4, .eager = true}),
-                             .pool = keel_pool_create(NULL)};
+                             .chunk_pool = keel_chunk_pool_create(NULL)};
     session sessions[2 * GAMES];
     pthread_t threads[GAMES];
     for (size_t index = 0; index < LENGTH(sessions); index++)
@@ -131,5 +131,5 @@ Test(threads, games_can_share_an_executor_and_a_pool_from_threads_and_from_its_o
     for (size_t index = 0; index < LENGTH(sessions); index++)
         cr_assert_eq(sessions[index].hash, serial);
     keel_executor_destroy(shared.executor);
-    keel_pool_destroy(shared.pool);
+    keel_chunk_pool_destroy(shared.chunk_pool);
 }

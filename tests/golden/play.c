@@ -60,7 +60,7 @@ static bool play_to(run *run, uint64_t last_tick)
     while (!run->failed && keel_game_tick(game) < last_tick) {
         if (!run->replay)
             run->scene->before_tick(game);
-        if ((run->replay && !keel_replay_feed(game, run->replay)) || !keel_game_update(game))
+        if ((run->replay && !keel_replay_feed(run->replay, game)) || !keel_game_update(game))
             return false;
         for (int checkpoint = 0; checkpoint < CHECKPOINTS; checkpoint++) {
             if (keel_game_tick(game) == checkpoint_tick(run->scene, checkpoint))
@@ -76,7 +76,7 @@ static bool finish(run *run, bool going_well)
     if (played && !run->scene->is_fulfilled(run->game))
         report(&(keel_error){.message = "it no longer covers all that it is meant to"}, run);
     keel_game_destroy(run->game);
-    keel_replay_close(run->replay);
+    keel_replay_destroy(run->replay);
     return played && !run->failed;
 }
 

@@ -37,7 +37,7 @@ KEEL_QUERY(Crabs, (write, Crab, crab), (write, Place, place), (read, keel_pose3,
 KEEL_QUERY(Limbs, (write, keel_transform3, transform));
 KEEL_QUERY(Fronds, (write, keel_transform2, transform));
 
-static keel_asset_state load_song(keel_asset_request *request)
+static keel_asset_status load_song(keel_asset_request *request)
 {
     static Song song = {0.3f};
     request->data = &song;
@@ -56,9 +56,9 @@ KEEL_SYSTEM(settle, (game, game), (world, world), (assets, assets))
         KEEL_VALUE(Crab, .hungry = true, .legs = {3, 200, 5}, .motto = "ça pince", .song = song),
         KEEL_VALUE(keel_collider, .radius = 1, .half_size = {{1, 0.5f, 0}}, .layers = CRAB_LAYER,
                    .contacts = FISH_LAYER));
-    keel_entity arm = keel_prefab_child(game, crab, "arm", KEEL_AT3(1.5f, 0.1f, 0));
-    keel_prefab_child(game, arm, "claw", KEEL_AT3(0.7f, 0, 0.3f));
-    keel_define_variant(game, "écrevisse", "crab", KEEL_OVERRIDE(Crab, temper, CROSS));
+    keel_entity arm = keel_define_child(game, crab, "arm", KEEL_AT3(1.5f, 0.1f, 0));
+    keel_define_child(game, arm, "claw", KEEL_AT3(0.7f, 0, 0.3f));
+    keel_define_variant(game, "écrevisse", "crab", KEEL_WITH_FIELD(Crab, temper, CROSS));
 
     keel_entity stem = KEEL_NULL_ENTITY;
     for (int i = 0; i < CRABS; i++) {

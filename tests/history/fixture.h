@@ -46,7 +46,7 @@ void correct(uint64_t tick, int8_t push);
 
 #define assert_range(first, last, final)                                                        \
     do {                                                                                        \
-        keel_history_span span = keel_history_range(game);                                      \
+        keel_history_info span = keel_history_describe(game);                                   \
         cr_assert(span.oldest == (first) && span.newest == (last) && span.confirmed == (final), \
                   "it holds %d to %d, with %d confirmed", (int)span.oldest, (int)span.newest,   \
                   (int)span.confirmed);                                                         \

@@ -64,16 +64,16 @@ Test(rewind, keeps_to_its_bytes_as_the_game_grows)
     for (int tick = 0; tick < 150; tick++) {
         spawn_crowd(50);
         play("1");
-        cr_assert_leq(keel_history_range(game).bytes, budget);
+        cr_assert_leq(keel_history_describe(game).bytes, budget);
     }
-    keel_history_span span = keel_history_range(game);
+    keel_history_info span = keel_history_describe(game);
     cr_assert(span.oldest > 100 && span.oldest < 149 && span.bytes > budget / 2);
     size_t sum = 0;
     for (uint64_t tick = span.oldest; tick <= span.newest; tick++)
         sum += keel_snapshot_size(keel_history_snapshot(game, tick));
     cr_assert_leq(sum, span.bytes);
     cr_assert(keel_history_go_to(game, span.oldest));
-    cr_assert_leq(keel_history_range(game).bytes, budget);
+    cr_assert_leq(keel_history_describe(game).bytes, budget);
 }
 
 Test(rewind, says_once_that_a_single_tick_is_too_large)
@@ -96,7 +96,7 @@ Test(rewind, a_steady_tick_allocates_nothing_under_either_limit)
         for (int tick = 0; tick < 100; tick++)
             play("1");
         cr_assert_eq(heap.requests, requests);
-        cr_assert_lt(keel_history_range(game).oldest, 199);
+        cr_assert_lt(keel_history_describe(game).oldest, 199);
     }
 }
 
@@ -156,7 +156,7 @@ Test(rewind, starts_afresh_after_a_load_even_of_a_tick_that_it_holds)
     play("3");
     correct(1, 9);
     cr_assert(keel_game_load_bytes(game, save.data, save.size, NULL));
-    keel_bytes_release(&save);
+    keel_bytes_destroy(&save);
     play("4");
     assert_range(2, 3, 2);
     correct(3, 5);
@@ -187,7 +187,7 @@ Test(rewind, needs_its_module_and_a_running_game)
 
     build(&rules, &keel_history_module);
     game = keel_builder_finish(builder);
-    cr_assert_eq(keel_history_range(game).bytes, 0);
+    cr_assert_eq(keel_history_describe(game).bytes, 0);
     cr_assert_not(keel_history_go_to(game, 0));
     assert_error(&errors, KEEL_ERROR_ABSENT, "holds nothing");
     cr_assert_not(keel_history_capture(game));
@@ -215,7 +215,7 @@ Test(rewind, a_standby_history_holds_ticks_only_while_it_is_awake)
     start();
     play("12");
     assert_range(2, 2, 2);
-    cr_assert_eq(keel_history_range(game).bytes, 0);
+    cr_assert_eq(keel_history_describe(game).bytes, 0);
     cr_assert_not(keel_history_capture(game));
     assert_error(&errors, KEEL_ERROR_LIFECYCLE, "on standby");
 
@@ -229,7 +229,7 @@ Test(rewind, a_standby_history_holds_ticks_only_while_it_is_awake)
     cr_assert(keel_history_set_awake(game, false));
     play("5");
     cr_assert_null(keel_history_snapshot(game, 3));
-    cr_assert_eq(keel_history_range(game).bytes, 0);
+    cr_assert_eq(keel_history_describe(game).bytes, 0);
     cr_assert(keel_history_set_awake(game, true));
     assert_range(4, 4, 4);
 }
@@ -263,7 +263,7 @@ static void look_on(void *service)
 {
     onlooker *seen = service;
     seen->rests++;
-    seen->newest_held = keel_history_range(game).newest;
+    seen->newest_held = keel_history_describe(game).newest;
     cr_assert(keel_game_check_idle(game, "look on"));
 }
 

@@ -138,11 +138,11 @@ Test(rollback, warns_before_it_loses_a_prediction_and_reports_when_it_does)
 {
     start_history(.ticks = 3, .predicts = true);
     play("12");
-    cr_assert_not(keel_history_range(game).full);
+    cr_assert_not(keel_history_describe(game).full);
     play("3");
-    cr_assert(keel_history_range(game).full);
+    cr_assert(keel_history_describe(game).full);
     cr_assert(keel_history_confirm(game, 1));
-    cr_assert_not(keel_history_range(game).full);
+    cr_assert_not(keel_history_describe(game).full);
     play("4");
     assert_no_error(&errors);
     play("5");
@@ -153,17 +153,17 @@ Test(rollback, warns_before_it_loses_a_prediction_and_reports_when_it_does)
 Test(rollback, warns_of_the_bytes_in_time_to_roll_back_and_reports_a_prediction_lost_to_them)
 {
     start_history(.bytes = 1 << 19, .predicts = true);
-    while (!keel_history_range(game).full)
+    while (!keel_history_describe(game).full)
         play("1");
     cr_assert_lt(keel_game_tick(game), 100);
     correct(1, 2);
     cr_assert_eq(resimulate(), keel_game_tick(game));
     assert_no_error(&errors);
 
-    while (!keel_history_range(game).confirmed)
+    while (!keel_history_describe(game).confirmed)
         play("1");
     assert_error_among(&errors, KEEL_ERROR_LIMIT, "tick 1 was not confirmed", "524288 bytes");
-    cr_assert_eq(errors.count, keel_history_range(game).confirmed);
+    cr_assert_eq(errors.count, keel_history_describe(game).confirmed);
     error_log_clear(&errors);
 }
 
@@ -219,7 +219,7 @@ enum {
 static void take_a_step(test_dice *dice, char *pushes)
 {
     uint64_t present = keel_game_tick(game);
-    keel_history_span span = keel_history_range(game);
+    keel_history_info span = keel_history_describe(game);
     uint64_t open = present > span.confirmed ? 1 + dice_below(dice, (uint32_t)(present - span.confirmed)) : 0;
     char push = (char)('0' + dice_below(dice, 3));
     if (open && dice_one_in(dice, 3)) {

@@ -97,12 +97,12 @@ KEEL_SERVICE(Ledger);
 
 static void write_ledger(const void *service, keel_section *section)
 {
-    keel_put(section, "total", int32_t, &((const Ledger *)service)->total, 1);
+    keel_write_record(section, "total", int32_t, &((const Ledger *)service)->total, 1);
 }
 
 static bool read_ledger(void *service, keel_section *section)
 {
-    const int32_t *total = keel_take(section, "total", int32_t, NULL);
+    const int32_t *total = keel_read_record(section, "total", int32_t, NULL);
     if (total)
         ((Ledger *)service)->total = *total;
     return total;
@@ -149,13 +149,13 @@ static void set_pushes(void *service)
     keel_edit_state(game, Tally)->pushes = ++((Ledger *)service)->total;
 }
 
-Test(sync_test, names_the_opening_when_a_services_before_tick_differs)
+Test(sync_test, names_the_opening_when_a_services_begin_tick_differs)
 {
     build(&keel_sync_test_module, &rules);
-    keel_add_service(builder, Ledger, .size = sizeof(Ledger), .before_tick = set_pushes);
+    keel_add_service(builder, Ledger, .size = sizeof(Ledger), .begin_tick = set_pushes);
     start();
     play("1");
-    cr_assert_str_eq(expect_mismatch(1, KEEL_BEFORE_TICK)->field, "pushes");
+    cr_assert_str_eq(expect_mismatch(1, KEEL_BEGIN_TICK)->field, "pushes");
 }
 
 KEEL_CONDITION(every_other_time)

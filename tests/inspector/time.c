@@ -39,7 +39,7 @@ Test(timeline, seeking_goes_both_ways_until_the_game_resumes)
     expect("POST seek?tick=3", NULL);
     expect("POST resume", NULL);
     cr_assert_eq(tick_after_a_frame(), 4);
-    cr_assert_eq(keel_history_range(game).newest, 4);
+    cr_assert_eq(keel_history_describe(game).newest, 4);
     run_ticks(4);
     cr_assert_eq(keel_game_hash(game), eighth);
 }
@@ -144,7 +144,7 @@ Test(timeline, the_sync_test_finds_no_fault_with_an_edit)
 static bool is_kept(void)
 {
     bool timed = keel_scheduler_profiling(keel_game_scheduler(game)).timings;
-    cr_assert_eq(timed, keel_history_range(game).bytes > 0);
+    cr_assert_eq(timed, keel_history_describe(game).bytes > 0);
     return timed;
 }
 
@@ -161,7 +161,7 @@ Test(timeline, history_and_timings_are_kept_only_while_someone_looks)
     while (is_kept())
         run_ticks(1);
     expect("POST pause", NULL);
-    cr_assert_eq(keel_history_range(game).oldest, keel_game_tick(game));
+    cr_assert_eq(keel_history_describe(game).oldest, keel_game_tick(game));
 }
 
 Test(timeline, a_games_own_history_reaches_back_before_the_first_look)

@@ -15,7 +15,7 @@ KEEL_COMPONENT(Sprite, (keel_asset, texture));
 static keel_assets *assets;
 static int pixels;
 
-static keel_asset_state load_texture(keel_asset_request *request)
+static keel_asset_status load_texture(keel_asset_request *request)
 {
     request->data = &pixels;
     return KEEL_ASSET_READY;

@@ -143,7 +143,7 @@ const char *saved(keel_json_save_desc desc)
     cr_assert(error_log_explain(&errors, keel_json_save_game(game, NULL, &desc)));
     const char *text = keep(strdup((const char *)bytes.data));
     cr_assert_eq(strlen(text), bytes.size);
-    keel_bytes_release(&bytes);
+    keel_bytes_destroy(&bytes);
     return text;
 }
 

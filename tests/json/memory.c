@@ -35,8 +35,8 @@ static void fail_each_load(const char *earlier, const char *text)
         bool refused = test_heap_recover(&heap);
         cr_assert(keel_json_save_game(game, NULL, &(keel_json_save_desc){.bytes = &after}));
         bool unchanged = strcmp((const char *)before.data, (const char *)after.data) == 0;
-        keel_bytes_release(&before);
-        keel_bytes_release(&after);
+        keel_bytes_destroy(&before);
+        keel_bytes_destroy(&after);
         cr_assert_eq(unchanged, !loaded, "at allocation %zu", nth);
         if (!refused)
             break;
@@ -69,7 +69,7 @@ Test(memory, a_save_that_runs_out_keeps_the_earlier_bytes)
         cr_assert_eq(bytes.size, size);
     }
     cr_assert_str_eq((const char *)bytes.data, saved_whole());
-    keel_bytes_release(&bytes);
+    keel_bytes_destroy(&bytes);
 }
 
 Test(memory, opening_a_scene_or_loading_a_value_leaks_nothing)

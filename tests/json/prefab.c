@@ -24,8 +24,8 @@ Test(prefab, a_scene_can_instantiate_what_the_program_defines_and_override_singl
     keel_entity ship =
         keel_define_prefab(game, "ship", KEEL_VALUE(Health, 30, 5), KEEL_VALUE(Story, own("old")),
                            KEEL_VALUE(Aim, dock), KEEL_VALUE(Shield, 3));
-    keel_entity left = keel_prefab_child(game, ship, "left");
-    keel_entity right = keel_prefab_child(game, ship, "right", KEEL_VALUE(Position, 1, 2));
+    keel_entity left = keel_define_child(game, ship, "left");
+    keel_entity right = keel_define_child(game, ship, "right", KEEL_VALUE(Position, 1, 2));
     keel_set(world, ship, Kit, .stops = KEEL_ITEMS(Stops, {.near = KEEL_ITEMS(Entities, right)}));
     cr_assert(keel_link(game, right, Follows, ship) && keel_link(game, left, Follows, ship));
     cr_assert(keel_link(game, ship, Follows, dock) && keel_enable(world, ship, Shield, false));
@@ -77,7 +77,7 @@ Test(prefab, one_goes_out_and_in_alone)
 
 Test(prefab, a_field_that_points_into_a_template_survives)
 {
-    keel_entity gun = keel_prefab_child(game, keel_define_prefab(game, "ship"), "gun");
+    keel_entity gun = keel_define_child(game, keel_define_prefab(game, "ship"), "gun");
     keel_entity_set_name(world, keel_spawn(world, KEEL_VALUE(Aim, gun)), "editor");
     const char *text = saved_whole();
     use(usual_builder());
@@ -122,7 +122,7 @@ Test(prefab, what_is_derived_is_neither_saved_nor_given_nor_inherited)
 
 Test(prefab, a_scene_is_not_loaded_under_a_template)
 {
-    keel_entity deck = keel_prefab_child(game, keel_define_prefab(game, "ship"), "deck");
+    keel_entity deck = keel_define_child(game, keel_define_prefab(game, "ship"), "deck");
     uint64_t hash = keel_game_hash(game);
     cr_assert_not(keel_json_load_game(
         game, NULL, &(keel_json_load_desc){.text = JSON({"entities": [{}]}), .parent = deck}));

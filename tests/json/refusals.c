@@ -40,7 +40,7 @@ Test(refusals, of_a_prefab_of_the_games_that_is_too_deep)
 {
     keel_entity part = keel_define_prefab(game, "worm");
     for (int generation = 0; generation < KEEL_JSON_MAX_DEPTH; generation++)
-        part = keel_prefab_child(game, part, NULL);
+        part = keel_define_child(game, part, NULL);
     assert_refused("{\"entities\": [{\"prefab\": \"worm\"}]}", LIMIT, "deeper than the limit, 256");
 }
 

@@ -170,7 +170,7 @@ Test(scene, a_subtree_points_inside_before_any_listener_runs_and_outside_becomes
     const char *text = saved((keel_json_save_desc){.root = at("ship")});
     int heard = 0;
     keel_listener_create(world, &(keel_listener_desc){.component = KEEL_TYPE(Aim),
-                                                      .kinds = KEEL_NOTICE_ADDED,
+                                                      .on = KEEL_NOTICE_ADDED,
                                                       .notice = check_remapped,
                                                       .context = &heard});
     keel_entity copy = KEEL_NULL_ENTITY;

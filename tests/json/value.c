@@ -93,7 +93,7 @@ Test(value, handles_hooks_alignment_and_any_bytes_in_text_survive)
         keel_string *string = load_value(KEEL_TYPE(keel_string), (const char *)bytes.data);
         cr_assert_str_eq(string->text, text);
         keel_json_destroy_value(string);
-        keel_bytes_release(&bytes);
+        keel_bytes_destroy(&bytes);
     }
 }
 

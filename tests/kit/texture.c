@@ -47,7 +47,7 @@ Test(texture, a_png_file_is_drawn_a_texel_to_a_pixel_with_its_alpha)
     stage_start();
     show("flag.png");
     assert_png_is_seen();
-    cr_assert_eq(keel_asset_status(stage.assets, texture), KEEL_ASSET_ABSENT);
+    cr_assert_eq(keel_asset_status_of(stage.assets, texture), KEEL_ASSET_ABSENT);
     cr_assert(kit_canvas_save_png(stage.canvas, "after.png"), "a screenshot outlives the texture");
 }
 

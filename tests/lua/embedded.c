@@ -47,7 +47,7 @@ LUA_TEST(embedded, lua_systems_take_their_places_among_c_systems_on_any_thread_c
                           "builder:system('early', { 'query write Position', before = 'twice' }, function(q)"
                           "  q:add('Position.x', 1) end)"));
         start();
-        keel_spawn_many(test.world, 5000, NULL, KEEL_DEFAULT(Position));
+        keel_spawn_many(test.world, NULL, 5000, KEEL_DEFAULT(Position));
         keel_entity last = keel_spawn(test.world, KEEL_VALUE(Position, 1, 0));
         tick(2);
         Position position = {0};

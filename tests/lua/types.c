@@ -137,6 +137,6 @@ LUA_TEST(types, lua_values_are_destroyed_when_c_lets_go_and_snapshots_outlive_th
     cr_assert_eq(destroyed, 3);
     keel_bytes bytes = {0};
     cr_assert(keel_snapshot_hash(kept) == hash && keel_snapshot_save_bytes(kept, &bytes));
-    keel_bytes_release(&bytes);
+    keel_bytes_destroy(&bytes);
     keel_snapshot_destroy(kept);
 }

@@ -131,7 +131,7 @@ Test(exact, a_save_from_any_tick_plays_on_in_a_fresh_game)
         cr_assert_eq(keel_game_hash(game), saved);
         cr_assert_eq(hash_after(12), expected);
     }
-    keel_bytes_release(&save);
+    keel_bytes_destroy(&save);
 }
 
 /* As an older program had it: Screen in another order and under another name, and no Play. */
@@ -169,7 +169,7 @@ Test(exact, a_save_survives_reordering_and_renaming_an_enum_and_adding_another)
         run_ticks(1);
         assert_trace("-PLAYING +DEFEAT");
         cr_assert_eq(population(), 0);
-        keel_bytes_release(&save);
+        keel_bytes_destroy(&save);
     }
 }
 
@@ -216,11 +216,11 @@ Test(exact, a_hosts_request_is_kept_in_a_replay)
     build_screens(1);
     start();
     cr_assert(keel_replay_seek(replay, game, 0, NULL));
-    while (keel_replay_feed(game, replay))
+    while (keel_replay_feed(replay, game))
         run_ticks(1);
     cr_assert_eq(keel_replay_playback(replay), KEEL_PLAYBACK_ENDED);
     cr_assert(keel_game_hash(game) == expected && keel_mode_of(game, Screen)->current == DEFEAT);
-    keel_replay_close(replay);
+    keel_replay_destroy(replay);
 }
 
 Test(exact, steady_changes_allocate_nothing)

@@ -95,7 +95,7 @@ versions_are_compared() {
     for request in "$major" "$version EXACT" "$major...$version" "$major...<$((major + 1))"; do
         configure C "$request REQUIRED COMPONENTS world"
     done
-    for request in "$major.999" "$((major + 1))" "$major.0.0.1 EXACT" "$major...<$version"; do
+    for request in "$major.999" "$((major + 1))" "$major.0.0.1 EXACT" "0...<$version"; do
         refused "$request REQUIRED COMPONENTS world" "KeelConfig.cmake, version: $version"
     done
 }

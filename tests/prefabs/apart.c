@@ -51,11 +51,11 @@ Test(apart, a_template_gets_no_parent)
 
 Test(apart, nothing_visible_goes_under_a_template)
 {
-    assert_never_parent(live, ship, "keel_prefab_child");
-    assert_never_parent(live, part(ship, "turret/barrel"), "keel_prefab_child");
+    assert_never_parent(live, ship, "keel_define_child");
+    assert_never_parent(live, part(ship, "turret/barrel"), "keel_define_child");
     keel_entity lurker = keel_spawn(world, KEEL_DEFAULT(keel_hidden));
     cr_assert(keel_set_parent(game, live, lurker));
-    assert_never_parent(lurker, part(ship, "turret"), "keel_prefab_child");
+    assert_never_parent(lurker, part(ship, "turret"), "keel_define_child");
 
     cr_assert(keel_set_parent(game, live, KEEL_NULL_ENTITY) && keel_set_parent(game, lurker, ship));
     cr_assert(keel_link(game, live, Guards, ship));
@@ -83,11 +83,11 @@ Test(apart, copies_start_from_the_default_of_what_is_derived)
     run_ticks(1);
     cr_assert(pose_of(live).placed);
     keel_entity copies[4] = {
-        keel_game_clone_tree(game, live, &KEEL_OVERRIDE(keel_transform2, position, {9, 0}), 1)};
+        keel_game_clone_tree(game, live, &KEEL_WITH_FIELD(keel_transform2, position, {9, 0}), 1)};
     cr_assert(keel_prefab_adopt(game, "rock", live));
     copies[1] = keel_instantiate(game, "rock", KEEL_WITH_VALUE(KEEL_AT2(9, 0)));
     copies[2] = keel_cmd_instantiate(keel_game_commands(game), "rock", KEEL_WITH_VALUE(KEEL_AT2(9, 0)));
-    cr_assert(keel_instantiate_many(game, "rock", 1, &copies[3], KEEL_AT2(9, 0)));
+    cr_assert(keel_instantiate_many(game, "rock", &copies[3], 1, KEEL_AT2(9, 0)));
     cr_assert(!pose_of(copies[0]).placed && !pose_of(copies[1]).placed && !pose_of(copies[3]).placed);
     run_ticks(1);
     for (size_t at = 0; at < 4; at++)

@@ -20,7 +20,7 @@ TestSuite(command, .init = set_up, .fini = tear_down);
 
 Test(command, the_handle_lives_from_the_flush_which_reads_the_template)
 {
-    keel_entity ship = keel_cmd_instantiate(host, "ship", KEEL_OVERRIDE(Position, x, 5));
+    keel_entity ship = keel_cmd_instantiate(host, "ship", KEEL_WITH_FIELD(Position, x, 5));
     cr_assert(ship && !keel_alive(world, ship));
     keel_set(world, keel_prefab_find(game, "ship"), Health, 31);
     run_ticks(1);
@@ -133,7 +133,7 @@ KEEL_SYSTEM(build_ships, (batch, Yards, batch), (commands, commands), (call, cal
         return;
     KEEL_ROWS(i, batch) {
         keel_entity ship =
-            keel_cmd_instantiate(commands, "ship", KEEL_OVERRIDE(Health, points, batch.order.points[i]));
+            keel_cmd_instantiate(commands, "ship", KEEL_WITH_FIELD(Health, points, batch.order.points[i]));
         keel_entity escort = keel_commands_clone_tree(commands, ship, &KEEL_WITH(Aim, ship), 1);
         keel_cmd_set(commands, batch.entities[i], Aim, escort);
     }

@@ -33,9 +33,9 @@ keel_entity define_ship(keel_entity outsider)
     keel_entity ship = keel_define_prefab(game, "ship", KEEL_VALUE(Health, 30), KEEL_DEFAULT(Position),
                                           KEEL_VALUE(Shield, 9));
     keel_entity turret =
-        keel_prefab_child(game, ship, "turret", KEEL_VALUE(Health, 5), KEEL_VALUE(Aim, ship));
-    keel_entity engine = keel_prefab_child(game, ship, "engine");
-    keel_entity barrel = keel_prefab_child(game, turret, "barrel");
+        keel_define_child(game, ship, "turret", KEEL_VALUE(Health, 5), KEEL_VALUE(Aim, ship));
+    keel_entity engine = keel_define_child(game, ship, "engine");
+    keel_entity barrel = keel_define_child(game, turret, "barrel");
     keel_enable(world, ship, Shield, false);
     keel_set(world, ship, Crew, KEEL_STRING("onward"), KEEL_ITEMS(Entities, barrel, outsider, ship));
     keel_link(game, engine, Guards, ship);

@@ -67,7 +67,7 @@ Test(instance, overrides_apply_in_order_to_the_root_alone)
 {
     keel_entity ship = define_ship(KEEL_NULL_ENTITY);
     keel_set(world, ship, Position, 7, 8);
-    keel_entity copy = keel_instantiate(game, "ship", KEEL_OVERRIDE(Position, y, 5), KEEL_WITHOUT(Health),
+    keel_entity copy = keel_instantiate(game, "ship", KEEL_WITH_FIELD(Position, y, 5), KEEL_WITHOUT(Health),
                                         KEEL_WITH_DEFAULT(Ping), KEEL_WITH(Aim, ship));
     Aim aim;
     cr_assert(is_at(copy, 7, 5) && !keel_has(world, copy, Health) && keel_has(world, copy, Ping));
@@ -76,16 +76,16 @@ Test(instance, overrides_apply_in_order_to_the_root_alone)
 
     cr_assert(is_at(keel_instantiate(game, "ship", KEEL_WITH_DEFAULT(Position)), 1, 2));
     cr_assert(
-        is_at(keel_instantiate(game, "ship", KEEL_WITH(Position, 3), KEEL_OVERRIDE(Position, y, 4)), 3, 4));
+        is_at(keel_instantiate(game, "ship", KEEL_WITH(Position, 3), KEEL_WITH_FIELD(Position, y, 4)), 3, 4));
     cr_assert(
-        is_at(keel_instantiate(game, "ship", KEEL_WITHOUT(Position), KEEL_OVERRIDE(Position, y, 4)), 1, 4));
+        is_at(keel_instantiate(game, "ship", KEEL_WITHOUT(Position), KEEL_WITH_FIELD(Position, y, 4)), 1, 4));
     cr_assert(is_at(ship, 7, 8));
 }
 
 Test(instance, one_field_beside_a_list_can_be_overridden)
 {
     define_ship(KEEL_NULL_ENTITY);
-    keel_entity copy = keel_instantiate(game, "ship", KEEL_OVERRIDE(Crew, motto, KEEL_STRING("hold")));
+    keel_entity copy = keel_instantiate(game, "ship", KEEL_WITH_FIELD(Crew, motto, KEEL_STRING("hold")));
     Crew crew;
     cr_assert(keel_get(world, copy, Crew, &crew) && crew.members.count == 3 && crew.members.items[2] == copy);
     cr_assert_str_eq(crew.motto.text, "hold");
@@ -96,14 +96,15 @@ Test(instance, a_toggle_survives_a_new_value_and_can_be_overridden)
     define_ship(KEEL_NULL_ENTITY);
     cr_assert(!keel_enabled(world, keel_instantiate(game, "ship", KEEL_WITH(Shield, 1)), Shield));
     const keel_edit raise = {KEEL_EDIT_ENABLE, 0, KEEL_TYPE(Shield), NULL};
-    cr_assert(keel_enabled(world, keel_prefab_instantiate(game, "ship", &raise, 1), Shield));
+    cr_assert(keel_enabled(world, keel_game_instantiate(game, "ship", &raise, 1), Shield));
 }
 
 Test(instance, a_variant_is_a_copy_of_its_base_as_it_was)
 {
     keel_entity ship = define_ship(KEEL_NULL_ENTITY);
-    keel_entity flagship = keel_define_variant(game, "flagship", "ship", KEEL_OVERRIDE(Health, points, 90));
-    keel_define_variant(game, "wreck", "flagship", KEEL_OVERRIDE(Position, x, 6), KEEL_WITHOUT(keel_hidden));
+    keel_entity flagship = keel_define_variant(game, "flagship", "ship", KEEL_WITH_FIELD(Health, points, 90));
+    keel_define_variant(game, "wreck", "flagship", KEEL_WITH_FIELD(Position, x, 6),
+                        KEEL_WITHOUT(keel_hidden));
     keel_despawn(world, ship);
     cr_assert(keel_prefab_find(game, "flagship") == flagship && keel_world_count(world) == 0);
     assert_ship(flagship, KEEL_NULL_ENTITY, true);
@@ -116,7 +117,7 @@ Test(instance, a_variant_is_a_copy_of_its_base_as_it_was)
 Test(instance, hooks_destroy_as_many_values_as_were_made)
 {
     keel_entity post = keel_define_prefab(game, "post", KEEL_VALUE(Letter, new_number(1)));
-    keel_prefab_child(game, post, "box", KEEL_VALUE(Letter, new_number(2)));
+    keel_define_child(game, post, "box", KEEL_VALUE(Letter, new_number(2)));
     keel_entity plain = keel_instantiate(game, "post");
     keel_entity given =
         keel_instantiate(game, "post", KEEL_WITH(Letter, new_number(3)), KEEL_WITH(Letter, new_number(4)));
@@ -131,7 +132,7 @@ Test(instance, hooks_destroy_as_many_values_as_were_made)
 Test(instance, a_copy_hook_that_fails_leaves_no_part_behind_and_the_override_with_the_caller)
 {
     keel_entity post = keel_define_prefab(game, "post", KEEL_VALUE(Letter, new_number(1)));
-    keel_prefab_child(game, post, NULL, KEEL_VALUE(Letter, new_number(2)));
+    keel_define_child(game, post, NULL, KEEL_VALUE(Letter, new_number(2)));
     int *number = new_number(3);
     for (int failing = 1; failing <= 3; failing++) {
         letter_copies_until_failure = failing;
@@ -146,7 +147,7 @@ Test(instance, a_value_of_the_largest_alignment_is_copied)
 {
     keel_define_prefab(game, "book", KEEL_VALUE(Health, 1), KEEL_VALUE(Page, 12));
     keel_entity books[2] = {keel_instantiate(game, "book", KEEL_WITH(Position, 1, 1))};
-    keel_instantiate_many(game, "book", 1, &books[1]);
+    keel_instantiate_many(game, "book", &books[1], 1);
     for (int index = 0; index < 2; index++) {
         int32_t number = 0;
         cr_assert(keel_get_field(world, books[index], Page, number, &number) && number == 12);
@@ -212,9 +213,9 @@ Test(instance, observers_hear_of_whole_instances_once_and_never_of_templates)
     define_ship(KEEL_NULL_ENTITY);
     keel_define_variant(game, "flagship", "ship", KEEL_WITH(Health, 90));
     assert_trace("");
-    keel_instantiate(game, "ship", KEEL_OVERRIDE(Health, points, 7));
+    keel_instantiate(game, "ship", KEEL_WITH_FIELD(Health, points, 7));
     assert_trace("added:7 added:5");
-    keel_instantiate_many(game, "flagship", 2, NULL);
+    keel_instantiate_many(game, "flagship", NULL, 2);
     assert_trace("added:90 added:5 added:90 added:5");
     keel_commands *commands = keel_game_commands(game);
     keel_cmd_set(commands, keel_cmd_instantiate(commands, "ship"), Health, 8);
@@ -230,7 +231,7 @@ Test(instance, instances_end_with_a_mode_and_their_template_stays)
     keel_add_mode(builder, Screen, PLAYING);
     start_fleet();
     keel_entity bat = keel_define_prefab(game, "bat", KEEL_ENDS_WITH(Screen, PLAYING));
-    keel_prefab_child(game, bat, "wing");
+    keel_define_child(game, bat, "wing");
     keel_define_prefab(game, "rock");
     keel_instantiate(game, "bat");
     keel_instantiate(game, "rock", KEEL_WITH(KEEL_ENDS_WITH_TYPE(Screen), PLAYING));

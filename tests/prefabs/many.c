@@ -27,7 +27,7 @@ static void define_with_trait(int trait)
     if (trait == 6)
         keel_link(game, root, Guards, outsider);
     if (trait == 7)
-        keel_prefab_child(game, root, "part", KEEL_VALUE(Aim, root));
+        keel_define_child(game, root, "part", KEEL_VALUE(Aim, root));
 }
 
 Test(many, it_gives_the_same_world_as_one_at_a_time)
@@ -45,7 +45,7 @@ Test(many, it_gives_the_same_world_as_one_at_a_time)
         uint64_t expected = keel_game_hash(game);
 
         define_with_trait(trait);
-        cr_assert(keel_instantiate_many(game, "thing", COUNT, together, KEEL_ARRAY(Position, positions),
+        cr_assert(keel_instantiate_many(game, "thing", together, COUNT, KEEL_ARRAY(Position, positions),
                                         KEEL_VALUE(Hit, 4)));
         cr_assert_eq(keel_game_hash(game), expected, "with trait %d", trait);
         cr_assert_arr_eq(together, singly, sizeof singly);
@@ -58,7 +58,7 @@ Test(many, each_tree_points_into_itself)
     keel_entity base = keel_spawn(world);
     keel_entity ships[3];
     define_ship(base);
-    cr_assert(keel_instantiate_many(game, "ship", 3, ships));
+    cr_assert(keel_instantiate_many(game, "ship", ships, 3));
     for (int index = 0; index < 3; index++)
         assert_ship(ships[index], base, false);
 }
@@ -71,12 +71,12 @@ Test(many, values_with_hooks_are_handed_over_once)
     for (int index = 0; index < 2; index++) {
         int before = live_letters;
         keel_entity roots[3];
-        cr_assert(keel_instantiate_many(game, names[index], 0, NULL, KEEL_VALUE(Letter, new_number(2))));
+        cr_assert(keel_instantiate_many(game, names[index], NULL, 0, KEEL_VALUE(Letter, new_number(2))));
         cr_assert_eq(live_letters, before);
-        cr_assert(keel_instantiate_many(game, names[index], 3, roots, KEEL_VALUE(Letter, new_number(3))));
+        cr_assert(keel_instantiate_many(game, names[index], roots, 3, KEEL_VALUE(Letter, new_number(3))));
         cr_assert(number_of(roots[2]) == 3 && live_letters == before + 3);
         const Letter letters[] = {{new_number(4)}, {new_number(5)}};
-        cr_assert(keel_instantiate_many(game, names[index], 2, roots, KEEL_ARRAY(Letter, letters)));
+        cr_assert(keel_instantiate_many(game, names[index], roots, 2, KEEL_ARRAY(Letter, letters)));
         cr_assert(number_of(roots[0]) == 4 && number_of(roots[1]) == 5 && live_letters == before + 5);
     }
 }
@@ -84,9 +84,9 @@ Test(many, values_with_hooks_are_handed_over_once)
 Test(many, a_failure_in_the_last_takes_back_the_others)
 {
     keel_entity post = keel_define_prefab(game, "post");
-    keel_prefab_child(game, post, NULL, KEEL_VALUE(Letter, new_number(1)));
+    keel_define_child(game, post, NULL, KEEL_VALUE(Letter, new_number(1)));
     letter_copies_until_failure = 3;
-    cr_assert(!keel_instantiate_many(game, "post", 3, NULL));
+    cr_assert(!keel_instantiate_many(game, "post", NULL, 3));
     assert_error(&errors, KEEL_ERROR_CALLBACK, "copy hook of Letter");
     cr_assert(keel_world_count(world) == 0 && live_letters == 1);
 }
@@ -96,7 +96,7 @@ Test(many, a_component_given_twice_is_refused_whatever_the_template)
     for (int trait = 0; trait < TRAITS; trait++) {
         define_with_trait(trait);
         cr_assert(
-            !keel_instantiate_many(game, "thing", 2, NULL, KEEL_VALUE(Health, 1), KEEL_VALUE(Health, 2)));
+            !keel_instantiate_many(game, "thing", NULL, 2, KEEL_VALUE(Health, 1), KEEL_VALUE(Health, 2)));
         assert_error(&errors, KEEL_ERROR_ARGUMENT, "Health is given twice");
     }
 }

@@ -38,7 +38,7 @@ Test(misuse, an_unknown_prefab_is_named)
 {
     assert_refused(keel_instantiate(game, "shop"), UNKNOWN, "no prefab named \"shop\"");
     assert_refused(keel_instantiate(game, NULL), UNKNOWN, "no prefab named \"NULL\"");
-    assert_refused(keel_instantiate_many(game, "shop", 2, NULL), UNKNOWN, "\"shop\"");
+    assert_refused(keel_instantiate_many(game, "shop", NULL, 2), UNKNOWN, "\"shop\"");
     assert_refused(keel_define_variant(game, "mall", "shop"), UNKNOWN, "\"shop\"");
     assert_refused(keel_cmd_instantiate(keel_game_commands(game), "shop"), UNKNOWN, "\"shop\"");
 }
@@ -47,10 +47,10 @@ Test(misuse, only_a_part_of_a_template_takes_a_child)
 {
     keel_entity lurker = keel_spawn(world, KEEL_DEFAULT(keel_hidden));
     hash = keel_game_hash(game);
-    assert_refused(keel_prefab_child(game, instance, "x"), ARGUMENT, "no part of a prefab",
+    assert_refused(keel_define_child(game, instance, "x"), ARGUMENT, "no part of a prefab",
                    "keel_set_parent");
-    assert_refused(keel_prefab_child(game, dead, "x"), ARGUMENT, "no part of a prefab");
-    assert_refused(keel_prefab_child(game, lurker, "x"), ARGUMENT, "no part of a prefab");
+    assert_refused(keel_define_child(game, dead, "x"), ARGUMENT, "no part of a prefab");
+    assert_refused(keel_define_child(game, lurker, "x"), ARGUMENT, "no part of a prefab");
 }
 
 Test(misuse, only_a_living_root_is_adopted_or_cloned)
@@ -64,13 +64,12 @@ Test(misuse, only_a_living_root_is_adopted_or_cloned)
 Test(misuse, null_lists_are_refused)
 {
     assert_refused(keel_prefab_define(game, "x", NULL, 1), ARGUMENT, "`values` is NULL");
-    assert_refused(keel_prefab_add_child(game, ship, "x", NULL, 1), ARGUMENT, "`values` is NULL");
-    assert_refused(keel_prefab_instantiate_many(game, "ship", 1, NULL, NULL, 1), ARGUMENT,
-                   "`values` is NULL");
-    assert_refused(keel_prefab_instantiate(game, "ship", NULL, 2), ARGUMENT, "2 overrides", "NULL");
+    assert_refused(keel_prefab_define_child(game, ship, "x", NULL, 1), ARGUMENT, "`values` is NULL");
+    assert_refused(keel_game_instantiate_many(game, "ship", NULL, 1, NULL, 1), ARGUMENT, "`values` is NULL");
+    assert_refused(keel_game_instantiate(game, "ship", NULL, 2), ARGUMENT, "2 overrides", "NULL");
     assert_refused(keel_commands_instantiate(keel_game_commands(game), "ship", NULL, 2), ARGUMENT,
                    "2 overrides", "NULL");
-    cr_assert(!keel_prefab_instantiate(NULL, "ship", NULL, 0) &&
+    cr_assert(!keel_game_instantiate(NULL, "ship", NULL, 0) &&
               !keel_commands_instantiate(NULL, "ship", NULL, 0));
 }
 
@@ -83,14 +82,14 @@ Test(misuse, a_bad_override_is_refused_at_once_and_by_command)
     } cases[] = {
         {KEEL_WITH(keel_parent, instance), KEEL_ERROR_ACCESS, "keel.parent"},
         {KEEL_WITH_DEFAULT(keel_prefab), KEEL_ERROR_ACCESS, "keel.prefab"},
-        {KEEL_OVERRIDE(Letter, number, NULL), KEEL_ERROR_ARGUMENT, "Letter.number alone"},
+        {KEEL_WITH_FIELD(Letter, number, NULL), KEEL_ERROR_ARGUMENT, "Letter.number alone"},
         {{KEEL_EDIT_SET_FIELD, 5, KEEL_TYPE(Health), &hash}, KEEL_ERROR_ARGUMENT, "field 5 of Health"},
         {{KEEL_EDIT_DISABLE, 0, KEEL_TYPE(Health), NULL}, KEEL_ERROR_TYPE, "toggleable"},
         {KEEL_WITH_DEFAULT(float), KEEL_ERROR_TYPE, "not a struct"},
     };
     for (size_t index = 0; index < sizeof cases / sizeof cases[0]; index++) {
         const keel_edit *edit = &cases[index].edit;
-        cr_assert(!keel_prefab_instantiate(game, "ship", edit, 1));
+        cr_assert(!keel_game_instantiate(game, "ship", edit, 1));
         assert_error(&errors, cases[index].code, cases[index].fragment);
         cr_assert(!keel_prefab_define_variant(game, "x", "ship", edit, 1));
         assert_error(&errors, cases[index].code, cases[index].fragment);
@@ -99,7 +98,7 @@ Test(misuse, a_bad_override_is_refused_at_once_and_by_command)
         cr_assert_eq(keel_game_hash(game), hash);
     }
     assert_refused(keel_define_prefab(game, "x", KEEL_VALUE(keel_parent, ship)), ACCESS, "keel.parent");
-    assert_refused(keel_instantiate_many(game, "ship", 1, NULL, KEEL_DEFAULT(keel_children)), ACCESS,
+    assert_refused(keel_instantiate_many(game, "ship", NULL, 1, KEEL_DEFAULT(keel_children)), ACCESS,
                    "keel.children");
     run_ticks(1);
 }

@@ -32,7 +32,7 @@ KEEL_SYSTEM(age, (batch, Ageing, batch), (commands, commands))
         if (--batch.health.points[i] > 0)
             continue;
         if (keel_index(batch.entities[i]) % 2)
-            keel_cmd_instantiate(commands, "ship", KEEL_OVERRIDE(Health, points, LIFE));
+            keel_cmd_instantiate(commands, "ship", KEEL_WITH_FIELD(Health, points, LIFE));
         else
             keel_commands_clone_tree(commands, batch.entities[i], &KEEL_WITH(Health, LIFE), 1);
         keel_cmd_despawn(commands, batch.entities[i]);
@@ -45,7 +45,7 @@ KEEL_SYSTEM(refit, (game, own), (time, time))
     if (time->tick % 3)
         return;
     keel_despawn(keel_game_world(own), keel_prefab_find(own, "ship"));
-    keel_define_variant(own, "ship", "original", KEEL_OVERRIDE(Position, x, time->tick));
+    keel_define_variant(own, "ship", "original", KEEL_WITH_FIELD(Position, x, time->tick));
 }
 
 static void build_navy(uint32_t threads)
@@ -66,7 +66,7 @@ static void start_navy(int count)
     keel_cmd_instantiate(keel_timer_commands(timers, keel_start_timer(timers, .delay_ns = KEEL_SECOND / 10)),
                          "original");
     keel_cmd_instantiate(keel_game_commands(game), "original",
-                         KEEL_OVERRIDE(Crew, motto, KEEL_STRING("late")));
+                         KEEL_WITH_FIELD(Crew, motto, KEEL_STRING("late")));
 }
 
 static uint64_t play(void)
@@ -136,7 +136,7 @@ Test(state, they_are_found_after_the_world_alone_is_restored_or_loaded)
     open_fleet();
     cr_assert(keel_world_load_bytes(world, bytes.data, bytes.size, NULL) &&
               keel_prefab_find(game, "raft") == root);
-    keel_bytes_release(&bytes);
+    keel_bytes_destroy(&bytes);
 }
 
 Test(state, a_fresh_game_goes_on_from_a_save)
@@ -152,7 +152,7 @@ Test(state, a_fresh_game_goes_on_from_a_save)
         start_fleet();
         cr_assert(error_log_explain(&errors, keel_game_load_bytes(game, bytes.data, bytes.size, NULL)));
         cr_assert_eq(play(), expected);
-        keel_bytes_release(&bytes);
+        keel_bytes_destroy(&bytes);
     }
 }
 
@@ -161,7 +161,7 @@ KEEL_QUERY(Sparks, (with, Ping));
 KEEL_SYSTEM(sparkle, (batch, Sparks, batch), (commands, commands))
 {
     KEEL_ROWS(i, batch) {
-        keel_cmd_instantiate(commands, "spark", KEEL_OVERRIDE(Position, x, i));
+        keel_cmd_instantiate(commands, "spark", KEEL_WITH_FIELD(Position, x, i));
         keel_cmd_despawn(commands, batch.entities[i]);
     }
 }
@@ -172,8 +172,8 @@ Test(state, steady_ticks_allocate_nothing_without_names_or_lists)
     keel_add_system(builder, KEEL_UPDATE, sparkle);
     start_fleet();
     keel_entity spark = keel_define_prefab(game, "spark", KEEL_DEFAULT(Ping), KEEL_DEFAULT(Position));
-    keel_link(game, keel_prefab_child(game, spark, NULL, KEEL_VALUE(Aim, spark)), Guards, spark);
-    keel_instantiate_many(game, "spark", 50, NULL);
+    keel_link(game, keel_define_child(game, spark, NULL, KEEL_VALUE(Aim, spark)), Guards, spark);
+    keel_instantiate_many(game, "spark", NULL, 50);
     run_ticks(4);
     size_t requests = heap.requests;
     run_ticks(20);
@@ -191,16 +191,16 @@ static bool make_call(int call, keel_entity instance, int *number)
         return keel_define_prefab(game, "new", KEEL_VALUE(Letter, number),
                                   KEEL_VALUE(Crew, KEEL_STRING("hi")));
     case 1:
-        return keel_prefab_child(game, part(keel_prefab_find(game, "ship"), "engine"), "fan",
+        return keel_define_child(game, part(keel_prefab_find(game, "ship"), "engine"), "fan",
                                  KEEL_VALUE(Letter, number));
     case 2:
         return keel_define_variant(game, "new", "ship", KEEL_WITH(Letter, number));
     case 3:
         return keel_instantiate(game, "ship", KEEL_WITH(Letter, number));
     case 4:
-        return keel_instantiate_many(game, "ship", 3, NULL, KEEL_VALUE(Letter, number));
+        return keel_instantiate_many(game, "ship", NULL, 3, KEEL_VALUE(Letter, number));
     case 5:
-        return keel_instantiate_many(game, "lone", 3, NULL, KEEL_VALUE(Letter, number));
+        return keel_instantiate_many(game, "lone", NULL, 3, KEEL_VALUE(Letter, number));
     case 6:
         return keel_game_clone_tree(game, part(instance, "turret"), &KEEL_WITH(Letter, number), 1);
     default:

@@ -119,7 +119,7 @@ Test(exact, a_save_with_changes_that_are_due_plays_on_in_a_fresh_game)
         cr_assert_eq(keel_game_hash(game), saved);
         cr_assert_eq(hash_after(6), expected);
     }
-    keel_bytes_release(&save);
+    keel_bytes_destroy(&save);
 }
 
 Test(exact, a_steady_tick_allocates_nothing)

@@ -75,7 +75,7 @@ Test(observer, hears_bulk_calls_and_clearing_once_for_each_entity)
     keel_query *living = keel_query_create(world, KEEL_TYPE(Living));
     const Health healths[] = {{1}, {2}};
     keel_entity entities[2];
-    keel_spawn_many(world, 2, entities, KEEL_ARRAY(Health, healths));
+    keel_spawn_many(world, entities, 2, KEEL_ARRAY(Health, healths));
     keel_set_all(living, KEEL_VALUE(Health, 5));
     keel_remove_many(world, entities, 2, Health);
     assert_trace("+Health1 +Health2 =Health5 =Health5 -Health5 -Health5");
@@ -246,7 +246,7 @@ Test(observer, hears_nothing_of_a_restore_or_a_load)
     cr_assert(keel_game_save_bytes(game, &full) && keel_game_restore(game, empty));
     cr_assert(keel_game_load_bytes(game, full.data, full.size, NULL));
     assert_trace("+Health0");
-    keel_bytes_release(&full);
+    keel_bytes_destroy(&full);
     keel_snapshot_destroy(empty);
 }
 

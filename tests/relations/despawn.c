@@ -173,7 +173,7 @@ Test(despawn, a_very_deep_chain_built_from_its_leaf)
 Test(despawn, many_siblings_in_random_order)
 {
     static keel_entity children[SIBLINGS];
-    bool ok = keel_spawn_many(world, SIBLINGS, children, KEEL_DEFAULT(Health));
+    bool ok = keel_spawn_many(world, children, SIBLINGS, KEEL_DEFAULT(Health));
     for (size_t index = 0; index < SIBLINGS; index++)
         ok &= keel_set_parent(game, children[index], a);
 

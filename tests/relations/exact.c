@@ -116,7 +116,7 @@ Test(exact, a_save_with_pending_links_plays_on_in_a_fresh_game)
         cr_assert_eq(keel_game_hash(game), saved);
         cr_assert_eq(hash_after(6), expected);
     }
-    keel_bytes_release(&save);
+    keel_bytes_destroy(&save);
 }
 
 Test(exact, a_steady_tick_allocates_nothing)
@@ -238,5 +238,5 @@ Test(exact, each_failure_in_a_load_changes_nothing)
         cr_assert_eq(keel_game_hash(game), loaded ? saved : later);
     }
     cr_assert_gt(nth, 1);
-    keel_bytes_release(&save);
+    keel_bytes_destroy(&save);
 }

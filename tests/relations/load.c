@@ -5,7 +5,7 @@ static keel_bytes save;
 
 static void end_loading(void)
 {
-    keel_bytes_release(&save);
+    keel_bytes_destroy(&save);
     tear_down();
 }
 

@@ -250,7 +250,7 @@ static void play(uint64_t seed)
         if (difference)
             cr_assert_fail("seed %u, step %d: %s differs", (unsigned)seed, step, difference);
     }
-    keel_bytes_release(&save);
+    keel_bytes_destroy(&save);
     keel_snapshot_destroy(snapshot);
     tear_down();
 }

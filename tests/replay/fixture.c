@@ -91,7 +91,7 @@ keel_replay *open_replay(void)
 void play_back(keel_replay *replay, keel_game *game)
 {
     if (keel_replay_seek(replay, game, keel_replay_describe(replay).first_tick, NULL))
-        while (keel_replay_feed(game, replay))
+        while (keel_replay_feed(replay, game))
             cr_assert(keel_game_update(game));
 }
 
@@ -105,7 +105,7 @@ void assert_plays_to(uint64_t tick, uint64_t hash)
     cr_assert_eq(keel_game_tick(game), tick);
     cr_assert_eq(keel_game_hash(game), hash);
     keel_game_destroy(game);
-    keel_replay_close(replay);
+    keel_replay_destroy(replay);
 }
 
 unsigned char *read_scratch(size_t *size)

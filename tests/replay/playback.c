@@ -21,22 +21,22 @@ Test(playback, a_replay_describes_itself_and_gives_its_inputs_without_a_game)
     cr_assert_null(keel_replay_input_at(replay, 1));
 
     uint64_t hash = 0;
-    cr_assert(!keel_replay_hash(replay, 24, &hash) && !keel_replay_hash(replay, 26, &hash));
-    cr_assert(keel_replay_hash(replay, 25, &hash) && hash == last);
+    cr_assert(!keel_replay_get_hash(replay, 24, &hash) && !keel_replay_get_hash(replay, 26, &hash));
+    cr_assert(keel_replay_get_hash(replay, 25, &hash) && hash == last);
 
     Pad pad;
     Pad expected = scripted(7, 0);
-    cr_assert(keel_replay_input(replay, 7, KEEL_TYPE(Pad), &pad));
+    cr_assert(keel_replay_get_input(replay, 7, KEEL_TYPE(Pad), &pad));
     cr_assert(pad.push == expected.push && pad.fire == expected.fire && pad.word[0] == expected.word[0]);
     cr_assert(pad.aims[0].x == expected.aims[0].x && pad.aims[1].y == expected.aims[1].y);
     cr_assert_eq(pad.scratch, 0, "a transient field is not recorded");
-    cr_assert(!keel_replay_input(replay, 0, KEEL_TYPE(Pad), &pad));
+    cr_assert(!keel_replay_get_input(replay, 0, KEEL_TYPE(Pad), &pad));
 
     keel_keyframe keyframe;
     cr_assert(keel_replay_keyframe_at(replay, 2, &keyframe) && keyframe.tick == 20 && !keyframe.is_edit);
     cr_assert(!keel_replay_keyframe_at(replay, 3, &keyframe));
     assert_no_error(&errors);
-    keel_replay_close(replay);
+    keel_replay_destroy(replay);
 }
 
 Test(playback, seeking_reaches_any_tick_in_any_order)
@@ -58,7 +58,7 @@ Test(playback, seeking_reaches_any_tick_in_any_order)
     }
     cr_assert(!keel_replay_seek(replay, game, TICKS + 1, NULL));
     assert_error(&errors, KEEL_ERROR_ARGUMENT, "tick 36", "from 0 to 35");
-    keel_replay_close(replay);
+    keel_replay_destroy(replay);
     keel_game_destroy(game);
 }
 
@@ -70,7 +70,7 @@ Test(playback, seeking_starts_from_the_nearest_keyframe)
     cr_assert(keel_replay_seek(replay, game, 25, NULL), "the faulty tick lies before the keyframe");
     cr_assert(!keel_replay_seek(replay, game, 17, NULL));
     assert_error(&errors, KEEL_ERROR_DESYNC, "at tick 15");
-    keel_replay_close(replay);
+    keel_replay_destroy(replay);
     keel_game_destroy(game);
 }
 
@@ -83,9 +83,9 @@ static void assert_differs(uint32_t hash_interval, uint64_t tick, const char *wh
     assert_error(&errors, KEEL_ERROR_DESYNC, path, where);
     cr_assert_eq(keel_replay_playback(replay), KEEL_PLAYBACK_DIFFERS);
     cr_assert_eq(keel_game_tick(game), tick);
-    cr_assert(!keel_replay_feed(game, replay));
+    cr_assert(!keel_replay_feed(replay, game));
     assert_no_error(&errors);
-    keel_replay_close(replay);
+    keel_replay_destroy(replay);
     keel_game_destroy(game);
 }
 
@@ -96,6 +96,11 @@ Test(playback, the_first_tick_that_differs_is_reported_once)
     assert_differs(5, 15, "at tick 15 (it last agreed at tick 10)");
 }
 
+static bool feed(keel_game *game, void *replay)
+{
+    return keel_replay_feed(replay, game);
+}
+
 Test(playback, feed_drives_advance)
 {
     uint64_t hash = record(20, (keel_recording_desc){0});
@@ -103,10 +108,9 @@ Test(playback, feed_drives_advance)
     keel_game *game = start_game((game_options){0});
     cr_assert(keel_replay_seek(replay, game, 0, NULL));
     for (int frame = 0; frame < 12; frame++)
-        cr_assert(
-            keel_game_advance(game, 50 * KEEL_MILLISECOND, &(keel_advance_desc){keel_replay_feed, replay}));
+        cr_assert(keel_game_advance(game, 50 * KEEL_MILLISECOND, &(keel_advance_desc){feed, replay}));
     cr_assert(keel_replay_playback(replay) == KEEL_PLAYBACK_ENDED && keel_game_hash(game) == hash);
-    keel_replay_close(replay);
+    keel_replay_destroy(replay);
     keel_game_destroy(game);
 }
 
@@ -115,10 +119,10 @@ Test(playback, feeding_needs_a_seek_first)
     record(3, (keel_recording_desc){0});
     keel_replay *replay = open_replay();
     keel_game *game = start_game((game_options){0});
-    cr_assert(!keel_replay_feed(game, replay));
+    cr_assert(!keel_replay_feed(replay, game));
     assert_error(&errors, KEEL_ERROR_LIFECYCLE, "keel_replay_seek");
     cr_assert_eq(keel_replay_playback(replay), KEEL_PLAYBACK_FAILED);
-    keel_replay_close(replay);
+    keel_replay_destroy(replay);
     keel_game_destroy(game);
 }
 
@@ -138,7 +142,7 @@ static void assert_refused_by_game_with(const keel_type *input, keel_error_code 
     cr_assert(!keel_replay_seek(replay, game, 0, NULL));
     assert_error(&errors, code, path, cause);
     cr_assert_eq(keel_game_hash(game), hash);
-    keel_replay_close(replay);
+    keel_replay_destroy(replay);
     keel_game_destroy(game);
 }
 
@@ -167,7 +171,7 @@ Test(playback, a_replay_of_format_version_1_still_plays)
     keel_game *game = start_game((game_options){0});
     play_back(replay, game);
     cr_assert(keel_replay_playback(replay) == KEEL_PLAYBACK_ENDED && keel_game_hash(game) == hash);
-    keel_replay_close(replay);
+    keel_replay_destroy(replay);
     keel_game_destroy(game);
     free(fresh);
 }

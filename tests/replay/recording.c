@@ -25,7 +25,7 @@ static void assert_recorded(keel_game *game, uint64_t first_tick, uint64_t last_
     keel_replay *replay = open_replay();
     cr_assert(keel_replay_describe(replay).complete);
     cr_assert_eq(keel_replay_describe(replay).first_tick, first_tick);
-    keel_replay_close(replay);
+    keel_replay_destroy(replay);
     assert_plays_to(last_tick, hash);
 }
 
@@ -106,7 +106,7 @@ Test(recording, loading_restarts_it)
     cr_assert(keel_game_load_bytes(game, save.data, save.size, NULL));
     play(game, 3, 2);
     assert_recorded(game, 6, 9);
-    keel_bytes_release(&save);
+    keel_bytes_destroy(&save);
 }
 
 Test(recording, a_restore_from_another_timeline_becomes_a_jump)

@@ -119,8 +119,8 @@ void audit_world_copies(keel_world *world)
     AUDIT(keel_world_load_bytes(other, first.data, first.size, NULL) && keel_world_hash(other) == hash);
     AUDIT(keel_world_save_bytes(other, &second) && same_bytes(&first, &second));
 
-    keel_bytes_release(&first);
-    keel_bytes_release(&second);
+    keel_bytes_destroy(&first);
+    keel_bytes_destroy(&second);
     keel_world_destroy(other);
     keel_snapshot_destroy(snapshot);
 }
@@ -133,6 +133,6 @@ void audit_game_copies(keel_game *game)
     AUDIT(keel_game_save_bytes(game, &first));
     AUDIT(keel_game_load_bytes(game, first.data, first.size, NULL) && keel_game_hash(game) == hash);
     AUDIT(keel_game_save_bytes(game, &second) && same_bytes(&first, &second));
-    keel_bytes_release(&first);
-    keel_bytes_release(&second);
+    keel_bytes_destroy(&first);
+    keel_bytes_destroy(&second);
 }

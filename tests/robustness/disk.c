@@ -116,7 +116,7 @@ Test(disk, a_kill_at_each_step_of_a_save_leaves_the_old_one_until_the_new_is_who
 /* Writes the two by turns, and closes `ready` after the first. It also ends if its parent does. */
 static void save_for_ever(const keel_bytes *saves, int ready, pid_t parent)
 {
-    for (size_t turn = 0; getppid() == parent && keel_bytes_write(&saves[turn % 2], PATH, NULL); turn++)
+    for (size_t turn = 0; getppid() == parent && keel_bytes_save(&saves[turn % 2], PATH, NULL); turn++)
         if (turn == 0)
             close(ready);
     _exit(1);
@@ -147,8 +147,8 @@ Test(disk, kills_at_random_moments_leave_one_save_or_the_other)
         uint64_t hash = hash_on_disk();
         cr_assert(hash == old_hash || hash == new_hash);
     }
-    keel_bytes_release(&saves[0]);
-    keel_bytes_release(&saves[1]);
+    keel_bytes_destroy(&saves[0]);
+    keel_bytes_destroy(&saves[1]);
 }
 
 Test(disk, wherever_it_fills_the_old_save_stays_and_nothing_is_left_beside_it)
@@ -185,7 +185,7 @@ Test(disk, a_scene_is_replaced_as_carefully)
 {
     start_town((town_plan){.population = 3});
     cr_assert(keel_game_flush(game) && keel_json_save_game(game, "town.json", NULL));
-    cr_assert(keel_spawn_many(world, 100, NULL, KEEL_DEFAULT(Health)));
+    cr_assert(keel_spawn_many(world, NULL, 100, KEEL_DEFAULT(Health)));
     rlim_t usual = limit_files(1000, SIG_IGN);
     bool saved = keel_json_save_game(game, "town.json", NULL);
     limit_files(usual, SIG_DFL);

@@ -46,12 +46,12 @@ TestSuite(limits, .init = start_empty_town, .fini = tear_down);
 Test(limits, entities_are_counted_before_any_is_made)
 {
     cr_assert(keel_spawn(world));
-    assert_quickly_refused(keel_spawn_many(world, KEEL_MAX_ENTITIES, NULL, KEEL_DEFAULT(Deed)), LIMIT,
+    assert_quickly_refused(keel_spawn_many(world, NULL, KEEL_MAX_ENTITIES, KEEL_DEFAULT(Deed)), LIMIT,
                            "at most 2147418112");
-    assert_quickly_refused(keel_spawn_many(world, SIZE_MAX, NULL, KEEL_DEFAULT(Diary)), LIMIT, "at most");
-    assert_quickly_refused(keel_instantiate_many(game, "cart", KEEL_MAX_ENTITIES / 2, NULL), LIMIT,
+    assert_quickly_refused(keel_spawn_many(world, NULL, SIZE_MAX, KEEL_DEFAULT(Diary)), LIMIT, "at most");
+    assert_quickly_refused(keel_instantiate_many(game, "cart", NULL, KEEL_MAX_ENTITIES / 2), LIMIT,
                            "2 entities each", "at most 2147418112");
-    assert_quickly_refused(keel_instantiate_many(game, "cart", SIZE_MAX, NULL), LIMIT, "at most");
+    assert_quickly_refused(keel_instantiate_many(game, "cart", NULL, SIZE_MAX), LIMIT, "at most");
 }
 
 static bool survives_a_save(const keel_type *type)
@@ -117,9 +117,9 @@ KEEL_COMPONENT(Large, (keel_byte, bytes, array(KEEL_MAX_TYPE_SIZE)));
 /* A chunk holds one of these. The index has its room beforehand. */
 Test(limits, chunks_are_counted_before_any_is_made)
 {
-    cr_assert(keel_spawn_many(world, MOST_CHUNKS + 1, NULL) && keel_world_clear(world) &&
+    cr_assert(keel_spawn_many(world, NULL, MOST_CHUNKS + 1) && keel_world_clear(world) &&
               keel_world_register(world, KEEL_TYPE(Large)));
-    assert_quickly_refused(keel_spawn_many(world, MOST_CHUNKS + 1, NULL, KEEL_DEFAULT(Large)), LIMIT,
+    assert_quickly_refused(keel_spawn_many(world, NULL, MOST_CHUNKS + 1, KEEL_DEFAULT(Large)), LIMIT,
                            "at most 262144 chunks");
 }
 

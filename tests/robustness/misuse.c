@@ -55,8 +55,8 @@ Test(misuse, a_null_owner_is_named_on_standard_error)
     assert_null_refused(keel_game_object_pool(NULL, KEEL_TYPE(Song)));
     assert_null_refused(keel_object_pool_take(NULL, KEEL_TYPE(Song)));
     assert_null_refused(keel_object_pool_put(NULL, &printed));
-    assert_null_refused(keel_prefab_add_child(NULL, 1, NULL, NULL, 0));
-    assert_null_refused(keel_history_range(NULL).newest);
+    assert_null_refused(keel_prefab_define_child(NULL, 1, NULL, NULL, 0));
+    assert_null_refused(keel_history_describe(NULL).newest);
     assert_null_refused(keel_sync_test_mismatch(NULL));
     assert_null_refused(keel_recording_start(NULL, "path", NULL));
     assert_null_refused(keel_replay_seek(NULL, NULL, 0, NULL));
@@ -123,7 +123,7 @@ static bool load_into_town(keel_game *other)
     uint64_t before = keel_game_hash(game);
     bool loaded = keel_game_load_bytes(game, save.data, save.size, NULL);
     cr_assert_eq(keel_game_hash(game) != before, loaded);
-    keel_bytes_release(&save);
+    keel_bytes_destroy(&save);
     return loaded;
 }
 
@@ -160,7 +160,7 @@ Test(misuse, a_watch_that_the_game_lacks_cannot_come_in_with_a_world_alone)
     assert_error(&errors, KEEL_ERROR_UNKNOWN, "dropping", "watch \"elders\"");
     audit_game_copies(game);
 
-    keel_bytes_release(&save);
+    keel_bytes_destroy(&save);
     keel_snapshot_destroy(snapshot);
     keel_world_destroy(bare);
 }

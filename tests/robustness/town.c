@@ -232,7 +232,7 @@ KEEL_SYSTEM(put_out_lamps, (assets, assets))
     keel_assets_unpin(assets, 2);
 }
 
-static keel_asset_state load_song(keel_asset_request *request)
+static keel_asset_status load_song(keel_asset_request *request)
 {
     Song *song = keel_allocator_allocate(request->allocator, sizeof(Song), _Alignof(Song));
     if (!song)
@@ -260,7 +260,7 @@ KEEL_SYSTEM(draw, (event_reader, Birth, births), (confirmed_reader, Bell, bells)
 static void send_carts(keel_game *game, const town_plan *plan)
 {
     keel_entity cart = keel_define_prefab(game, "cart", KEEL_AT2(1, 1), KEEL_VALUE(Age, 0, UINT8_MAX));
-    if (!cart || !keel_prefab_child(game, cart, plan->owning ? "wheel" : NULL, KEEL_AT2(0, -1)))
+    if (!cart || !keel_define_child(game, cart, plan->owning ? "wheel" : NULL, KEEL_AT2(0, -1)))
         return;
     keel_timers *timers = keel_game_timers(game);
     keel_timer timer =
@@ -268,7 +268,7 @@ static void send_carts(keel_game *game, const town_plan *plan)
                          .event = KEEL_VALUE(Bell, 3));
     keel_commands *list = timer ? keel_timer_commands(timers, timer) : NULL;
     if (list)
-        keel_cmd_instantiate(list, "cart", KEEL_OVERRIDE(Age, ticks, LIFESPAN / 2));
+        keel_cmd_instantiate(list, "cart", KEEL_WITH_FIELD(Age, ticks, LIFESPAN / 2));
 }
 
 KEEL_SYSTEM(found, (game, game), (resource, town_plan, plan))

@@ -59,7 +59,7 @@ static void assert_sound(const keel_snapshot *snapshot)
                                        &(keel_load_desc){.unknown = KEEL_UNKNOWN_KEEP}));
     assert_same_worlds(keel_snapshot_world(snapshot), keel_snapshot_world(again));
     keel_snapshot_destroy(again);
-    keel_bytes_release(&bytes);
+    keel_bytes_destroy(&bytes);
 }
 
 static bool try_mended(fixture *test)

@@ -111,7 +111,7 @@ static void assert_play_alike(fixture *test, keel_game *first, keel_game *second
     cr_assert(keel_game_save_bytes(first, &test->bytes) && keel_game_save_bytes(second, &other));
     cr_assert(other.size == test->bytes.size && memcmp(other.data, test->bytes.data, other.size) == 0);
     cr_assert_eq(keel_state(second, Keys)->push, 3);
-    keel_bytes_release(&other);
+    keel_bytes_destroy(&other);
     keel_game_destroy(first);
     keel_game_destroy(second);
 }
@@ -405,7 +405,7 @@ SAVE_TEST(game, with_the_checksum_mended_a_changed_byte_is_refused_or_can_be_sav
         test->bytes.data[at] ^= 1;
     }
     cr_assert_gt(refused, test->bytes.size / 4);
-    keel_bytes_release(&again);
+    keel_bytes_destroy(&again);
     keel_game_destroy(game);
 }
 
@@ -417,7 +417,7 @@ SAVE_TEST(game, the_save_of_a_world_alone_is_refused)
     uint64_t hash = keel_game_hash(game);
     cr_assert(!keel_game_load_bytes(game, bytes.data, bytes.size, NULL) && keel_game_hash(game) == hash);
     assert_error(&test->errors, KEEL_ERROR_FORMAT, "a world alone", "keel_world_load");
-    keel_bytes_release(&bytes);
+    keel_bytes_destroy(&bytes);
     keel_game_destroy(game);
 }
 
@@ -451,7 +451,7 @@ SAVE_TEST(game, a_watch_that_the_game_lacks_is_unknown)
     const keel_rename rename = {"watch.sparks of old", "watch.sparks of new"};
     cr_assert(keel_game_load_bytes(game, bytes.data, bytes.size,
                                    &(keel_load_desc){.renames = &rename, .rename_count = 1}));
-    keel_bytes_release(&bytes);
+    keel_bytes_destroy(&bytes);
     keel_game_destroy(old);
     keel_game_destroy(game);
 }
@@ -467,7 +467,7 @@ SAVE_TEST(game, a_waiting_command_cannot_do_without_its_type)
         !keel_game_load_bytes(game, bytes.data, bytes.size, &(keel_load_desc){.unknown = KEEL_UNKNOWN_DROP}));
     assert_error_among(&test->errors, KEEL_ERROR_UNKNOWN, "a waiting command", "cannot be dropped");
     error_log_clear(&test->errors);
-    keel_bytes_release(&bytes);
+    keel_bytes_destroy(&bytes);
     keel_game_destroy(old);
     keel_game_destroy(game);
 }

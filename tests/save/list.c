@@ -15,7 +15,7 @@ KEEL_COMPONENT(Memo, (Names, cached, transient), (int32_t, uses));
 SAVE_TEST(list, a_round_trip_keeps_all_but_what_is_transient)
 {
     static keel_entity many[SEVERAL_CHUNKS];
-    keel_spawn_many(test->saved, LENGTH(many), many, KEEL_VALUE(Bag, FULL_BAG), KEEL_DEFAULT(Sack));
+    keel_spawn_many(test->saved, many, LENGTH(many), KEEL_VALUE(Bag, FULL_BAG), KEEL_DEFAULT(Sack));
     keel_set(test->saved, many[SEVERAL_CHUNKS - 1], Sack, FULL_BAG);
     Names names = KEEL_ITEMS(Names, KEEL_STRING("gone"));
     keel_entity entity = keel_spawn(test->saved, KEEL_VALUE(Memo, names, 2),
@@ -39,8 +39,8 @@ SAVE_TEST(list, a_tool_loads_them_from_the_files_own_types_and_saves_the_same_by
     keel_bytes again = {0};
     cr_assert(keel_world_save_bytes(test->loaded, &again));
     cr_assert(again.size == test->bytes.size && memcmp(again.data, test->bytes.data, again.size) == 0);
-    keel_bytes_release(&again);
-    keel_bytes_release(&test->bytes);
+    keel_bytes_destroy(&again);
+    keel_bytes_destroy(&test->bytes);
     assert_loaded(test, entity, "Bag" FULL_TEXT);
 }
 
@@ -121,7 +121,7 @@ SAVE_TEST(list, migrations_run_for_items_and_may_assign_views)
 
 SAVE_TEST(list, a_converting_load_that_runs_out_of_memory_changes_nothing)
 {
-    keel_spawn_many(test->saved, 2, NULL, KEEL_VALUE(Bag, FULL_BAG));
+    keel_spawn_many(test->saved, NULL, 2, KEEL_VALUE(Bag, FULL_BAG));
     keel_spawn(test->loaded, KEEL_VALUE(NewBag, .owner = KEEL_STRING("Bo")));
     uint64_t hash = keel_world_hash(test->loaded);
     cr_assert(keel_world_save_bytes(test->saved, &test->bytes));

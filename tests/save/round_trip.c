@@ -7,7 +7,7 @@ static void assert_saves_as(keel_world *world, const keel_bytes *expected)
     keel_bytes bytes = {0};
     cr_assert(keel_world_save_bytes(world, &bytes));
     cr_assert(bytes.size == expected->size && memcmp(bytes.data, expected->data, bytes.size) == 0);
-    keel_bytes_release(&bytes);
+    keel_bytes_destroy(&bytes);
 }
 
 SAVE_TEST(round_trip, keeps_every_kind_of_state)
@@ -137,7 +137,7 @@ SAVE_TEST(round_trip, a_program_without_the_types_saves_the_same_bytes_again)
     keel_bytes again = {0};
     cr_assert(keel_world_save_bytes(test->loaded, &again));
     cr_assert(again.size == test->bytes.size && memcmp(again.data, test->bytes.data, again.size) == 0);
-    keel_bytes_release(&again);
+    keel_bytes_destroy(&again);
 }
 
 SAVE_TEST(round_trip, a_snapshot_that_has_met_a_world_can_be_loaded_into_and_used_again)

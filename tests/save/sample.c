@@ -156,28 +156,28 @@ void assert_sample(keel_world *world)
 static void write_notes(const void *owner, keel_section *section)
 {
     (void)owner;
-    keel_put(section, "title", char, "dawn", 4);
+    keel_write_record(section, "title", char, "dawn", 4);
     keel_section_write(section, "marks", KEEL_TYPE(Frozen), NULL, 2);
     keel_section_write_unhashed(section, "trail", KEEL_TYPE(Position), (Position[]){{1, 2}, {3, 4}}, 2);
-    keel_put(section, "story", Story, &(Story){"end"}, 1);
-    keel_put(section, "mood", Mood, &(Mood){ANGRY}, 1);
-    keel_put(section, "rolls", Rolls, &KEEL_ITEMS(Rolls, 2, 5), 1);
+    keel_write_record(section, "story", Story, &(Story){"end"}, 1);
+    keel_write_record(section, "mood", Mood, &(Mood){ANGRY}, 1);
+    keel_write_record(section, "rolls", Rolls, &KEEL_ITEMS(Rolls, 2, 5), 1);
 }
 
 static bool check_notes(void *owner, keel_section *section)
 {
     (void)owner;
     size_t count = 0;
-    const char *title = keel_take(section, "title", char, &count);
+    const char *title = keel_read_record(section, "title", char, &count);
     cr_assert(count == 4 && memcmp(title, "dawn", 4) == 0);
     keel_section_read(section, "marks", KEEL_TYPE(Frozen), &count);
     cr_assert_eq(count, 2);
     keel_record trail;
     cr_assert(keel_section_next(section, &trail) && trail.unhashed && trail.count == 2);
     cr_assert(((const Position *)trail.values)[0].y == 2 && ((const Position *)trail.values)[1].x == 3);
-    cr_assert_str_eq(keel_take(section, "story", Story, NULL)->text, "end");
-    cr_assert_eq(*keel_take(section, "mood", Mood, NULL), ANGRY);
-    const Rolls *rolls = keel_take(section, "rolls", Rolls, NULL);
+    cr_assert_str_eq(keel_read_record(section, "story", Story, NULL)->text, "end");
+    cr_assert_eq(*keel_read_record(section, "mood", Mood, NULL), ANGRY);
+    const Rolls *rolls = keel_read_record(section, "rolls", Rolls, NULL);
     cr_assert(rolls->count == 2 && rolls->items[1] == 5);
     return !keel_section_next(section, &trail);
 }

@@ -3,12 +3,12 @@
 
 static void write_number(const void *owner, keel_section *section)
 {
-    keel_put(section, "number", int32_t, (const int32_t *)owner, 1);
+    keel_write_record(section, "number", int32_t, (const int32_t *)owner, 1);
 }
 
 static bool read_number(void *owner, keel_section *section)
 {
-    const int32_t *number = keel_take(section, "number", int32_t, NULL);
+    const int32_t *number = keel_read_record(section, "number", int32_t, NULL);
     if (number)
         *(int32_t *)owner = *number;
     return number;
@@ -41,7 +41,7 @@ SAVE_TEST(sections, their_order_does_not_reach_the_file)
     cr_assert(keel_world_capture_with(test->saved, test->snapshot, list + 1, 2));
     cr_assert(keel_snapshot_save_bytes(test->snapshot, &other));
     cr_assert(other.size == test->bytes.size && memcmp(other.data, test->bytes.data, other.size) == 0);
-    keel_bytes_release(&other);
+    keel_bytes_destroy(&other);
 }
 
 SAVE_TEST(sections, a_world_has_no_place_for_them)

@@ -31,7 +31,7 @@ void fixture_run(void (*body)(fixture *test))
 
     body(&test);
 
-    keel_bytes_release(&test.bytes);
+    keel_bytes_destroy(&test.bytes);
     keel_snapshot_destroy(test.snapshot);
     keel_world_destroy(test.saved);
     keel_world_destroy(test.loaded);

@@ -27,12 +27,12 @@ SNAPSHOT_TEST(admit, is_asked_about_files_and_other_worlds_but_not_about_a_rollb
     gate gate = {world, 0, 0};
     cr_assert(keel_listener_create(
         world, &(keel_listener_desc){.admit = admit_a_few, .restored = count_restore, .context = &gate}));
-    cr_assert(keel_spawn_many(world, 5, NULL) && keel_world_capture(world, snapshot));
+    cr_assert(keel_spawn_many(world, NULL, 5) && keel_world_capture(world, snapshot));
     cr_assert(keel_world_restore(world, snapshot) && gate.askings == 0);
 
     keel_world *other = fixture_world(test, (keel_world_desc){0});
     keel_bytes bytes = {0};
-    cr_assert(keel_spawn_many(other, 3, NULL) && keel_world_capture(other, snapshot) &&
+    cr_assert(keel_spawn_many(other, NULL, 3) && keel_world_capture(other, snapshot) &&
               keel_world_save_bytes(other, &bytes));
     assert_refused(keel_world_restore(world, snapshot), FORMAT, "it is crowded");
     assert_refused(keel_world_load_bytes(world, bytes.data, bytes.size, NULL), FORMAT,
@@ -41,6 +41,6 @@ SNAPSHOT_TEST(admit, is_asked_about_files_and_other_worlds_but_not_about_a_rollb
     cr_assert(keel_world_clear(other) && keel_world_capture(other, snapshot));
     cr_assert(keel_world_restore(world, snapshot) && keel_world_count(world) == 0 && gate.askings == 3);
     cr_assert_eq(gate.restores, 2);
-    keel_bytes_release(&bytes);
+    keel_bytes_destroy(&bytes);
     keel_world_destroy(other);
 }

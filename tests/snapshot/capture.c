@@ -43,7 +43,7 @@ SNAPSHOT_TEST(capture, gives_the_same_handles_afterwards_in_any_world)
 
     keel_entity first[5];
     spawn_numbered(world, LENGTH(first), first);
-    cr_assert(keel_entity_release(world, reserved));
+    cr_assert(keel_entity_unreserve(world, reserved));
     keel_world *other = fixture_world(test, (keel_world_desc){0});
     spawn_numbered(other, SEVERAL_CHUNKS, NULL);
     for (keel_world **each = (keel_world *[]){world, other, NULL}; *each; each++) {
@@ -64,7 +64,7 @@ SNAPSHOT_TEST(capture, undoes_new_types_and_tables_any_number_of_times)
     keel_query *positions = keel_query_create(world, KEEL_TYPE(Positions));
     for (int round = 0; round < 4; round++) {
         keel_add(world, entity, Health);
-        keel_spawn_many(world, SEVERAL_CHUNKS, NULL, KEEL_DEFAULT(Owned), KEEL_DEFAULT(Health));
+        keel_spawn_many(world, NULL, SEVERAL_CHUNKS, KEEL_DEFAULT(Owned), KEEL_DEFAULT(Health));
         if (round >= 2)
             keel_world_trim(world);
         cr_assert(keel_world_restore(world, snapshot) && keel_world_restore(world, snapshot));
@@ -133,7 +133,7 @@ SNAPSHOT_TEST(capture, leaves_a_change_due_that_was_due_then)
 
 SNAPSHOT_TEST(capture, keeps_values_aligned)
 {
-    keel_spawn_many(world, 300, NULL, KEEL_VALUE(Wide, 7));
+    keel_spawn_many(world, NULL, 300, KEEL_VALUE(Wide, 7));
     cr_assert(keel_world_capture(world, snapshot));
     keel_world *other = fixture_world(test, (keel_world_desc){0});
     keel_query *wides = keel_query_create(other, KEEL_TYPE(Wides));

@@ -84,7 +84,7 @@ SNAPSHOT_TEST(diff, ignores_what_the_hash_does)
 
 SNAPSHOT_TEST(diff, names_the_lowest_entity_whose_life_components_toggles_or_name_differ)
 {
-    keel_spawn_many(world, 3, NULL, KEEL_DEFAULT(Shield));
+    keel_spawn_many(world, NULL, 3, KEEL_DEFAULT(Shield));
     cr_assert(keel_world_capture(world, snapshot));
     assert_after(keel_despawn(world, FIRST + 2) && keel_despawn(world, FIRST + 1), FIRST + 1, "", "",
                  "entity 1v1: it is alive only in the first");

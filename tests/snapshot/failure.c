@@ -27,12 +27,12 @@ typedef struct scene {
 
 static void write_keepsake(const void *owner, keel_section *section)
 {
-    keel_put(section, "keepsake", Owned, (const Owned *)owner, 1);
+    keel_write_record(section, "keepsake", Owned, (const Owned *)owner, 1);
 }
 
 static bool read_keepsake(void *owner, keel_section *section)
 {
-    const Owned *stored = keel_take(section, "keepsake", Owned, NULL);
+    const Owned *stored = keel_read_record(section, "keepsake", Owned, NULL);
     Owned copy;
     if (!stored || !keel_value_copy(KEEL_TYPE(Owned), &copy, stored, NULL))
         return false;

@@ -348,7 +348,7 @@ GAME_TEST(game, its_world_cannot_be_captured_or_restored_inside_a_tick)
 {
     keel_builder *builder = new_builder();
     keel_add_system(builder, KEEL_UPDATE, meddle_in_a_system);
-    keel_add_service(builder, Meddler, .size = 1, .before_tick = meddle);
+    keel_add_service(builder, Meddler, .size = 1, .begin_tick = meddle);
     game = start_game(builder);
     cr_assert(keel_world_capture(keel_game_world(game), snapshot) && keel_game_update(game));
     cr_assert(refusals == 4 && errors.count == 4);

@@ -193,7 +193,7 @@ static void play_games(uint64_t seed)
         dismiss(&play.players[index]);
     for (size_t index = 0; index < RING; index++)
         keel_snapshot_destroy(play.ring[index]);
-    keel_bytes_release(&play.bytes);
+    keel_bytes_destroy(&play.bytes);
     assert_no_error(&play.errors);
     assert_heap_empty(&play.heap);
     cr_assert_eq(colony_live_notes(), 0);

@@ -32,13 +32,13 @@ WORLD_TEST(list, a_snapshot_sees_changes_in_place_and_restores_any_number_of_tim
 
 static void write_bag(const void *bag, keel_section *section)
 {
-    keel_put(section, "bag", Bag, (const Bag *)bag, 1);
+    keel_write_record(section, "bag", Bag, (const Bag *)bag, 1);
 }
 
 static bool check_bag(void *owner, keel_section *section)
 {
     (void)owner;
-    const Bag *bag = keel_take(section, "bag", Bag, NULL);
+    const Bag *bag = keel_read_record(section, "bag", Bag, NULL);
     return bag && strcmp(formatted(KEEL_TYPE(Bag), bag), FULL_TEXT) == 0;
 }
 
@@ -69,7 +69,7 @@ WORLD_TEST(list, a_capture_or_restore_that_runs_out_of_memory_changes_nothing)
     cr_assert(keel_world_capture_with(world, snapshot, &section, 1));
 
     for (int restoring = 0; restoring < 2; restoring++) {
-        cr_assert(keel_spawn_many(world, 2, NULL, KEEL_VALUE_FROM(Bag, &bag)));
+        cr_assert(keel_spawn_many(world, NULL, 2, KEEL_VALUE_FROM(Bag, &bag)));
         uint64_t hashes[] = {keel_world_hash(world), keel_snapshot_hash(snapshot)};
         size_t nth = 1;
         for (test_heap_fail_at(&test->heap, nth);

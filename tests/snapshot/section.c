@@ -20,7 +20,7 @@ typedef struct list {
 static void write_list(const void *owner, keel_section *section)
 {
     const list *list = owner;
-    keel_put(section, "numbers", int32_t, list->numbers, list->in_pieces ? 0 : list->count);
+    keel_write_record(section, "numbers", int32_t, list->numbers, list->in_pieces ? 0 : list->count);
     for (size_t index = 0; list->in_pieces && index < list->count; index++)
         keel_section_extend(section, &list->numbers[index], 1);
     keel_section_write_unhashed(section, "comment", KEEL_TYPE(int32_t), NULL, 0);
@@ -30,8 +30,8 @@ static void write_list(const void *owner, keel_section *section)
 static bool read_list(void *owner, keel_section *section)
 {
     list *list = owner;
-    const int32_t *numbers = keel_take(section, "numbers", int32_t, &list->count);
-    const int32_t *comment = keel_take(section, "comment", int32_t, NULL);
+    const int32_t *numbers = keel_read_record(section, "numbers", int32_t, &list->count);
+    const int32_t *comment = keel_read_record(section, "comment", int32_t, NULL);
     if (!numbers || !comment)
         return false;
     memcpy(list->numbers, numbers, list->count * sizeof *numbers);
@@ -142,9 +142,9 @@ static void write_assortment(const void *owner, keel_section *section)
 {
     static const Page pages[] = {{1}, {2}};
     char label[] = "byte";
-    keel_put(section, label, uint8_t, &(uint8_t){9}, 1);
+    keel_write_record(section, label, uint8_t, &(uint8_t){9}, 1);
     label[0] = '\0';
-    keel_put(section, "pages", Page, pages, 2);
+    keel_write_record(section, "pages", Page, pages, 2);
     keel_section_write(section, "tags", KEEL_TYPE(Frozen), NULL, 3);
     keel_section_write_unhashed(section, "owned", owner, &(Owned){&(int32_t){6}, 0}, 1);
 }
@@ -156,7 +156,7 @@ static bool read_assortment(void *owner, keel_section *section)
     cr_assert(keel_section_next(section, &record) && strcmp(record.label, "byte") == 0 && !record.unhashed);
     cr_assert(record.type->kind == KEEL_KIND_UINT8 && *(const uint8_t *)record.values == 9);
     size_t count = 0;
-    const Page *pages = keel_take(section, "pages", Page, &count);
+    const Page *pages = keel_read_record(section, "pages", Page, &count);
     cr_assert((uintptr_t)pages % _Alignof(Page) == 0 && count == 2 && pages[1].number == 2);
     cr_assert(keel_section_read(section, "tags", KEEL_TYPE(Frozen), &count) && count == 3);
     cr_assert(keel_section_next(section, &record) && record.unhashed);
@@ -205,7 +205,7 @@ static void write_wrongly(const void *owner, keel_section *section)
     const int32_t number = 7;
     switch ((const mistake *)owner - writing_mistakes) {
     case 0:
-        keel_put(section, NULL, int32_t, &number, 1);
+        keel_write_record(section, NULL, int32_t, &number, 1);
         break;
     case 1:
         keel_section_write(section, "number", NULL, &number, 1);
@@ -219,7 +219,7 @@ static void write_wrongly(const void *owner, keel_section *section)
     default:
         cr_assert_not(keel_section_fail(section, KEEL_ERROR_LIMIT, "%d is too many", number));
     }
-    keel_put(section, "ignored", Owned, &(Owned){0}, 1);
+    keel_write_record(section, "ignored", Owned, &(Owned){0}, 1);
     keel_section_fail(section, KEEL_ERROR_TYPE, "only the first failure is reported");
 }
 
@@ -251,26 +251,26 @@ static bool read_wrongly(void *owner, keel_section *section)
     keel_record record;
     switch ((const mistake *)owner - reading_mistakes) {
     case 0:
-        cr_assert(!keel_take(section, "other", int32_t, &count) && count == 0);
+        cr_assert(!keel_read_record(section, "other", int32_t, &count) && count == 0);
         break;
     case 1:
-        cr_assert_null(keel_take(section, "numbers", float, &count));
+        cr_assert_null(keel_read_record(section, "numbers", float, &count));
         break;
     case 2:
-        cr_assert_null(keel_take(section, "numbers", int32_t, NULL));
+        cr_assert_null(keel_read_record(section, "numbers", int32_t, NULL));
         break;
     case 3:
-        cr_assert_null(keel_take(section, NULL, int32_t, NULL));
+        cr_assert_null(keel_read_record(section, NULL, int32_t, NULL));
         break;
     case 4:
-        keel_put(section, "number", int32_t, &(int32_t){1}, 1);
+        keel_write_record(section, "number", int32_t, &(int32_t){1}, 1);
         break;
     case 5:
         keel_section_extend(section, &(int32_t){1}, 1);
         break;
     default:
         cr_assert(keel_section_next(section, &record) && keel_section_next(section, &record));
-        cr_assert_null(keel_take(section, "more", int32_t, NULL));
+        cr_assert_null(keel_read_record(section, "more", int32_t, NULL));
     }
     return true;
 }

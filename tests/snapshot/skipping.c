@@ -16,7 +16,7 @@ static const crowd *gather(keel_world *world)
 {
     static crowd crowd;
     keel_table_info table;
-    cr_assert(keel_spawn_many(world, OWNERS, crowd.owners, KEEL_DEFAULT(Owned), KEEL_DEFAULT(Health)));
+    cr_assert(keel_spawn_many(world, crowd.owners, OWNERS, KEEL_DEFAULT(Owned), KEEL_DEFAULT(Health)));
     cr_assert(keel_world_table_at(world, 0, &table) && OWNERS % table.chunk_rows == 0);
     crowd.chunk_rows = (long)table.chunk_rows;
     return &crowd;
@@ -70,7 +70,7 @@ SNAPSHOT_TEST(skipping, trims_names_and_other_tables_cost_no_chunk)
     cr_assert(keel_world_capture(world, snapshot));
     for (int restoring = 0; restoring < 2; restoring++) {
         keel_entity_set_name(world, crowd->owners[restoring], "named");
-        keel_spawn_many(world, SEVERAL_CHUNKS, NULL, KEEL_DEFAULT(Position));
+        keel_spawn_many(world, NULL, SEVERAL_CHUNKS, KEEL_DEFAULT(Position));
         keel_world_trim(world);
         assert_copies((restoring ? keel_world_restore : keel_world_capture)(world, snapshot), 0);
     }
@@ -157,12 +157,12 @@ WORLD_TEST(skipping, a_new_world_at_an_old_address_is_a_stranger)
 
 static void write_count(const void *owner, keel_section *section)
 {
-    keel_put(section, "count", int32_t, (const int32_t *)owner, 1);
+    keel_write_record(section, "count", int32_t, (const int32_t *)owner, 1);
 }
 
 static bool read_count(void *owner, keel_section *section)
 {
-    const int32_t *count = keel_take(section, "count", int32_t, NULL);
+    const int32_t *count = keel_read_record(section, "count", int32_t, NULL);
     *(int32_t *)owner = count ? *count : 0;
     return count;
 }
@@ -188,7 +188,7 @@ WORLD_TEST(skipping, a_steady_ring_allocates_nothing)
         keel_changes changes;
         requests = next == WARM_ROUNDS ? test->heap.requests : requests;
         keel_set_field(world, crowd->owners[0], Owned, label, round);
-        cr_assert(keel_spawn_many(world, SPARKS, sparks, KEEL_DEFAULT(Position)));
+        cr_assert(keel_spawn_many(world, sparks, SPARKS, KEEL_DEFAULT(Position)));
         cr_assert(keel_watch_poll(watch, &changes));
         if (next % 3 == 0)
             cr_assert(keel_despawn_many(world, sparks, SPARKS));

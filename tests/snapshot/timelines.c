@@ -128,8 +128,8 @@ static void remove_or_toggle(play *play)
     keel_entity entity = anyone(play);
     model_edit naive = {.kind = KEEL_EDIT_REMOVE + roll(play, 3)};
     naive.component = naive.kind == KEEL_EDIT_REMOVE ? roll(play, COMPONENTS) : FLAG + roll(play, 2);
-    cr_assert(keel_entity_edit(play->live->world, entity,
-                               &(keel_edit){naive.kind, 0, type_of(naive.component), NULL}, 1));
+    cr_assert(keel_entity_apply(play->live->world, entity,
+                                &(keel_edit){naive.kind, 0, type_of(naive.component), NULL}, 1));
     model_apply(play->model, entity, &naive, 1);
 }
 
@@ -145,7 +145,7 @@ static void reserve_or_release(play *play)
 {
     for (size_t index = 0; index < play->model->slot_count; index++) {
         if (play->model->slots[index].reserved && roll(play, 2)) {
-            cr_assert(keel_entity_release(play->live->world, play->model->slots[index].handle));
+            cr_assert(keel_entity_unreserve(play->live->world, play->model->slots[index].handle));
             model_release(play->model, play->model->slots[index].handle);
             return;
         }

@@ -148,8 +148,8 @@ KEEL_SERVICE(keel_spatial_index);
 static void write_damage(const void *service, keel_section *section)
 {
     const keel_spatial_index *damage = service;
-    keel_put(section, "bodies", StoredBody, &damage->body, 1);
-    keel_put(section, "contacts", keel_contact, &damage->contacts[0], 2);
+    keel_write_record(section, "bodies", StoredBody, &damage->body, 1);
+    keel_write_record(section, "contacts", keel_contact, &damage->contacts[0], 2);
 }
 
 static bool read_nothing(void *service, keel_section *section)
@@ -171,7 +171,7 @@ static void expect_damage_refused(keel_spatial_index damage, const char *cause)
     start();
     cr_assert_not(keel_game_load_bytes(game, bytes.data, bytes.size, NULL));
     assert_error(&errors, KEEL_ERROR_ARGUMENT, cause);
-    keel_bytes_release(&bytes);
+    keel_bytes_destroy(&bytes);
 }
 
 Test(misuse, a_save_with_unsound_bodies_or_contacts_is_refused)

@@ -135,15 +135,15 @@ Test(pose, a_template_has_none_and_its_instance_has_one_in_the_tick_of_its_comma
     keel_add_module(builder, keel_prefab_module);
     start_scene();
     keel_entity prefab = keel_define_prefab(game, "cart", KEEL_DEFAULT(keel_transform2));
-    keel_prefab_child(game, prefab, "wheel", KEEL_AT2(0, 1));
+    keel_define_child(game, prefab, "wheel", KEEL_AT2(0, 1));
     keel_commands *commands = keel_game_commands(game);
     keel_entity cart =
-        keel_cmd_instantiate(commands, "cart", KEEL_OVERRIDE(keel_transform2, position, {4, 0}));
+        keel_cmd_instantiate(commands, "cart", KEEL_WITH_FIELD(keel_transform2, position, {4, 0}));
     run_ticks(1);
     cr_assert(!keel_has(world, prefab, keel_pose2));
     cr_assert(is_at(previous_of(keel_links_find(hierarchy, cart, "wheel"), false), 4, 1));
 
-    const keel_edit elsewhere[] = {KEEL_OVERRIDE(keel_transform2, position, {9, 0})};
+    const keel_edit elsewhere[] = {KEEL_WITH_FIELD(keel_transform2, position, {9, 0})};
     keel_entity clone = keel_commands_clone_tree(commands, cart, elsewhere, 1);
     run_ticks(1);
     cr_assert(is_at(previous_of(keel_links_find(hierarchy, clone, "wheel"), false), 9, 1));

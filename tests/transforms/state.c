@@ -153,7 +153,7 @@ Test(state, a_fresh_game_goes_on_from_a_save)
         start_scene();
         cr_assert(error_log_explain(&errors, keel_game_load_bytes(game, bytes.data, bytes.size, NULL)));
         cr_assert_eq(play(), expected);
-        keel_bytes_release(&bytes);
+        keel_bytes_destroy(&bytes);
     }
 }
 

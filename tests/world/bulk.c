@@ -12,7 +12,7 @@ WORLD_TEST(bulk, spawning_equals_spawning_one_by_one)
         healths[index] = (Health){index, -index};
         bodies[index] = (Body){index, 1};
     }
-    cr_assert(keel_spawn_many(world, SEVERAL_CHUNKS, spawned, KEEL_ARRAY(Health, healths),
+    cr_assert(keel_spawn_many(world, spawned, SEVERAL_CHUNKS, KEEL_ARRAY(Health, healths),
                               KEEL_ARRAY(Body, bodies), KEEL_VALUE(Position, 1, 2), KEEL_DEFAULT(Visible)));
 
     keel_world *singly = fixture_world(test, (keel_world_desc){0});
@@ -32,7 +32,7 @@ WORLD_TEST(bulk, a_stride_picks_values_out_of_larger_structs)
     } records[] = {{'a', {1, 2}}, {'b', {3, 4}}};
     keel_entity spawned[LENGTH(records)];
     const keel_value value = {KEEL_TYPE(Health), &records[0].health, sizeof records[0]};
-    cr_assert(keel_entities_spawn(world, LENGTH(records), spawned, &value, 1));
+    cr_assert(keel_entities_spawn(world, spawned, LENGTH(records), &value, 1));
     cr_assert_str_eq(described(world, spawned[1]), "Health{points: 3, most: 4}");
 }
 
@@ -66,11 +66,11 @@ WORLD_TEST(bulk, one_dead_entity_fails_the_whole_call)
 WORLD_TEST(bulk, bad_arguments_are_refused)
 {
     keel_entity entity = keel_spawn(world, KEEL_DEFAULT(Health));
-    assert_refused(keel_spawn_many(world, 2, NULL, KEEL_DEFAULT(Health), KEEL_DEFAULT(Health)), ARGUMENT,
+    assert_refused(keel_spawn_many(world, NULL, 2, KEEL_DEFAULT(Health), KEEL_DEFAULT(Health)), ARGUMENT,
                    "Health is given twice");
-    assert_refused(keel_spawn_many(world, KEEL_MAX_ENTITIES, NULL), LIMIT, "at most 2147418112");
-    assert_refused(keel_spawn_many(world, SIZE_MAX, NULL), LIMIT, "at most");
-    assert_refused(keel_entities_spawn(world, 2, NULL, NULL, 1), ARGUMENT, "`values` is NULL");
+    assert_refused(keel_spawn_many(world, NULL, KEEL_MAX_ENTITIES), LIMIT, "at most 2147418112");
+    assert_refused(keel_spawn_many(world, NULL, SIZE_MAX), LIMIT, "at most");
+    assert_refused(keel_entities_spawn(world, NULL, 2, NULL, 1), ARGUMENT, "`values` is NULL");
     assert_refused(keel_despawn_many(world, NULL, 1), ARGUMENT, "`entities` is NULL");
     assert_refused(keel_add_many(world, NULL, 1, Frozen), ARGUMENT, "add Frozen", "`entities` is NULL");
     assert_refused(keel_entities_add(world, &entity, 1, NULL), ARGUMENT, "type is NULL");
@@ -82,7 +82,7 @@ WORLD_TEST(bulk, bad_arguments_are_refused)
 WORLD_TEST(bulk, no_entities_is_no_change)
 {
     uint64_t hash = keel_world_hash(world);
-    cr_assert(keel_spawn_many(world, 0, NULL, KEEL_DEFAULT(Health), KEEL_DEFAULT(Owned)));
+    cr_assert(keel_spawn_many(world, NULL, 0, KEEL_DEFAULT(Health), KEEL_DEFAULT(Owned)));
     cr_assert(keel_set_many(world, NULL, 0, KEEL_DEFAULT(Health)));
     cr_assert(keel_add_many(world, NULL, 0, Owned) && keel_remove_many(world, NULL, 0, Health));
     cr_assert(keel_despawn_many(world, NULL, 0) && keel_entities_copy(world, world, NULL, 0, NULL));
@@ -151,8 +151,7 @@ WORLD_TEST(bulk, clearing_tells_of_every_entity_and_then_despawns_all_without_me
     keel_query *healths = keel_query_create(world, KEEL_TYPE(Healths));
     size_t told = 0;
     keel_listener *listener = keel_listener_create(
-        world,
-        &(keel_listener_desc){.kinds = KEEL_NOTICE_DESPAWNING, .notice = count_notice, .context = &told});
+        world, &(keel_listener_desc){.on = KEEL_NOTICE_DESPAWNING, .notice = count_notice, .context = &told});
 
     test_heap_fail_from(&test->heap, 1);
     cr_assert(keel_world_clear(world) && !test_heap_recover(&test->heap));

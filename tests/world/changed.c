@@ -36,7 +36,7 @@ static size_t look(keel_query *query)
 static scene *settled_scene(keel_world *world)
 {
     static scene only;
-    keel_spawn_many(world, SEVERAL_CHUNKS, only.entities, KEEL_DEFAULT(Health), KEEL_DEFAULT(Position),
+    keel_spawn_many(world, only.entities, SEVERAL_CHUNKS, KEEL_DEFAULT(Health), KEEL_DEFAULT(Position),
                     KEEL_DEFAULT(Visible));
     only.hurt = keel_query_create(world, KEEL_TYPE(Hurt));
     only.healing = keel_query_create(world, KEEL_TYPE(Healing));
@@ -69,7 +69,7 @@ WORLD_TEST(changed, sees_every_way_to_write)
     cr_assert(keel_set_field(world, entity, Health, most, 1) && look_for(scene->hurt, entity));
     cr_assert(keel_entity_write(world, entity, KEEL_TYPE(Health), 0, &points) &&
               look_for(scene->hurt, entity));
-    cr_assert(keel_entity_edit(world, entity, &edit, 1) && look_for(scene->hurt, entity));
+    cr_assert(keel_entity_apply(world, entity, &edit, 1) && look_for(scene->hurt, entity));
     cr_assert(keel_set_many(world, &entity, 1, KEEL_DEFAULT(Health)) && look_for(scene->hurt, entity));
     cr_assert(look(scene->healing) && look_for(scene->hurt, entity));
 

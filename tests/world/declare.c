@@ -51,7 +51,7 @@ Test(declare, a_component_describes_itself)
 WORLD_TEST(declare, every_kind_of_field_has_a_typed_column)
 {
     keel_entity entities[2];
-    keel_spawn_many(world, 2, entities, KEEL_DEFAULT(Rich), KEEL_VALUE(Legacy, 1, 2, 3));
+    keel_spawn_many(world, entities, 2, KEEL_DEFAULT(Rich), KEEL_VALUE(Legacy, 1, 2, 3));
     KEEL_BATCHES(Riches, batch, keel_query_create(world, KEEL_TYPE(Riches))) {
         batch.rich.corners[1][1][2] = batch.legacy[1].weight;
         batch.rich.range[1].high = (float)batch.legacy[1].unlisted;

@@ -16,9 +16,9 @@
     {                                           \
         KEEL_EDIT_##kind, 0, KEEL_TYPE(T), NULL \
     }
-#define EDIT(entity, ...)                                             \
-    keel_entity_edit(world, entity, (const keel_edit[]){__VA_ARGS__}, \
-                     sizeof((const keel_edit[]){__VA_ARGS__}) / sizeof(keel_edit))
+#define EDIT(entity, ...)                                              \
+    keel_entity_apply(world, entity, (const keel_edit[]){__VA_ARGS__}, \
+                      sizeof((const keel_edit[]){__VA_ARGS__}) / sizeof(keel_edit))
 
 WORLD_TEST(edit, passes_through_no_table_in_between)
 {
@@ -54,7 +54,7 @@ WORLD_TEST(edit, keeps_the_row_when_the_components_stay)
     keel_entity entities[2];
     spawn_numbered(world, LENGTH(entities), entities);
     cr_assert(EDIT(entities[0], DO(REMOVE, Health), DO(ADD, Health)));
-    cr_assert(keel_entity_edit(world, entities[0], NULL, 0));
+    cr_assert(keel_entity_apply(world, entities[0], NULL, 0));
     assert_yields(keel_query_create(world, KEEL_TYPE(Healths)), entities[0], entities[1]);
 }
 
@@ -74,7 +74,7 @@ WORLD_TEST(edit, one_bad_edit_refuses_them_all)
     assert_refused(EDIT(entity, DO(REMOVE, Health), DO(SET_FIELD, Health)), ARGUMENT, "Health.points",
                    "NULL");
     assert_refused(EDIT(entity, SET(Health, 1), {.kind = KEEL_EDIT_ADD}), ARGUMENT, "type is NULL");
-    assert_refused(keel_entity_edit(world, entity, NULL, 2), ARGUMENT, "2 edits", "NULL");
+    assert_refused(keel_entity_apply(world, entity, NULL, 2), ARGUMENT, "2 edits", "NULL");
 }
 
 WORLD_TEST(edit, is_checked_without_a_world)

@@ -34,10 +34,10 @@ WORLD_TEST(entity, retires_a_slot_whose_generations_run_out)
         past[turn] = reserves ? keel_entity_reserve(brief) : keel_spawn(brief);
         cr_assert_eq(keel_index(past[turn]), turn / 3);
         cr_assert_eq(keel_generation(past[turn]), (turn % 3) + 1);
-        cr_assert(reserves ? keel_entity_release(brief, past[turn]) : keel_despawn(brief, past[turn]));
+        cr_assert(reserves ? keel_entity_unreserve(brief, past[turn]) : keel_despawn(brief, past[turn]));
         keel_world_trim(brief);
     }
-    cr_assert(keel_spawn_many(brief, SEVERAL_CHUNKS, NULL));
+    cr_assert(keel_spawn_many(brief, NULL, SEVERAL_CHUNKS));
     for (size_t turn = 0; turn < LENGTH(past); turn++)
         cr_assert(!keel_alive(brief, past[turn]) && !keel_entity_reserved(brief, past[turn]));
     keel_world_destroy(brief);
@@ -75,7 +75,7 @@ WORLD_TEST(entity, changing_a_dead_one_is_refused_by_its_handle)
     assert_refused(keel_add(world, dead, Health), DEAD, "add Health to entity 0v1");
     assert_refused(keel_remove(world, dead, Health), DEAD, "remove Health from entity 0v1");
     assert_refused(keel_enable(world, dead, Shield, false), DEAD, "Shield on entity 0v1");
-    assert_refused(keel_entity_edit(world, dead, NULL, 0), DEAD, "edit entity 0v1");
+    assert_refused(keel_entity_apply(world, dead, NULL, 0), DEAD, "edit entity 0v1");
     assert_refused(keel_entity_set_name(world, dead, "ghost"), DEAD, "name entity 0v1");
     assert_refused(keel_clone(world, dead), DEAD, "copy entity 0v1");
     assert_refused(keel_despawn(world, KEEL_NULL_ENTITY), DEAD, "despawn the null entity");
@@ -107,7 +107,7 @@ WORLD_TEST(entity, spawning_counts_values_and_not_commas_and_evaluates_each_once
     keel_entity entity = keel_spawn(world, KEEL_VALUE(Health, next++), (keel_value){position, NULL, 0});
     cr_assert_str_eq(described(world, entity), "Health{points: 1, most: 0} Position{x: 0, y: 0}");
     cr_assert(
-        keel_spawn_many(world, 1, &entity, KEEL_VALUE(Health, next++), (keel_value){position, NULL, 0}));
+        keel_spawn_many(world, &entity, 1, KEEL_VALUE(Health, next++), (keel_value){position, NULL, 0}));
     cr_assert(points_of(world, entity) == 2 && next == 3);
 }
 
@@ -225,13 +225,13 @@ WORLD_TEST(entity, a_reserved_handle_comes_to_life_later)
     cr_assert_eq(points_of(world, reserved), 80);
     cr_assert_not(keel_entity_reserved(world, reserved));
     assert_refused(keel_entity_spawn_reserved(world, reserved, NULL, 0), ARGUMENT, "0v1", "not reserved");
-    assert_refused(keel_entity_release(world, reserved), ARGUMENT, "0v1", "not reserved");
+    assert_refused(keel_entity_unreserve(world, reserved), ARGUMENT, "0v1", "not reserved");
 }
 
 WORLD_TEST(entity, a_released_handle_never_lives)
 {
     keel_entity reserved = keel_entity_reserve(world);
-    cr_assert(keel_entity_release(world, reserved));
+    cr_assert(keel_entity_unreserve(world, reserved));
     assert_refused(keel_entity_spawn_reserved(world, reserved, NULL, 0), ARGUMENT, "not reserved");
     assert_refused(keel_entity_spawn_reserved(world, KEEL_NULL_ENTITY, NULL, 0), ARGUMENT, "null entity");
     cr_assert_neq(keel_spawn(world), reserved);
@@ -278,7 +278,7 @@ Test(entity, errors_go_to_stderr_by_default_and_a_null_world_is_one, .init = cr_
         cr_assert_fail("no query has no batches");
     keel_world_destroy(NULL);
     keel_query_destroy(NULL);
-    keel_pool_destroy(NULL);
+    keel_chunk_pool_destroy(NULL);
 
     cr_assert_eq(fflush(stderr), 0);
     cr_assert_stderr_eq_str("keel: cannot spawn an entity: `values` is NULL\n"

@@ -61,7 +61,7 @@ WORLD_TEST(hash, sees_values_components_toggles_names_and_handles)
 WORLD_TEST(hash, sees_the_order_of_rows)
 {
     keel_entity entities[2];
-    keel_spawn_many(world, 2, entities, KEEL_DEFAULT(Health));
+    keel_spawn_many(world, entities, 2, KEEL_DEFAULT(Health));
     cr_assert(is_new(world));
     for (size_t index = 0; index < 2; index++) {
         cr_assert(keel_add(world, entities[index], Frozen) && keel_remove(world, entities[index], Frozen));
@@ -75,7 +75,7 @@ WORLD_TEST(hash, sees_the_order_in_which_slots_will_be_reused)
     for (size_t order = 0; order < LENGTH(orders); order++) {
         keel_world *trial = fixture_world(test, (keel_world_desc){0});
         keel_entity entities[3];
-        keel_spawn_many(trial, 3, entities);
+        keel_spawn_many(trial, entities, 3);
         for (size_t turn = 0; turn < 3; turn++)
             keel_despawn(trial, entities[orders[order][turn]]);
         cr_assert(is_new(trial));
@@ -126,7 +126,7 @@ WORLD_TEST(hash, is_the_same_on_every_platform)
 {
     keel_entity entities[3];
     spawn_numbered(world, SEVERAL_CHUNKS, NULL);
-    keel_spawn_many(world, 3, entities, KEEL_VALUE(Body, 0.1, -3), KEEL_VALUE(Position, 1.5F, -2),
+    keel_spawn_many(world, entities, 3, KEEL_VALUE(Body, 0.1, -3), KEEL_VALUE(Position, 1.5F, -2),
                     KEEL_VALUE(Cached, .label = "keel"), KEEL_DEFAULT(Visible));
     keel_enable(world, entities[1], Visible, false);
     keel_entity_set_name(world, entities[2], "golden");
@@ -145,7 +145,7 @@ typedef struct sheet {
 static void write_sheet(const void *owner, keel_section *section)
 {
     const sheet *sheet = owner;
-    keel_put(section, sheet->label, Health, sheet->values, sheet->first_piece);
+    keel_write_record(section, sheet->label, Health, sheet->values, sheet->first_piece);
     keel_section_extend(section, sheet->values + sheet->first_piece,
                         LENGTH(sheet->values) - sheet->first_piece);
     keel_section_write_unhashed(section, "aside", KEEL_TYPE(int32_t), &sheet->aside, 1);
@@ -183,7 +183,7 @@ KEEL_COMPONENT(Double, (double, value));
 WORLD_TEST(hash, a_change_of_sign_is_not_cancelled_by_a_later_change)
 {
     keel_entity entities[32];
-    keel_spawn_many(world, LENGTH(entities), entities, KEEL_VALUE(Single, 1), KEEL_VALUE(Double, 1));
+    keel_spawn_many(world, entities, LENGTH(entities), KEEL_VALUE(Single, 1), KEEL_VALUE(Double, 1));
     uint64_t hash = keel_world_hash(world);
     keel_set(world, entities[1], Single, -1);
     keel_set(world, entities[17], Single, -0x1.000008p0F);

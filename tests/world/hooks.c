@@ -67,13 +67,13 @@ WORLD_TEST(hooks, every_default_is_a_value_of_its_own)
 WORLD_TEST(hooks, one_value_for_many_is_handed_over_once_and_copied_for_the_rest)
 {
     keel_entity entities[ROWS];
-    cr_assert(keel_spawn_many(world, ROWS, entities, KEEL_VALUE(Owned, own(1))));
+    cr_assert(keel_spawn_many(world, entities, ROWS, KEEL_VALUE(Owned, own(1))));
     cr_assert(owned_ledger()->live == ROWS && owned_ledger()->copies == ROWS - 1);
     cr_assert(keel_set_many(world, entities, ROWS, KEEL_VALUE(Owned, own(2))));
     cr_assert(owned_ledger()->live == ROWS && number_of(world, entities[ROWS - 1]) == 2);
 
     cr_assert(keel_set_many(world, entities, 0, KEEL_VALUE(Owned, own(3))));
-    cr_assert(keel_spawn_many(world, 0, NULL, KEEL_VALUE(Owned, own(4))));
+    cr_assert(keel_spawn_many(world, NULL, 0, KEEL_VALUE(Owned, own(4))));
     cr_assert_eq(owned_ledger()->live, ROWS);
 }
 
@@ -110,10 +110,10 @@ WORLD_TEST(hooks, a_failed_copy_changes_nothing_for_one_entity)
 WORLD_TEST(hooks, a_failed_copy_leaves_a_bulk_value_with_the_caller)
 {
     keel_entity entities[ROWS];
-    keel_spawn_many(world, ROWS, entities, KEEL_DEFAULT(Owned));
+    keel_spawn_many(world, entities, ROWS, KEEL_DEFAULT(Owned));
     Owned mine = {own(2), 0};
     assert_each_copy_may_fail(
-        keel_spawn_many(world, ROWS, NULL, KEEL_VALUE_FROM(Owned, &mine), KEEL_DEFAULT(AlsoOwned)),
+        keel_spawn_many(world, NULL, ROWS, KEEL_VALUE_FROM(Owned, &mine), KEEL_DEFAULT(AlsoOwned)),
         (2 * ROWS) - 1);
     assert_each_copy_may_fail(keel_set_many(world, entities, ROWS, KEEL_VALUE_FROM(Owned, &mine)), ROWS - 1);
     assert_each_copy_may_fail(keel_add_many(world, entities, ROWS, AlsoOwned), ROWS);

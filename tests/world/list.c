@@ -92,7 +92,7 @@ WORLD_TEST(list, a_lent_value_can_be_stored_anywhere_its_own_entity_included)
         cr_assert(keel_entity_set_field(world, entity, type, KEEL_FIELD(Bag, items), &bag.items));
         bag = bag_of(world, entity, type);
         const keel_edit edits[] = {{KEEL_EDIT_REMOVE, 0, type, NULL}, {KEEL_EDIT_SET, 0, type, &bag}};
-        cr_assert(keel_entity_edit(world, entity, edits, LENGTH(edits)));
+        cr_assert(keel_entity_apply(world, entity, edits, LENGTH(edits)));
         bag = bag_of(world, entity, type);
         cr_assert(keel_entities_set(world, entities, 2, (keel_value){type, &bag, 0}));
         cr_assert_str_eq(text_of(world, entities[0], type), FULL_TEXT);
@@ -113,15 +113,15 @@ WORLD_TEST(list, edits_have_the_result_of_making_them_in_order)
             {KEEL_EDIT_ADD, 0, KEEL_TYPE(Owned), NULL},
             {KEEL_EDIT_SET_FIELD, KEEL_FIELD(Bag, owner), type, &KEEL_STRING("late")},
         };
-        cr_assert(keel_entity_edit(world, entity, edits, 1));
+        cr_assert(keel_entity_apply(world, entity, edits, 1));
         Bag bag = bag_of(world, entity, type);
         cr_assert(strcmp(bag.owner.text, "lost") == 0 && bag.items.count == 2 && bag.gold == 20);
-        cr_assert(keel_entity_edit(world, entity, edits, 2));
+        cr_assert(keel_entity_apply(world, entity, edits, 2));
         cr_assert_str_eq(text_of(world, entity, type), FULL_TEXT);
-        cr_assert(keel_entity_edit(world, entity, edits, LENGTH(edits)));
+        cr_assert(keel_entity_apply(world, entity, edits, LENGTH(edits)));
         cr_assert_str_eq(text_of(world, entity, type),
                          "{owner: \"late\", items: [], pockets: [[], []], gold: 5}");
-        cr_assert(keel_entity_edit(world, entity, edits, 3) && !keel_entity_has(world, entity, type));
+        cr_assert(keel_entity_apply(world, entity, edits, 3) && !keel_entity_has(world, entity, type));
     }
 }
 
@@ -133,7 +133,7 @@ WORLD_TEST(list, an_edit_may_take_its_values_from_the_items_that_it_frees)
                                {KEEL_EDIT_SET_FIELD, KEEL_FIELD(Health, most), KEEL_TYPE(Health), &pocket[1]},
                                {KEEL_EDIT_ADD, 0, KEEL_TYPE(Frozen), NULL},
                                {KEEL_EDIT_REMOVE, 0, KEEL_TYPE(Bag), NULL}};
-    cr_assert(keel_entity_edit(world, entity, edits, LENGTH(edits)));
+    cr_assert(keel_entity_apply(world, entity, edits, LENGTH(edits)));
     cr_assert_str_eq(described(world, entity), "Frozen Health{points: 80, most: 9} Shield{strength: 8}");
 }
 
@@ -142,7 +142,7 @@ WORLD_TEST(list, bulk_calls_give_each_entity_its_own)
     static keel_entity entities[SEVERAL_CHUNKS];
     const Bag full = {FULL_BAG};
     cr_assert(
-        keel_spawn_many(world, LENGTH(entities), entities, KEEL_VALUE_FROM(Bag, &full), KEEL_DEFAULT(Sack)));
+        keel_spawn_many(world, entities, LENGTH(entities), KEEL_VALUE_FROM(Bag, &full), KEEL_DEFAULT(Sack)));
     Bag bags[2];
     cr_assert_eq(keel_get_many(world, entities, 2, Bag, bags, NULL), 2);
     cr_assert_neq(bags[0].items.items[0].name.text, bags[1].items.items[0].name.text);
@@ -158,7 +158,7 @@ WORLD_TEST(list, bulk_calls_give_each_entity_its_own)
     keel_entity twice[] = {entities[0], entities[0]};
     cr_assert(keel_remove_many(world, twice, 2, Bag) && keel_add_many(world, twice, 2, Bag));
     cr_assert_str_eq(text_of(world, entities[0], KEEL_TYPE(Bag)), EMPTY_TEXT);
-    cr_assert(keel_spawn_many(world, 0, NULL, KEEL_VALUE_FROM(Bag, &full)));
+    cr_assert(keel_spawn_many(world, NULL, 0, KEEL_VALUE_FROM(Bag, &full)));
     cr_assert(keel_despawn_many(world, entities + 1, 100));
     cr_assert_str_eq(text_of(world, entities[SEVERAL_CHUNKS - 1], KEEL_TYPE(Bag)), FULL_TEXT);
     cr_assert(keel_world_clear(world));
@@ -168,7 +168,7 @@ WORLD_TEST(list, calls_by_query_store_and_lend_them)
 {
     keel_query *bags = keel_query_create(world, KEEL_TYPE(Bags));
     keel_entity entities[3];
-    cr_assert(keel_spawn_many(world, 3, entities, KEEL_DEFAULT(Bag)));
+    cr_assert(keel_spawn_many(world, entities, 3, KEEL_DEFAULT(Bag)));
     cr_assert(keel_set_all(bags, KEEL_VALUE(Bag, FULL_BAG)) && keel_add_all(bags, Sack));
     Bag lent[3];
     cr_assert_eq(keel_get_all(bags, Bag, lent, 3), 3);
@@ -209,7 +209,7 @@ static bool take_step(keel_world *world, keel_entity *pair, int step)
                                {KEEL_EDIT_SET_FIELD, 0, KEEL_TYPE(Sack), &KEEL_STRING("Cy")}};
     switch (step) {
     case 0:
-        return keel_spawn_many(world, 2, pair, KEEL_VALUE(Bag, FULL_BAG), KEEL_VALUE(Sack, FULL_BAG));
+        return keel_spawn_many(world, pair, 2, KEEL_VALUE(Bag, FULL_BAG), KEEL_VALUE(Sack, FULL_BAG));
     case 1:
         return keel_spawn(world, KEEL_VALUE(Bag, FULL_BAG), KEEL_VALUE(Sack, FULL_BAG));
     case 2:
@@ -219,7 +219,7 @@ static bool take_step(keel_world *world, keel_entity *pair, int step)
     case 4:
         return keel_entity_write(world, pair[0], KEEL_TYPE(Bag), KEEL_WHOLE, FULL);
     case 5:
-        return keel_entity_edit(world, pair[1], edits, LENGTH(edits));
+        return keel_entity_apply(world, pair[1], edits, LENGTH(edits));
     case 6:
         return keel_set_many(world, pair, 2, KEEL_VALUE(Bag, FULL_BAG));
     default:

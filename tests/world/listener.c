@@ -26,8 +26,8 @@ static void write_down(const keel_notice *notice, void *context)
 static keel_listener *keep_diary(keel_world *world, diary *diary, const keel_type *component, uint32_t kinds)
 {
     return keel_listener_create(
-        world, &(keel_listener_desc){
-                   .component = component, .kinds = kinds, .notice = write_down, .context = diary});
+        world,
+        &(keel_listener_desc){.component = component, .on = kinds, .notice = write_down, .context = diary});
 }
 
 static void assert_heard(diary *diary, const char *expected)
@@ -77,7 +77,7 @@ WORLD_TEST(listener, hears_the_net_effect_of_edits)
         {KEEL_EDIT_SET, 0, KEEL_TYPE(Body), NULL},      {KEEL_EDIT_SET, 0, KEEL_TYPE(Body), NULL},
         {KEEL_EDIT_SET, 0, KEEL_TYPE(Shield), NULL},    {KEEL_EDIT_REMOVE, 0, KEEL_TYPE(Shield), NULL},
     };
-    cr_assert(keel_entity_edit(world, entity, edits, LENGTH(edits)));
+    cr_assert(keel_entity_apply(world, entity, edits, LENGTH(edits)));
     assert_heard(&diary, "-Shield0 =Health0 +Body0");
 }
 
@@ -115,7 +115,7 @@ WORLD_TEST(listener, older_ones_hear_first_and_all_see_the_whole_change)
     int turns[] = {0, 1, 2};
     for (size_t index = 0; index < LENGTH(turns); index++)
         keel_listener_create(world, &(keel_listener_desc){.component = KEEL_TYPE(Body),
-                                                          .kinds = KEEL_NOTICE_ADDED,
+                                                          .on = KEEL_NOTICE_ADDED,
                                                           .notice = take_turn,
                                                           .context = &turns[index]});
     keel_spawn(world, KEEL_DEFAULT(Body), KEEL_VALUE(Health, 5), KEEL_DEFAULT(Frozen));
@@ -247,7 +247,7 @@ WORLD_TEST(listener, a_departing_child_can_read_its_parent)
     int32_t sum = 0;
     children_go_first(world);
     keel_listener_create(world, &(keel_listener_desc){.component = KEEL_TYPE(Target),
-                                                      .kinds = KEEL_NOTICE_REMOVING,
+                                                      .on = KEEL_NOTICE_REMOVING,
                                                       .notice = read_the_target,
                                                       .context = &sum});
     cr_assert(keel_despawn(world, parent));

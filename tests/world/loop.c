@@ -20,11 +20,11 @@ static void assert_structure_is_locked(fixture *test, keel_query *query, keel_en
     assert_refused(keel_add(world, entity, Frozen), LOCKED, "add Frozen to entity");
     assert_refused(keel_set(world, entity, Body, 1), LOCKED, "Body", "entity", "a loop is open");
     assert_refused(keel_set_field(world, entity, Body, mass, 1), LOCKED, "Body", "entity", "a loop is open");
-    assert_refused(keel_entity_edit(world, entity, NULL, 0), LOCKED, "edit entity");
+    assert_refused(keel_entity_apply(world, entity, NULL, 0), LOCKED, "edit entity");
     assert_refused(keel_clone(world, entity), LOCKED, "copy");
     assert_refused(keel_entity_spawn_reserved(world, reserved, NULL, 0), LOCKED, "spawn entity");
-    assert_refused(keel_entity_release(world, reserved), LOCKED, "release entity");
-    assert_refused(keel_spawn_many(world, 1, NULL), LOCKED, "spawn entities");
+    assert_refused(keel_entity_unreserve(world, reserved), LOCKED, "release entity");
+    assert_refused(keel_spawn_many(world, NULL, 1), LOCKED, "spawn entities");
     assert_refused(keel_despawn_many(world, &entity, 1), LOCKED, "despawn entities");
     assert_refused(keel_add_many(world, &entity, 1, Frozen), LOCKED, "add Frozen");
     assert_refused(keel_remove_many(world, &entity, 1, Health), LOCKED, "remove Health");

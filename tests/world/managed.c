@@ -36,9 +36,9 @@ WORLD_TEST(managed, no_other_call_can_change_it)
     assert_refused(keel_add(world, entity, Linked), ACCESS, "add Linked", KEPT);
     assert_refused(keel_remove(world, entity, Link), ACCESS, "remove Link", KEPT);
     assert_refused(keel_enable(world, entity, Link, false), ACCESS, "switch Link", KEPT);
-    assert_refused(keel_entity_edit(world, entity, &edit, 1), ACCESS, KEPT);
+    assert_refused(keel_entity_apply(world, entity, &edit, 1), ACCESS, KEPT);
     assert_refused(keel_entity_spawn_reserved(world, reserved, &edit, 1), ACCESS, KEPT);
-    assert_refused(keel_spawn_many(world, 2, NULL, KEEL_DEFAULT(Link)), ACCESS, KEPT);
+    assert_refused(keel_spawn_many(world, NULL, 2, KEEL_DEFAULT(Link)), ACCESS, KEPT);
     assert_refused(keel_set_many(world, &entity, 1, KEEL_DEFAULT(Link)), ACCESS, KEPT);
     assert_refused(keel_add_all(links, Linked), ACCESS, KEPT);
     assert_refused(keel_remove_all(links, Link), ACCESS, KEPT);
@@ -61,7 +61,7 @@ WORLD_TEST(managed, it_is_left_out_of_copies_and_kept_in_snapshots)
     cr_assert(keel_world_register(other, KEEL_TYPE(Link)) && keel_world_save_bytes(world, &bytes) &&
               keel_world_load_bytes(other, bytes.data, bytes.size, NULL));
     cr_assert_str_eq(described(other, entity), "Health{points: 1, most: 2} Link{to: null, label: \"rope\"}");
-    keel_bytes_release(&bytes);
+    keel_bytes_destroy(&bytes);
     keel_world_destroy(other);
 }
 
@@ -259,7 +259,7 @@ WORLD_TEST(reserve, a_notice_may_reserve_in_the_middle_of_bulk_calls)
     static keel_entity entities[SEVERAL_CHUNKS];
     keel_listener *listener =
         keel_listener_create(world, &(keel_listener_desc){.notice = reserve_one, .context = test});
-    cr_assert(keel_spawn_many(world, LENGTH(entities), entities, KEEL_VALUE(Health, 7)));
+    cr_assert(keel_spawn_many(world, entities, LENGTH(entities), KEEL_VALUE(Health, 7)));
     cr_assert(keel_entities_copy(world, world, entities, LENGTH(entities), NULL));
     cr_assert(keel_despawn_many(world, entities, LENGTH(entities)));
     cr_assert_eq(

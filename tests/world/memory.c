@@ -35,7 +35,7 @@ WORLD_TEST(memory, columns_defaults_and_hooks_get_the_types_alignment)
     for (size_t turn = 1; turn <= 8; turn++) {
         keel_entity entity = keel_spawn(world, KEEL_DEFAULT(Owned), KEEL_DEFAULT(Lanes), KEEL_DEFAULT(Page));
         cr_assert(keel_clone(world, entity) && keel_entity_set(world, entity, KEEL_TYPE(Lanes), NULL));
-        cr_assert(keel_spawn_many(world, 10 * turn, NULL, KEEL_DEFAULT(Owned), KEEL_DEFAULT(Lanes),
+        cr_assert(keel_spawn_many(world, NULL, 10 * turn, KEEL_DEFAULT(Owned), KEEL_DEFAULT(Lanes),
                                   KEEL_DEFAULT(Page)));
         cr_assert(keel_remove(world, entity, Owned) && keel_world_trim(world));
         KEEL_BATCHES(Aligned, batch, aligned)
@@ -94,12 +94,12 @@ static void churn(keel_world *world, keel_query *healths, keel_batch_list *list)
 {
     static keel_entity entities[SEVERAL_CHUNKS];
     const keel_edit edit = {KEEL_EDIT_ADD, 0, KEEL_TYPE(Owned), NULL};
-    cr_assert(keel_spawn_many(world, SEVERAL_CHUNKS, entities, KEEL_DEFAULT(Health)));
+    cr_assert(keel_spawn_many(world, entities, SEVERAL_CHUNKS, KEEL_DEFAULT(Health)));
     cr_assert(keel_add_many(world, entities, SEVERAL_CHUNKS / 2, Shield));
-    cr_assert(keel_entity_edit(world, entities[0], &edit, 1) &&
+    cr_assert(keel_entity_apply(world, entities[0], &edit, 1) &&
               keel_set(world, entities[1], Target, entities[2]));
     cr_assert(keel_clone(world, entities[0]) && keel_spawn(world, KEEL_DEFAULT(Health)));
-    cr_assert(keel_entity_release(world, keel_entity_reserve(world)));
+    cr_assert(keel_entity_unreserve(world, keel_entity_reserve(world)));
     cr_assert(keel_batch_list_open(list) && keel_world_hash(world));
     keel_batch_list_close(list);
     cr_assert(keel_remove_all(healths, Shield) && keel_despawn_all(healths));
@@ -165,16 +165,17 @@ WORLD_TEST(memory, a_trim_shrinks_a_table_to_its_rows)
 WORLD_TEST(memory, a_pool_passes_chunks_between_worlds_and_lasts_as_long_as_they_do)
 {
     static test_heap chunks;
-    keel_pool *pool = keel_pool_create(&(keel_pool_desc){.allocator = test_heap_allocator(&chunks)});
-    keel_world *first = fixture_world(test, (keel_world_desc){.pool = pool});
-    keel_world *second = fixture_world(test, (keel_world_desc){.pool = pool});
-    keel_pool_destroy(pool);
+    keel_chunk_pool *pool =
+        keel_chunk_pool_create(&(keel_chunk_pool_desc){.allocator = test_heap_allocator(&chunks)});
+    keel_world *first = fixture_world(test, (keel_world_desc){.chunk_pool = pool});
+    keel_world *second = fixture_world(test, (keel_world_desc){.chunk_pool = pool});
+    keel_chunk_pool_destroy(pool);
 
-    keel_spawn_many(first, SEVERAL_CHUNKS, NULL, KEEL_DEFAULT(Position));
+    keel_spawn_many(first, NULL, SEVERAL_CHUNKS, KEEL_DEFAULT(Position));
     size_t requests = chunks.requests;
     cr_assert_gt(requests, 2);
     keel_world_destroy(first);
-    keel_spawn_many(second, SEVERAL_CHUNKS, NULL, KEEL_DEFAULT(Health));
+    keel_spawn_many(second, NULL, SEVERAL_CHUNKS, KEEL_DEFAULT(Health));
     cr_assert_eq(chunks.requests, requests);
 
     keel_despawn_all(keel_query_create(second, KEEL_TYPE(Healths)));

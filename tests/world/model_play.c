@@ -157,7 +157,7 @@ static void spawn_many(game *game)
         }
     }
     keel_entity spawned[MOST_IN_BULK];
-    PLAY(game, keel_entities_spawn(game->world, count, spawned, values, value_count));
+    PLAY(game, keel_entities_spawn(game->world, spawned, count, values, value_count));
     for (size_t index = 0; index < count; index++) {
         model_edit edits[COMPONENTS];
         for (size_t value = 0; value < value_count; value++)
@@ -178,7 +178,7 @@ static void reserve_or_settle(game *game)
         PLAY(game, (entity = keel_entity_reserve(game->world)) != KEEL_NULL_ENTITY);
         cr_assert_eq(entity, model_reserve(model));
     } else if (roll(game, 3) == 0) {
-        PLAY(game, keel_entity_release(game->world, entity));
+        PLAY(game, keel_entity_unreserve(game->world, entity));
         model_release(model, entity);
     } else {
         edit_list edits;
@@ -222,7 +222,7 @@ static void edit_by_list(game *game)
     keel_entity entity = anyone(game);
     edit_list edits;
     any_edits(game, KEEL_EDIT_DISABLE, &edits);
-    PLAY(game, keel_entity_edit(game->world, entity, edits.real, edits.count));
+    PLAY(game, keel_entity_apply(game->world, entity, edits.real, edits.count));
     model_apply(&game->model, entity, edits.naive, edits.count);
 }
 

@@ -49,15 +49,15 @@ WORLD_TEST(order, the_last_row_fills_a_gap)
 WORLD_TEST(order, owes_nothing_to_history)
 {
     static keel_entity entities[SEVERAL_CHUNKS];
-    keel_spawn_many(world, SEVERAL_CHUNKS, NULL, KEEL_DEFAULT(Health), KEEL_DEFAULT(Position));
-    keel_spawn_many(world, SEVERAL_CHUNKS, NULL, KEEL_DEFAULT(Health), KEEL_DEFAULT(Body));
+    keel_spawn_many(world, NULL, SEVERAL_CHUNKS, KEEL_DEFAULT(Health), KEEL_DEFAULT(Position));
+    keel_spawn_many(world, NULL, SEVERAL_CHUNKS, KEEL_DEFAULT(Health), KEEL_DEFAULT(Body));
     outline direct = outline_of(keel_query_create(world, KEEL_TYPE(Healths)));
 
     /* The same state, by way of other tables, another order of types, an early query and trims. */
     keel_world *winding = keel_world_create(NULL);
     keel_world_register(winding, KEEL_TYPE(Body));
     keel_query *early = keel_query_create(winding, KEEL_TYPE(Healths));
-    keel_spawn_many(winding, SEVERAL_CHUNKS, entities, KEEL_DEFAULT(Frozen), KEEL_DEFAULT(Health));
+    keel_spawn_many(winding, entities, SEVERAL_CHUNKS, KEEL_DEFAULT(Frozen), KEEL_DEFAULT(Health));
     for (size_t index = 0; index < SEVERAL_CHUNKS; index++) {
         keel_spawn(winding, KEEL_DEFAULT(Body), KEEL_DEFAULT(Health));
         keel_add(winding, entities[index], Position);

@@ -69,7 +69,7 @@ static bool make_call(scene *scene, int call)
     case 0:
         return keel_spawn(world, KEEL_DEFAULT(Health), KEEL_DEFAULT(Owned), KEEL_DEFAULT(Body));
     case 1:
-        return keel_spawn_many(world, CROWD, NULL, KEEL_DEFAULT(Cargo), KEEL_DEFAULT(Owned));
+        return keel_spawn_many(world, NULL, CROWD, KEEL_DEFAULT(Cargo), KEEL_DEFAULT(Owned));
     case 2:
         return keel_set(world, entity, Body, 1);
     case 3:
@@ -77,7 +77,7 @@ static bool make_call(scene *scene, int call)
     case 4:
         return keel_remove(world, entity, Owned);
     case 5:
-        return keel_entity_edit(world, entity, edits, LENGTH(edits));
+        return keel_entity_apply(world, entity, edits, LENGTH(edits));
     case 6:
         return keel_entity_reserve(world);
     case 7:

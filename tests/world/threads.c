@@ -14,7 +14,7 @@ KEEL_QUERY(Reweighing, (changed, Body));
 
 typedef struct scene {
     fixture *test;
-    keel_pool *pool;
+    keel_chunk_pool *pool;
     keel_query *healing;
     keel_query *pushing;
     keel_query *weighing;
@@ -36,7 +36,7 @@ static scene *set_scene(fixture *test)
     only.pushing = keel_query_create(world, KEEL_TYPE(Pushing));
     only.weighing = keel_query_create(world, KEEL_TYPE(Weighing));
     only.reweighing = keel_query_create(world, KEEL_TYPE(Reweighing));
-    keel_spawn_many(world, SEVERAL_CHUNKS, only.entities, KEEL_VALUE(Health, 0), KEEL_VALUE(Body, 1),
+    keel_spawn_many(world, only.entities, SEVERAL_CHUNKS, KEEL_VALUE(Health, 0), KEEL_VALUE(Body, 1),
                     KEEL_DEFAULT(Velocity), KEEL_DEFAULT(Shield), KEEL_DEFAULT(Visible));
     return &only;
 }
@@ -199,9 +199,9 @@ static void *fill_own_world(void *context)
     scene *scene = context;
     int32_t mark = (int32_t)scene->next++;
     for (int turn = 0; turn < TURNS; turn++) {
-        keel_world *world = fixture_world(scene->test, (keel_world_desc){.pool = scene->pool});
+        keel_world *world = fixture_world(scene->test, (keel_world_desc){.chunk_pool = scene->pool});
         keel_query *healths = keel_query_create(world, KEEL_TYPE(Healths));
-        scene->mistakes += !keel_spawn_many(world, SEVERAL_CHUNKS, NULL, KEEL_VALUE(Health, mark));
+        scene->mistakes += !keel_spawn_many(world, NULL, SEVERAL_CHUNKS, KEEL_VALUE(Health, mark));
         if (turn % 8 == 0)
             keel_world_trim(world);
         KEEL_BATCHES(Healths, batch, healths)
@@ -214,7 +214,8 @@ static void *fill_own_world(void *context)
 WORLD_TEST(threads, worlds_on_several_share_a_pool)
 {
     scene *scene = set_scene(test);
-    scene->pool = keel_pool_create(&(keel_pool_desc){.allocator = test_heap_allocator(&test->heap)});
+    scene->pool =
+        keel_chunk_pool_create(&(keel_chunk_pool_desc){.allocator = test_heap_allocator(&test->heap)});
     run_together(scene, (job *[]){fill_own_world, fill_own_world, fill_own_world, fill_own_world});
-    keel_pool_destroy(scene->pool);
+    keel_chunk_pool_destroy(scene->pool);
 }

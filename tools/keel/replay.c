@@ -70,8 +70,8 @@ static bool open_recording(recording *file, const input *source)
         const keel_type *type = file->inputs[index] =
             find_input(file->start, keel_replay_input_at(file->replay, index));
         /* An input whose fields are all transient has no size, and nothing to read. */
-        ok = (type &&
-              (!type->size || keel_replay_input(file->replay, file->info.last_tick, type, file->value))) ||
+        ok = (type && (!type->size ||
+                       keel_replay_get_input(file->replay, file->info.last_tick, type, file->value))) ||
              refuse("its inputs are not those of its starting state", path);
     }
     return ok;
@@ -82,12 +82,12 @@ static void close_recording(recording *file)
     free(file->value);
     free((void *)file->inputs);
     keel_snapshot_destroy(file->start);
-    keel_replay_close(file->replay);
+    keel_replay_destroy(file->replay);
 }
 
 static bool read_input(const recording *file, uint64_t tick, const keel_type *type)
 {
-    return type->size && keel_replay_input(file->replay, tick, type, file->value);
+    return type->size && keel_replay_get_input(file->replay, tick, type, file->value);
 }
 
 static status info(const input *source)
@@ -119,7 +119,7 @@ static bool write_tick(output *out, const recording *file, uint64_t tick)
     kj_key(out, "tick");
     kj_unsigned(out, tick);
     uint64_t hash = 0;
-    if (keel_replay_hash(file->replay, tick, &hash)) {
+    if (keel_replay_get_hash(file->replay, tick, &hash)) {
         char text[sizeof "0123456789abcdef"];
         snprintf(text, sizeof text, "%016" PRIx64, hash);
         kj_key(out, "hash");
@@ -270,8 +270,8 @@ static status diff_recordings(const recording files[2])
          result == STATUS_FINE && tick < a->info.last_tick && tick < b->info.last_tick;) {
         uint64_t hashes[2] = {0};
         result = diff_inputs(a, b, ++tick);
-        if (result == STATUS_FINE && keel_replay_hash(a->replay, tick, &hashes[0]) &&
-            keel_replay_hash(b->replay, tick, &hashes[1]) && hashes[0] != hashes[1]) {
+        if (result == STATUS_FINE && keel_replay_get_hash(a->replay, tick, &hashes[0]) &&
+            keel_replay_get_hash(b->replay, tick, &hashes[1]) && hashes[0] != hashes[1]) {
             printf("tick %" PRIu64 ": the inputs are the same, but the hash is %016" PRIx64
                    " in the first and %016" PRIx64 " in the second\n",
                    tick, hashes[0], hashes[1]);

@@ -68,7 +68,7 @@ static status dump(const input *file)
     bool ok = dump_into(&text, file);
     if (ok)
         fputs((const char *)text.data, stdout);
-    keel_bytes_release(&text);
+    keel_bytes_destroy(&text);
     return ok ? STATUS_FINE : STATUS_TROUBLE;
 }
 
@@ -117,8 +117,8 @@ static status diff(const input *first, const input *second)
     bool ok = dump_into(&a, first);
     ok &= dump_into(&b, second);
     status result = ok ? diff_dumps((const char *)a.data, (const char *)b.data) : STATUS_TROUBLE;
-    keel_bytes_release(&a);
-    keel_bytes_release(&b);
+    keel_bytes_destroy(&a);
+    keel_bytes_destroy(&b);
     return result;
 }
 

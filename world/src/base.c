@@ -63,3 +63,8 @@ void keel_allocator_release(const keel_allocator *allocator, void *block, size_t
     free(block);
 #endif
 }
+
+uint32_t keel_version(void)
+{
+    return KEEL_VERSION;
+}

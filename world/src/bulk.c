@@ -122,7 +122,7 @@ static table *table_of(keel_world *world, const keel_value *values, size_t count
     return kw_table_after(world, NULL, scratch->components.items, count, 0);
 }
 
-bool keel_entities_spawn(keel_world *world, size_t count, keel_entity *spawned, const keel_value *values,
+bool keel_entities_spawn(keel_world *world, keel_entity *spawned, size_t count, const keel_value *values,
                          size_t value_count)
 {
     if (!MAY_RESTRUCTURE(world, "spawn entities"))

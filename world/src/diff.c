@@ -11,8 +11,8 @@ enum {
     VALUE_TEXT = 200
 };
 
-__attribute__((format(KEEL_PRINTF, 3, 4))) static void append(char *text, size_t capacity, const char *format,
-                                                              ...)
+__attribute__((format(KEEL_M_PRINTF, 3, 4))) static void append(char *text, size_t capacity,
+                                                                const char *format, ...)
 {
     size_t length = strlen(text);
     va_list arguments;

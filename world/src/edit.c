@@ -305,7 +305,7 @@ bool keel_entity_manage(keel_world *world, keel_entity entity, const keel_edit *
     return apply(world, &entity, at, edits, count, check_edit);
 }
 
-bool keel_entity_edit(keel_world *world, keel_entity entity, const keel_edit *edits, size_t count)
+bool keel_entity_apply(keel_world *world, keel_entity entity, const keel_edit *edits, size_t count)
 {
     place at;
     if (!MAY_RESTRUCTURE(world, "edit", .entity = entity))
@@ -317,4 +317,9 @@ bool keel_entity_edit(keel_world *world, keel_entity entity, const keel_edit *ed
     if (count == 1 && edits && edits->kind == KEEL_EDIT_REMOVE)
         return keel_entity_remove(world, entity, edits->component);
     return kw_edit(world, &entity, at, edits, count);
+}
+
+keel_edit keel_edit_from_value(keel_value value)
+{
+    return (keel_edit){KEEL_EDIT_SET, 0, value.type, value.data};
 }

@@ -225,7 +225,7 @@ static bool write_all(int file, const keel_bytes *bytes)
     return true;
 }
 
-bool keel_bytes_write(const keel_bytes *bytes, const char *path, const keel_error_handler *on_error)
+bool keel_bytes_save(const keel_bytes *bytes, const char *path, const keel_error_handler *on_error)
 {
     if (!bytes || !path || !path[0])
         return keel_error_report(on_error, KEEL_ERROR_ARGUMENT, "there are no bytes, or there is no path");

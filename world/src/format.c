@@ -14,7 +14,7 @@ typedef struct writer {
     size_t length;
 } writer;
 
-__attribute__((format(KEEL_PRINTF, 2, 3))) static void put(writer *writer, const char *format, ...)
+__attribute__((format(KEEL_M_PRINTF, 2, 3))) static void put(writer *writer, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);

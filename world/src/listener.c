@@ -26,7 +26,7 @@ keel_listener *keel_listener_create(keel_world *world, const keel_listener_desc 
         return NULL;
     }
     *listener = (keel_listener){world, component, *desc};
-    listener->desc.kinds = !desc->notice ? 0 : desc->kinds ? desc->kinds : UINT32_MAX;
+    listener->desc.on = !desc->notice ? 0 : desc->on ? desc->on : UINT32_MAX;
     world->dependant_listeners += desc->dependants != NULL;
     array_append(&world->listeners, listener);
     return listener;
@@ -63,7 +63,7 @@ void kw_listeners_release(keel_world *world)
 
 static void tell(const keel_listener *listener, const keel_notice *notice)
 {
-    if (!(listener->desc.kinds & notice->kind))
+    if (!(listener->desc.on & notice->kind))
         return;
     keel_world *world = listener->world;
     bool mending = world->mending;
@@ -175,7 +175,7 @@ void kw_listeners_restored(keel_world *world)
 bool kw_listeners_follow(const keel_world *world, const component *component)
 {
     ARRAY_EACH(listener, world->listeners)
-        if ((*listener)->desc.kinds && (!(*listener)->component || (*listener)->component == component))
+        if ((*listener)->desc.on && (!(*listener)->component || (*listener)->component == component))
             return true;
     return false;
 }

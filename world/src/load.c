@@ -209,7 +209,7 @@ bool keel_snapshot_load_from(keel_snapshot *snapshot, const keel_load_source *so
                                                    : read_file(&loader, source->path, &read) &&
                                                          decode(&loader, snapshot, read.data, read.size));
     release_loader(&loader);
-    keel_bytes_release(&read);
+    keel_bytes_destroy(&read);
     return ok;
 }
 

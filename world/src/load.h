@@ -74,14 +74,14 @@ void *kw_load_allocate(loader *loader, size_t count, size_t item_size);
 
 /* Each reports, ends the load and returns false. */
 bool kw_load_fail(loader *loader, keel_error_code code, const char *format, ...)
-    __attribute__((format(KEEL_PRINTF, 3, 4)));
-bool kw_load_corrupt(loader *loader, const char *format, ...) __attribute__((format(KEEL_PRINTF, 2, 3)));
+    __attribute__((format(KEEL_M_PRINTF, 3, 4)));
+bool kw_load_corrupt(loader *loader, const char *format, ...) __attribute__((format(KEEL_M_PRINTF, 2, 3)));
 #define TOO_NEW(loader, what, ...) \
     kw_load_fail(loader, KEEL_ERROR_FORMAT, "it is from a newer version of Keel: it has " what, __VA_ARGS__)
 
 /* Reports data that the program has no place for, and refuses the load unless it may be dropped. */
 void kw_load_lose(loader *loader, keel_error_code code, const char *format, ...)
-    __attribute__((format(KEEL_PRINTF, 3, 4)));
+    __attribute__((format(KEEL_M_PRINTF, 3, 4)));
 
 /* Ends the load unless `ok`, after a call that reports for itself. */
 static inline bool load_require(loader *loader, bool ok)

@@ -8,17 +8,17 @@ typedef struct spare {
     size_t alignment;
 } spare;
 
-struct keel_pool {
+struct keel_chunk_pool {
     keel_allocator allocator;
     spare *shapes;
     uint32_t owners;
     bool lock;
 };
 
-keel_pool *keel_pool_create(const keel_pool_desc *desc)
+keel_chunk_pool *keel_chunk_pool_create(const keel_chunk_pool_desc *desc)
 {
-    desc = desc ? desc : &(const keel_pool_desc){0};
-    keel_pool *pool = allocate(&desc->allocator, sizeof *pool);
+    desc = desc ? desc : &(const keel_chunk_pool_desc){0};
+    keel_chunk_pool *pool = allocate(&desc->allocator, sizeof *pool);
     if (!pool) {
         keel_error_report(&desc->on_error, KEEL_ERROR_MEMORY, "out of memory creating a chunk pool");
         return NULL;
@@ -28,12 +28,12 @@ keel_pool *keel_pool_create(const keel_pool_desc *desc)
     return pool;
 }
 
-void kw_pool_retain(keel_pool *pool)
+void kw_pool_retain(keel_chunk_pool *pool)
 {
     __atomic_add_fetch(&pool->owners, 1, __ATOMIC_RELAXED);
 }
 
-void keel_pool_destroy(keel_pool *pool)
+void keel_chunk_pool_destroy(keel_chunk_pool *pool)
 {
     if (!pool || __atomic_sub_fetch(&pool->owners, 1, __ATOMIC_ACQ_REL) > 0)
         return;
@@ -42,7 +42,7 @@ void keel_pool_destroy(keel_pool *pool)
     release(&allocator, pool, sizeof *pool);
 }
 
-static spare **find_shape(keel_pool *pool, size_t size, size_t alignment)
+static spare **find_shape(keel_chunk_pool *pool, size_t size, size_t alignment)
 {
     spare **link = &pool->shapes;
     while (*link && ((*link)->size != size || (*link)->alignment != alignment))
@@ -50,7 +50,7 @@ static spare **find_shape(keel_pool *pool, size_t size, size_t alignment)
     return link;
 }
 
-void *kw_pool_take(keel_pool *pool, size_t size, size_t alignment)
+void *kw_pool_take(keel_chunk_pool *pool, size_t size, size_t alignment)
 {
     spin_lock(&pool->lock);
     spare **link = find_shape(pool, size, alignment);
@@ -63,7 +63,7 @@ void *kw_pool_take(keel_pool *pool, size_t size, size_t alignment)
     return block ? block : keel_allocator_allocate(&pool->allocator, size, alignment);
 }
 
-void kw_pool_give(keel_pool *pool, void *block, size_t size, size_t alignment)
+void kw_pool_give(keel_chunk_pool *pool, void *block, size_t size, size_t alignment)
 {
     spin_lock(&pool->lock);
     spare **link = find_shape(pool, size, alignment);
@@ -72,7 +72,7 @@ void kw_pool_give(keel_pool *pool, void *block, size_t size, size_t alignment)
     spin_unlock(&pool->lock);
 }
 
-void kw_pool_trim(keel_pool *pool)
+void kw_pool_trim(keel_chunk_pool *pool)
 {
     spin_lock(&pool->lock);
     spare *shape = pool->shapes;

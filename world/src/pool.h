@@ -9,9 +9,9 @@ enum {
     POOL_GRANULE = 1024
 };
 
-void kw_pool_retain(keel_pool *pool);
-void *kw_pool_take(keel_pool *pool, size_t size, size_t alignment);
-void kw_pool_give(keel_pool *pool, void *block, size_t size, size_t alignment);
-void kw_pool_trim(keel_pool *pool);
+void kw_pool_retain(keel_chunk_pool *pool);
+void *kw_pool_take(keel_chunk_pool *pool, size_t size, size_t alignment);
+void kw_pool_give(keel_chunk_pool *pool, void *block, size_t size, size_t alignment);
+void kw_pool_trim(keel_chunk_pool *pool);
 
 #endif

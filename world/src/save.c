@@ -3,7 +3,7 @@
 #include "save_format.h"
 #include "snapshot.h"
 
-void keel_bytes_release(keel_bytes *bytes)
+void keel_bytes_destroy(keel_bytes *bytes)
 {
     if (!bytes)
         return;
@@ -24,12 +24,12 @@ static bool save(const keel_world *world, const archive *sections, const keel_al
         return false;
 
     if (bytes) {
-        keel_bytes_release(bytes);
+        keel_bytes_destroy(bytes);
         *bytes = fresh;
         return true;
     }
-    bool ok = keel_bytes_write(&fresh, path, &on_error);
-    keel_bytes_release(&fresh);
+    bool ok = keel_bytes_save(&fresh, path, &on_error);
+    keel_bytes_destroy(&fresh);
     return ok;
 }
 

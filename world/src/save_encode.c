@@ -427,6 +427,6 @@ bool kw_encode(const keel_world *world, const archive *sections, keel_bytes *byt
     array_release(&allocator, &encoder.watches);
     array_release(&allocator, &encoder.sections);
     if (!ok)
-        keel_bytes_release(bytes);
+        keel_bytes_destroy(bytes);
     return ok;
 }

@@ -157,7 +157,7 @@ static void store_values(keel_section *section, const unsigned char *values, siz
     }
     for (size_t offset = 0; offset < size; offset += type->size) {
         if (!keel_value_copy(type, archive->bytes + archive->size, values + offset, &archive->heap)) {
-            keel_value_report_uncopied(type, &(keel_error_handler){keel_section_report, section});
+            keel_value_report_uncopied(type, keel_section_error_handler(section));
             return;
         }
         archive->size += type->size;
@@ -313,7 +313,15 @@ void kw_archive_release(archive *archive)
     keel_allocator_release(archive->allocator, archive->bytes, archive->capacity, archive->alignment);
 }
 
-void keel_section_report(const keel_error *error, void *section)
+static void relay_error(const keel_error *error, void *section)
 {
     keel_section_fail(section, error->code, "%s", error->message);
+}
+
+const keel_error_handler *keel_section_error_handler(keel_section *section)
+{
+    if (!section)
+        return NULL;
+    section->relay = (keel_error_handler){relay_error, section};
+    return &section->relay;
 }

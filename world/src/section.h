@@ -34,7 +34,8 @@ typedef struct archive {
 struct keel_section {
     const char *name;
     const keel_error_handler *on_error;
-    archive *archive; /* NULL when it only feeds `hash` */
+    keel_error_handler relay; /* lent to its owner, and leads to keel_section_fail */
+    archive *archive;         /* NULL when it only feeds `hash` */
     bool reading;
     bool begun; /* a record has been written */
     bool failed;

@@ -1,4 +1,4 @@
-/* Each table's side of keel/world/shortcut.h. */
+/* Each table's side of keel/world/private/shortcut.h. */
 #ifndef KW_SHORTCUT_H
 #define KW_SHORTCUT_H
 

@@ -72,7 +72,7 @@ bool keel_entity_spawn_reserved(keel_world *world, keel_entity entity, const kee
     return may_settle(world, "spawn", entity) && kw_edit(world, &entity, (place){0}, edits, count);
 }
 
-bool keel_entity_release(keel_world *world, keel_entity entity)
+bool keel_entity_unreserve(keel_world *world, keel_entity entity)
 {
     if (!may_settle(world, "release", entity))
         return false;

@@ -24,10 +24,11 @@ keel_world *keel_world_create(const keel_world_desc *desc)
     world->version = 1;
     world->index.last_generation = desc->last_generation ? desc->last_generation : UINT32_MAX;
 
-    if (desc->pool)
-        kw_pool_retain(desc->pool);
-    world->pool =
-        desc->pool ? desc->pool : keel_pool_create(&(keel_pool_desc){desc->allocator, desc->on_error});
+    if (desc->chunk_pool)
+        kw_pool_retain(desc->chunk_pool);
+    world->pool = desc->chunk_pool
+                      ? desc->chunk_pool
+                      : keel_chunk_pool_create(&(keel_chunk_pool_desc){desc->allocator, desc->on_error});
     world->everything = world->pool ? kw_query_create_everything(world) : NULL;
     if (!world->everything) {
         keel_world_destroy(world);
@@ -113,7 +114,7 @@ void keel_world_destroy(keel_world *world)
     kw_components_release(world);
     kw_index_release(world);
     release_scratch(world);
-    keel_pool_destroy(world->pool);
+    keel_chunk_pool_destroy(world->pool);
     release(&allocator, world, sizeof *world);
 }
 

@@ -73,7 +73,7 @@ struct keel_world {
     const char *owner;
 
     scratch scratch;
-    keel_pool *pool;
+    keel_chunk_pool *pool;
     union {
         keel_heap heap;
         struct {

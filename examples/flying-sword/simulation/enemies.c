@@ -57,7 +57,7 @@ keel_entity spawn_enemy(keel_commands *commands, const Tuning *tuning, EnemyKind
     const float speed = breed->speed * (1 + tuning->waves.speed_growth * waves_before);
     point.y = breed->height;
     return keel_cmd_instantiate(commands, enemy_prefab(kind), PLACED_AT(point),
-                                KEEL_OVERRIDE(Enemy, speed, speed),
+                                KEEL_WITH_FIELD(Enemy, speed, speed),
                                 KEEL_WITH(Health, .left = health, .full = health));
 }
 

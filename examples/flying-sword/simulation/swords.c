@@ -40,8 +40,8 @@ static void forge(keel_commands *commands, const char *prefab, const Player *pla
                   float spirit)
 {
     keel_entity sword =
-        keel_cmd_instantiate(commands, prefab, PLACED_AT(player->position), KEEL_OVERRIDE(Sword, slot, slot),
-                             KEEL_OVERRIDE(Sword, spirit, spirit));
+        keel_cmd_instantiate(commands, prefab, PLACED_AT(player->position),
+                             KEEL_WITH_FIELD(Sword, slot, slot), KEEL_WITH_FIELD(Sword, spirit, spirit));
     keel_cmd_set_parent(commands, sword, player->entity);
 }
 

@@ -10,6 +10,7 @@
 
 #include <keel/game/builder.h>
 #include <keel/game/data.h>
+#include <keel/game/extend.h>
 #include <keel/game/lookup.h>
 #include <keel/game/math.h>
 #include <keel/game/parameter.h>

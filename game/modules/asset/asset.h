@@ -41,7 +41,7 @@ struct asset_entry {
     const keel_asset_loader *loader; /* NULL if its type has none */
     void *data;
     uint64_t version;
-    keel_asset_state state;
+    keel_asset_status state;
     bool requested; /* its loader has been called */
     bool in_loader;
 
@@ -155,7 +155,7 @@ void kg_assets_close(keel_asset_table *table);
 /* ---- check.c: each reports why it refuses ---- */
 
 bool kg_assets_fail(const keel_assets *assets, keel_error_code code, const char *format, ...)
-    __attribute__((format(KEEL_PRINTF, 3, 4)));
+    __attribute__((format(KEEL_M_PRINTF, 3, 4)));
 bool kg_assets_may_read(const keel_assets *assets, const char *doing);
 bool kg_assets_is_view(const keel_assets *assets, const char *doing);
 bool kg_assets_may_change(const keel_assets *assets, const char *doing);

@@ -8,7 +8,7 @@ typedef struct loader_call {
     keel_asset_table *table;
     const keel_loader_desc *desc;
     keel_asset_request request;
-    keel_asset_state answer;
+    keel_asset_status answer;
 } loader_call;
 
 static bool run_loader(void *context)
@@ -137,8 +137,8 @@ bool keel_asset_deliver(keel_assets *assets, const keel_type *type, keel_asset a
     return true;
 }
 
-keel_asset_state keel_asset_fail(keel_assets *assets, keel_asset asset, keel_error_code code,
-                                 const char *format, ...)
+keel_asset_status keel_asset_fail(keel_assets *assets, keel_asset asset, keel_error_code code,
+                                  const char *format, ...)
 {
     static const char doing[] = "fail a load";
     bool allowed = kg_assets_is_view(assets, doing) && assets->table->phase != ASSETS_CLOSED &&

@@ -120,7 +120,7 @@ static void settle(void *table)
     kg_assets_settle(table);
 }
 
-static void before_tick(void *service)
+static void begin_tick(void *service)
 {
     keel_asset_table *table = service;
     if (keel_game_resimulating(table->game))
@@ -185,7 +185,7 @@ static void install(keel_builder *builder)
 
     keel_add_service(builder, keel_asset_table, .size = sizeof(keel_asset_table),
                      .init = KEEL_FUNCTION(keel_asset_table_init), .stop = stop, .dispose = dispose,
-                     .after_start = settle, .before_update = settle, .before_tick = before_tick,
+                     .after_start = settle, .before_tick = settle, .begin_tick = begin_tick,
                      .after_tick = settle, .restored = restored);
     keel_builder_add_parameter_kind(builder, &view_kind);
     keel_builder_add_parameter_kind(builder, &loaders_kind);

@@ -197,7 +197,7 @@ uint64_t keel_asset_references(const keel_assets *assets, keel_asset asset)
     return entry ? *count_of(assets, entry) : 0;
 }
 
-keel_asset_state keel_asset_status(const keel_assets *assets, keel_asset asset)
+keel_asset_status keel_asset_status_of(const keel_assets *assets, keel_asset asset)
 {
     const asset_entry *entry =
         kg_assets_is_view(assets, "get an asset's status") ? kg_asset_find(assets->table, asset) : NULL;

@@ -14,7 +14,7 @@ static keel_assets *simulation_of(const keel_game *game)
     return store && store->table ? &store->table->simulation : NULL;
 }
 
-const keel_assets *keel_game_read_assets(const keel_game *game)
+const keel_assets *keel_game_assets_read(const keel_game *game)
 {
     return simulation_of(game);
 }
@@ -53,10 +53,10 @@ static void write_references(const void *store, keel_section *section)
         asset_entry *entry = slot->entry;
         if (!entry->simulation)
             continue;
-        keel_put(section, entry->type_name, char, &entry->key[0], strlen(entry->key));
-        keel_put(section, "references", uint64_t, &entry->simulation, 1);
+        keel_write_record(section, entry->type_name, char, &entry->key[0], strlen(entry->key));
+        keel_write_record(section, "references", uint64_t, &entry->simulation, 1);
         if (entry->pins)
-            keel_put(section, "pins", uint32_t, &entry->pins, 1);
+            keel_write_record(section, "pins", uint32_t, &entry->pins, 1);
     }
 }
 
@@ -68,7 +68,7 @@ static bool read_reference(keel_asset_table *table, const keel_record *key, keel
         return keel_section_fail(section, KEEL_ERROR_TYPE, "its record %s is not an asset's key", key->label);
     asset_name name = {key->label, key->values, key->count};
     int shown = key->count < MESSAGE_CAPACITY ? (int)key->count : MESSAGE_CAPACITY;
-    const uint64_t *count = keel_take(section, "references", uint64_t, NULL);
+    const uint64_t *count = keel_read_record(section, "references", uint64_t, NULL);
     if (!count)
         return false;
 

@@ -62,7 +62,7 @@ static void skip_all(keel_command_queue *queue, command *first)
 static bool despawn_now(keel_command_queue *queue, keel_entity entity, bool spawning)
 {
     bool ok =
-        spawning ? keel_entity_release(queue->world, entity) : keel_entity_despawn(queue->world, entity);
+        spawning ? keel_entity_unreserve(queue->world, entity) : keel_entity_despawn(queue->world, entity);
     if (!ok)
         keel_game_invalidate(queue->game);
     return ok;
@@ -140,7 +140,7 @@ static bool apply_custom_spawn(keel_command_queue *queue, command *first)
     queue->current = NULL;
     discard_chain(queue, first, spawned);
     if (keel_entity_reserved(queue->world, first->entity))
-        keel_entity_release(queue->world, first->entity);
+        keel_entity_unreserve(queue->world, first->entity);
     return gathered;
 }
 
@@ -153,11 +153,11 @@ static bool apply_edits(keel_command_queue *queue, command *first, bool spawning
     size_t count = queue->edits.count;
 
     bool ok = spawning ? keel_entity_spawn_reserved(world, entity, edits, count)
-                       : keel_entity_edit(world, entity, edits, count);
+                       : keel_entity_apply(world, entity, edits, count);
     discard_chain(queue, first, ok);
     if (UNLIKELY(!ok)) {
         if (spawning)
-            keel_entity_release(world, entity);
+            keel_entity_unreserve(world, entity);
         keel_game_invalidate(queue->game);
     }
     return ok && gathered;

@@ -137,7 +137,7 @@ static void withdraw(keel_commands *commands, size_t first)
     kg_command_list_truncate(commands->list, first);
     ARRAY_EACH(handle, commands->handles)
         if (!keel_world_locked(world) && keel_entity_reserved(world, *handle))
-            keel_entity_release(world, *handle);
+            keel_entity_unreserve(world, *handle);
 }
 
 bool keel_commands_submit(keel_commands *commands, const keel_commands *list)
@@ -180,11 +180,11 @@ void keel_commands_write(const keel_commands *commands, keel_section *section)
     }
     const command_list *list = commands->list;
     uint64_t count = list->commands.count;
-    keel_put(section, "commands", uint64_t, &count, 1);
+    keel_write_record(section, "commands", uint64_t, &count, 1);
     ARRAY_EACH(command, list->commands) {
         const void *payload = payload_of(list, command);
         keel_command_head head = {command->kind, command->entity};
-        keel_put(section, "command", keel_command_head, &head, 1);
+        keel_write_record(section, "command", keel_command_head, &head, 1);
         if (command->type)
             keel_section_write(section, "value", command->type, payload, carries_value(command));
         if (command->type && command->kind == KEEL_EDIT_SET_FIELD) {
@@ -216,7 +216,7 @@ static bool read_field(keel_section *section, command *command, const void **pay
 
 static bool read_command(keel_commands *commands, keel_section *section)
 {
-    const keel_command_head *head = keel_take(section, "command", keel_command_head, NULL);
+    const keel_command_head *head = keel_read_record(section, "command", keel_command_head, NULL);
     if (!head)
         return false;
     command command = {.entity = head->entity, .kind = head->kind};
@@ -256,7 +256,7 @@ bool keel_commands_read(keel_commands *list, keel_section *section)
     if (list != &list->queue->host && !is_detached(list, "read into"))
         return false;
     clear(list);
-    const uint64_t *count = keel_take(section, "commands", uint64_t, NULL);
+    const uint64_t *count = keel_read_record(section, "commands", uint64_t, NULL);
     bool ok = count;
     const char *origin = list->origin;
     list->origin = "(unknown, since a restore)";

@@ -1,6 +1,8 @@
 /* The commands module: its service, its kind of parameter and its flush. */
 #include "commands.h"
 
+#include "support/placeholder.h"
+
 KEEL_OPAQUE(custom_command);
 
 keel_command_queue *kg_command_queue(const keel_game *game)
@@ -92,7 +94,7 @@ static void end(void *argument)
     if (!own->commands.count)
         return;
     if (keel_call_has_placeholders(lane->call))
-        kg_command_list_remap(own, 0, keel_call_resolve, lane->call);
+        kg_command_list_remap(own, 0, resolve_placeholder, lane->call);
 
     command_list *queue = lane->list = &lane->queue->pending;
     if (kg_commands_reserve(lane, own->commands.count, own->payloads.size, own->payloads.alignment)) {

@@ -43,7 +43,7 @@ static void drop_read_events(event_feed *feed)
         kg_event_queue_keep(&feed->queue, kg_event_feed_unread(feed));
 }
 
-static void before_tick(void *service)
+static void begin_tick(void *service)
 {
     keel_event_hub *hub = service;
     kg_events_retract_predictions(hub);
@@ -74,8 +74,8 @@ KEEL_SYSTEM(keel_dispatch, (game, game), (service_write, keel_event_hub, hub))
 static void install(keel_builder *builder)
 {
     keel_add_service(builder, keel_event_hub, .size = sizeof(keel_event_hub),
-                     .init = KEEL_FUNCTION(keel_event_hub_init), .dispose = dispose,
-                     .before_tick = before_tick, .store = {.write = kg_events_write, .read = kg_events_read});
+                     .init = KEEL_FUNCTION(keel_event_hub_init), .dispose = dispose, .begin_tick = begin_tick,
+                     .store = {.write = kg_events_write, .read = kg_events_read});
     keel_builder_add_parameter_kind(builder, &kg_event_writer_kind);
     keel_builder_add_parameter_kind(builder, &kg_event_reader_kind);
     keel_builder_add_parameter_kind(builder, &kg_confirmed_reader_kind);

@@ -16,7 +16,7 @@ static void write_feed(const event_channel *channel, keel_section *section)
     ARRAY_EACH(reader, feed->readers) {
         uint64_t behind = feed->sent - (*reader)->cursor;
         if (behind)
-            keel_put(section, (*reader)->label, uint64_t, &behind, 1);
+            keel_write_record(section, (*reader)->label, uint64_t, &behind, 1);
     }
 }
 

@@ -2,6 +2,8 @@
  * sent, and the outboxes are posted in lane order when the system ends. */
 #include "event.h"
 
+#include "support/placeholder.h"
+
 typedef struct event_outbox {
     keel_event_hub *hub;
     keel_call *call;
@@ -50,7 +52,7 @@ static void post(event_outbox *outbox, event_run *run)
     unsigned char *events = outbox->mail.values.bytes + run->offset;
     if (keel_call_has_placeholders(outbox->call))
         for (size_t index = 0; index < run->count; index++)
-            keel_value_remap(type, events + (index * type->size), keel_call_resolve, outbox->call);
+            keel_value_remap(type, events + (index * type->size), resolve_placeholder, outbox->call);
 
     void *room = mail_reserve(hub, outbox->call, &hub->unheard, type, run->count);
     if (!room || !kg_event_publish(hub, outbox->call, run->channel, events, run->count)) {

@@ -67,7 +67,7 @@ __attribute__((noinline)) static void catch_up(keel_history *history)
         hold_latest_tick(history);
 }
 
-static void before_tick(void *service)
+static void begin_tick(void *service)
 {
     keel_history *history = service;
     if (history->awake)
@@ -146,16 +146,16 @@ bool keel_history_set_awake(keel_game *game, bool awake)
     return history->awake == awake;
 }
 
-keel_history_span keel_history_range(const keel_game *game)
+keel_history_info keel_history_describe(const keel_game *game)
 {
     const keel_history *history = kg_history_find(game, "get the history's range");
     if (!history)
-        return (keel_history_span){0};
+        return (keel_history_info){0};
     if (!history->awake) {
         uint64_t present = keel_game_tick(game);
-        return (keel_history_span){.oldest = present, .newest = present, .confirmed = present};
+        return (keel_history_info){.oldest = present, .newest = present, .confirmed = present};
     }
-    return (keel_history_span){
+    return (keel_history_info){
         .oldest = history->oldest,
         .newest = history->oldest + history->held - (history->held > 0),
         .confirmed = history->confirmed,
@@ -278,7 +278,7 @@ static void install_standby(keel_builder *builder)
 {
     keel_add_service(builder, keel_history, .size = sizeof(keel_history),
                      .init = KEEL_FUNCTION(keel_history_init), .after_start = after_start, .dispose = dispose,
-                     .before_tick = before_tick, .after_tick = after_tick, .restored = restored);
+                     .begin_tick = begin_tick, .after_tick = after_tick, .restored = restored);
 }
 
 static void install(keel_builder *builder)

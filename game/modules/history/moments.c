@@ -65,7 +65,7 @@ static void retire_oldest(keel_history *history)
         (void)HISTORY_FAIL(
             history->game, LIMIT,
             "tick %" PRIu64 " was not confirmed, but can no longer be corrected: the history has "
-            "room for %" PRIu32 " ticks and %zu bytes; stall while keel_history_range says that it "
+            "room for %" PRIu32 " ticks and %zu bytes; stall while keel_history_describe says that it "
             "is full, or raise the limits in keel_history_config",
             history->oldest, history->config.ticks, history->config.bytes);
 }

@@ -47,11 +47,6 @@ static bool reserve_handles(keel_prefab_shelf *shelf, keel_entity handle)
     return true;
 }
 
-keel_edit keel_override_from(keel_value value)
-{
-    return (keel_edit){KEEL_EDIT_SET, 0, value.type, value.data};
-}
-
 static bool is_whole_value(const keel_edit *edit)
 {
     return edit->kind == KEEL_EDIT_SET && edit->value;
@@ -175,7 +170,7 @@ static bool copy_links(keel_prefab_shelf *shelf, const keel_relation_info *relat
 void kg_prefab_undo(keel_prefab_shelf *shelf, keel_entity entity)
 {
     if (keel_entity_reserved(shelf->world, entity))
-        keel_entity_release(shelf->world, entity);
+        keel_entity_unreserve(shelf->world, entity);
     else if (keel_alive(shelf->world, entity) && !keel_despawn(shelf->world, entity))
         keel_game_invalidate(shelf->game);
 }

@@ -140,7 +140,7 @@ bool kg_prefab_copy_many(keel_prefab_shelf *shelf, keel_entity root, size_t coun
         return false;
 
     if (list_for_bulk(shelf, root, values, value_count))
-        return keel_entities_spawn(shelf->world, count, roots, shelf->values.items, shelf->values.count);
+        return keel_entities_spawn(shelf->world, roots, count, shelf->values.items, shelf->values.count);
     if (!check_count(shelf, root, count) || !copy_each(shelf, root, count, values, value_count))
         return false;
     if (roots && count)

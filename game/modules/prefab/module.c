@@ -124,9 +124,9 @@ static keel_entity fill(keel_prefab_shelf *shelf, keel_entity entity, const keel
         return discard(shelf, entity);
     }
     for (size_t index = 0; index < count; index++)
-        array_append(&shelf->overrides, keel_override_from(values[index]));
-    return keel_entity_edit(shelf->world, entity, shelf->overrides.items, count) ? entity
-                                                                                 : discard(shelf, entity);
+        array_append(&shelf->overrides, keel_edit_from_value(values[index]));
+    return keel_entity_apply(shelf->world, entity, shelf->overrides.items, count) ? entity
+                                                                                  : discard(shelf, entity);
 }
 
 static keel_entity spawn_empty(keel_prefab_shelf *shelf, const keel_value *values, size_t count)
@@ -148,8 +148,8 @@ keel_entity keel_prefab_define(keel_game *game, const char *name, const keel_val
     return root && label(shelf, root, name) ? fill(shelf, root, values, count) : discard(shelf, root);
 }
 
-keel_entity keel_prefab_add_child(keel_game *game, keel_entity parent, const char *name,
-                                  const keel_value *values, size_t count)
+keel_entity keel_prefab_define_child(keel_game *game, keel_entity parent, const char *name,
+                                     const keel_value *values, size_t count)
 {
     keel_prefab_shelf *shelf = open_shelf(game, "add a child to a prefab");
     if (!shelf)
@@ -216,16 +216,15 @@ static keel_entity copy_now(keel_prefab_shelf *shelf, keel_entity root, keel_ent
     return copy;
 }
 
-keel_entity keel_prefab_instantiate(keel_game *game, const char *name, const keel_edit *overrides,
-                                    size_t count)
+keel_entity keel_game_instantiate(keel_game *game, const char *name, const keel_edit *overrides, size_t count)
 {
     keel_prefab_shelf *shelf = open_shelf(game, "instantiate a prefab");
     keel_entity root = require(shelf, name);
     return root ? copy_now(shelf, root, KEEL_NULL_ENTITY, MAKE_VISIBLE, overrides, count) : KEEL_NULL_ENTITY;
 }
 
-bool keel_prefab_instantiate_many(keel_game *game, const char *name, size_t count, keel_entity *roots,
-                                  const keel_value *values, size_t value_count)
+bool keel_game_instantiate_many(keel_game *game, const char *name, keel_entity *roots, size_t count,
+                                const keel_value *values, size_t value_count)
 {
     keel_prefab_shelf *shelf = open_shelf(game, "instantiate a prefab");
     keel_entity root = require(shelf, name);

@@ -36,6 +36,6 @@ const char *kg_prefab_parent_rule(const keel_links *hierarchy, keel_entity child
                "and give that one";
     if (would_mix(hierarchy, child, parent))
         return "the parent is part of a prefab's template, which can hold nothing visible; add to the prefab "
-               "with keel_prefab_child, or use an instance of it";
+               "with keel_define_child, or use an instance of it";
     return NULL;
 }

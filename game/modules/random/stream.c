@@ -159,18 +159,18 @@ static bool bind_keyed(keel_binding *binding, const keel_parameter *parameter, v
 static void write_streams(const void *service, keel_section *section)
 {
     const keel_streams *streams = service;
-    keel_put(section, "seed", uint64_t, &streams->seed, 1);
+    keel_write_record(section, "seed", uint64_t, &streams->seed, 1);
     ARRAY_EACH(each, streams->simulation) {
         keel_random unused = first_state(streams, *each);
         if (memcmp(&unused, &(*each)->random, sizeof unused) != 0)
-            keel_put(section, (*each)->name, keel_random, &(*each)->random, 1);
+            keel_write_record(section, (*each)->name, keel_random, &(*each)->random, 1);
     }
 }
 
 static bool read_streams(void *service, keel_section *section)
 {
     keel_streams *streams = service;
-    const uint64_t *seed = keel_take(section, "seed", uint64_t, NULL);
+    const uint64_t *seed = keel_read_record(section, "seed", uint64_t, NULL);
     if (!seed)
         return false;
     streams->seed = *seed;

@@ -20,7 +20,7 @@ static const recorded_tick *tick_at(const keel_replay *replay, uint64_t tick)
     return &replay->ticks.items[tick - replay->info.first_tick];
 }
 
-bool keel_replay_hash(const keel_replay *replay, uint64_t tick, uint64_t *hash)
+bool keel_replay_get_hash(const keel_replay *replay, uint64_t tick, uint64_t *hash)
 {
     const recorded_tick *recorded = tick_at(replay, tick);
     if (recorded && recorded->has_hash && hash)
@@ -68,7 +68,7 @@ static bool check_shape(const keel_replay *replay, const recorded_input *input, 
     return same;
 }
 
-bool keel_replay_input(const keel_replay *replay, uint64_t tick, const keel_type *type, void *out)
+bool keel_replay_get_input(const keel_replay *replay, uint64_t tick, const keel_type *type, void *out)
 {
     const recorded_tick *recorded = tick_at(replay, tick);
     if (!recorded || !recorded->inputs || !keel_type_check(type, &replay->on_error))
@@ -178,9 +178,8 @@ static bool arrive(keel_replay *replay, keel_game *game, const recorded_tick *re
            (!edited || load_keyframe(replay, game, frame));
 }
 
-bool keel_replay_feed(keel_game *game, void *context)
+bool keel_replay_feed(keel_replay *replay, keel_game *game)
 {
-    keel_replay *replay = context;
     if (!replay)
         return keel_error_report(keel_game_error_handler(game), KEEL_ERROR_ARGUMENT,
                                  "cannot play a replay: it is NULL");
@@ -233,7 +232,7 @@ bool keel_replay_seek(keel_replay *replay, keel_game *game, uint64_t tick, const
 
     replay->game = game;
     replay->playback = KEEL_PLAYBACK_RUNNING;
-    while (keel_replay_feed(game, replay) && keel_game_tick(game) < tick)
+    while (keel_replay_feed(replay, game) && keel_game_tick(game) < tick)
         if (!keel_game_update(game))
             return end_playback(replay, KEEL_PLAYBACK_FAILED);
     return replay->playback <= KEEL_PLAYBACK_ENDED;

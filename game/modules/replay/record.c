@@ -351,7 +351,7 @@ static void dispose(void *service)
     keel_recorder *recorder = service;
     const keel_allocator *allocator = keel_game_allocator(recorder->game);
     keel_snapshot_destroy(recorder->snapshot);
-    keel_bytes_release(&recorder->save);
+    keel_bytes_destroy(&recorder->save);
     buffer_release(allocator, &recorder->block.bytes);
     buffer_release(allocator, &recorder->path);
     buffer_release(allocator, &recorder->note);

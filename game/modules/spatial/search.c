@@ -8,8 +8,8 @@ enum {
     CAUSE_CAPACITY = 256
 };
 
-__attribute__((format(KEEL_PRINTF, 3, 4))) static bool refuse(const keel_spatial *spatial, const char *what,
-                                                              const char *format, ...)
+__attribute__((format(KEEL_M_PRINTF, 3, 4))) static bool refuse(const keel_spatial *spatial, const char *what,
+                                                                const char *format, ...)
 {
     char cause[CAUSE_CAPACITY];
     va_list arguments;

@@ -6,8 +6,8 @@
 void kg_spatial_write(const void *service, keel_section *section)
 {
     const keel_spatial_index *index = service;
-    keel_put(section, "bodies", keel_spatial_body, index->bodies.items, index->bodies.count);
-    keel_put(section, "contacts", keel_contact, index->contacts.items, index->contacts.count);
+    keel_write_record(section, "bodies", keel_spatial_body, index->bodies.items, index->bodies.count);
+    keel_write_record(section, "contacts", keel_contact, index->contacts.items, index->contacts.count);
 }
 
 static bool check_bodies(const keel_spatial_index *index, const keel_spatial_body *bodies, size_t count,
@@ -76,8 +76,8 @@ bool kg_spatial_read(void *service, keel_section *section)
     keel_spatial_index *index = service;
     size_t body_count = 0;
     size_t contact_count = 0;
-    const keel_spatial_body *bodies = keel_take(section, "bodies", keel_spatial_body, &body_count);
-    const keel_contact *contacts = keel_take(section, "contacts", keel_contact, &contact_count);
+    const keel_spatial_body *bodies = keel_read_record(section, "bodies", keel_spatial_body, &body_count);
+    const keel_contact *contacts = keel_read_record(section, "contacts", keel_contact, &contact_count);
     if (!bodies || !contacts || !check_bodies(index, bodies, body_count, section) ||
         !check_contacts(contacts, contact_count, section))
         return false;

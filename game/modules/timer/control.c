@@ -9,7 +9,7 @@ enum {
     GENERATION_SHIFT = 32
 };
 
-__attribute__((format(KEEL_PRINTF, 3, 4), cold)) static bool
+__attribute__((format(KEEL_M_PRINTF, 3, 4), cold)) static bool
 fail(const keel_timers *timers, keel_error_code code, const char *format, ...)
 {
     char message[MESSAGE_CAPACITY];

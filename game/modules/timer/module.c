@@ -1,6 +1,8 @@
 /* The timer module: its service, its kinds of parameter and its stage. */
 #include "timer.h"
 
+#include "support/placeholder.h"
+
 keel_timers *keel_game_timers(keel_game *game)
 {
     if (!keel_game_check_exclusive(game, "use the host's timers"))
@@ -45,9 +47,9 @@ static void resolve_placeholders(const keel_timers *timers)
     ARRAY_EACH(timer, timers->touched) {
         const timer_slot *slot = kg_timer_find(timers->table, *timer);
         if (slot && slot->state.has_event)
-            keel_value_remap(slot->event_type, event_of(slot), keel_call_resolve, timers->call);
+            keel_value_remap(slot->event_type, event_of(slot), resolve_placeholder, timers->call);
         if (slot && slot->state.has_commands)
-            keel_commands_remap(slot->commands, keel_call_resolve, timers->call);
+            keel_commands_remap(slot->commands, resolve_placeholder, timers->call);
     }
 }
 

@@ -7,7 +7,7 @@ void kg_timers_write(const void *service, keel_section *section)
     const keel_timer_table *table = service;
     const timer_slot *slots = table->slots.items;
     uint32_t count = table->totals.slots;
-    keel_put(section, "totals", keel_timer_totals, &table->totals, 1);
+    keel_write_record(section, "totals", keel_timer_totals, &table->totals, 1);
     keel_section_write(section, "timers", KEEL_TYPE(keel_timer_state), NULL, 0);
     for (uint32_t index = 0; index < count; index++)
         keel_section_extend(section, &slots[index].state, 1);
@@ -69,7 +69,7 @@ static bool read_event(const keel_timer_table *table, timer_slot *slot, const ke
     if (keel_value_copy(type, event_of(slot), event, keel_game_heap(table->game)))
         return true;
     slot->event_type = NULL;
-    return keel_value_report_uncopied(type, &(keel_error_handler){keel_section_report, section});
+    return keel_value_report_uncopied(type, keel_section_error_handler(section));
 }
 
 static bool read_events(keel_timer_table *table, keel_section *section)
@@ -125,7 +125,7 @@ static void forget(keel_timer_table *table)
 bool kg_timers_read(void *service, keel_section *section)
 {
     keel_timer_table *table = service;
-    const keel_timer_totals *totals = keel_take(section, "totals", keel_timer_totals, NULL);
+    const keel_timer_totals *totals = keel_read_record(section, "totals", keel_timer_totals, NULL);
     keel_record record;
     if (!totals)
         return false;

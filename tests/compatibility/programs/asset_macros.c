@@ -18,7 +18,7 @@ KEEL_STRUCT(Spare, (int, used), (int, spare));
 static Font small_font = {7};
 static Font large_font = {9};
 
-static keel_asset_state load_font(keel_asset_request *request)
+static keel_asset_status load_font(keel_asset_request *request)
 {
     request->data = &small_font;
     return KEEL_ASSET_READY;

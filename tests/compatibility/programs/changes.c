@@ -89,7 +89,7 @@ static void mend(keel_world *world, keel_entity entity, void *context)
 static void listen_in(keel_world *world)
 {
     keel_listener_desc desc = {.component = KEEL_TYPE(Health),
-                               .kinds = KEEL_NOTICE_SET | KEEL_NOTICE_DESPAWNING,
+                               .on = KEEL_NOTICE_SET | KEEL_NOTICE_DESPAWNING,
                                .notice = hear,
                                .dependants = name_dependants,
                                .mend = mend};
@@ -114,7 +114,7 @@ int main(void)
     keel_error_handler handler = {count, &refusals};
     keel_world *world = keel_world_create(&(keel_world_desc){.on_error = handler});
     Health healths[] = {{1}, {2}, {3}};
-    keel_spawn_many(world, 3, crew, KEEL_ARRAY(Health, healths));
+    keel_spawn_many(world, crew, 3, KEEL_ARRAY(Health, healths));
     keel_query *query = keel_query_create(world, KEEL_TYPE(Living));
     keel_query_set_error_handler(query, handler);
     keel_watch *watch = keel_watch_create(world, &(keel_watch_desc){.component = KEEL_TYPE(Health)});

@@ -47,7 +47,7 @@ static keel_entity edit_and_name(keel_world *world)
     };
     keel_entity ship = keel_spawn(world);
     if (keel_edit_check(&edits[1], keel_world_error_handler(world)))
-        keel_entity_edit(world, ship, edits, 2);
+        keel_entity_apply(world, ship, edits, 2);
     keel_entity_set_name(world, ship, "ship");
     keel_entity_print(world, ship, stdout);
 
@@ -60,11 +60,11 @@ static keel_entity edit_and_name(keel_world *world)
     keel_entity later = keel_entity_reserve(world), never = keel_entity_reserve(world);
     printf("reserved %d, ", keel_entity_reserved(world, later));
     keel_entity_spawn_reserved(world, later, edits, 1);
-    printf("then alive %d; released %d\n", keel_alive(world, later), keel_entity_release(world, never));
+    printf("then alive %d; released %d\n", keel_alive(world, later), keel_entity_unreserve(world, never));
     return ship;
 }
 
-static void write_and_copy(keel_world *world, keel_entity ship, keel_pool *pool)
+static void write_and_copy(keel_world *world, keel_entity ship, keel_chunk_pool *pool)
 {
     char text[80];
     keel_world_prefetch(world, ship, ship);
@@ -73,7 +73,7 @@ static void write_and_copy(keel_world *world, keel_entity ship, keel_pool *pool)
     keel_entity_format(world, ship, text, sizeof text);
     puts(text);
 
-    keel_world *other = keel_world_create(&(keel_world_desc){.pool = pool, .last_generation = 1000});
+    keel_world *other = keel_world_create(&(keel_world_desc){.chunk_pool = pool, .last_generation = 1000});
     keel_entity copy;
     Position at;
     if (keel_entities_copy(other, world, &ship, 1, &copy) && keel_get(other, copy, Position, &at))
@@ -96,9 +96,9 @@ static void be_refused(keel_world *world)
 int main(void)
 {
     keel_allocator allocator = {.allocate = allocate, .release = release, .context = NULL};
-    keel_pool *pool = keel_pool_create(&(keel_pool_desc){.allocator = allocator});
+    keel_chunk_pool *pool = keel_chunk_pool_create(&(keel_chunk_pool_desc){.allocator = allocator});
     keel_world *world = keel_world_create(
-        &(keel_world_desc){.allocator = allocator, .on_error = {count_refusal, NULL}, .pool = pool});
+        &(keel_world_desc){.allocator = allocator, .on_error = {count_refusal, NULL}, .chunk_pool = pool});
     if (!world || keel_world_heap(world)->on_error.report != count_refusal)
         return 1;
     write_and_copy(world, edit_and_name(world), pool);
@@ -113,7 +113,7 @@ int main(void)
         printf("%zu when cleared\n", keel_world_count(world));
 
     keel_world_destroy(world);
-    keel_pool_destroy(pool);
+    keel_chunk_pool_destroy(pool);
     printf("all memory is back %d\n", bytes_ever > 0 && bytes_held == 0);
     return 0;
 }

@@ -44,12 +44,12 @@ KEEL_SERVICE_INIT(open_log, Log, self, (resource, Config, config))
 
 static void write_log(const void *service, keel_section *section)
 {
-    keel_put(section, "lines", int, &((const Log *)service)->lines, 1);
+    keel_write_record(section, "lines", int, &((const Log *)service)->lines, 1);
 }
 
 static bool read_log(void *service, keel_section *section)
 {
-    const int *lines = keel_take(section, "lines", int, NULL);
+    const int *lines = keel_read_record(section, "lines", int, NULL);
     if (lines)
         ((Log *)service)->lines = *lines;
     return lines != NULL;

@@ -120,7 +120,7 @@ static void go_back(keel_game *game)
     printf("and %d, ",
            keel_game_load_bytes(game, bytes.data, bytes.size, NULL) && keel_game_hash(game) == hash);
     printf("%d loads\n", (int)keel_game_load_count(game));
-    keel_bytes_release(&bytes);
+    keel_bytes_destroy(&bytes);
     keel_snapshot_destroy(snapshot);
 }
 

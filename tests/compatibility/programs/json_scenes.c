@@ -40,7 +40,7 @@ static void pass_a_scene_on(keel_game *game)
     keel_game *tool = keel_json_open(NULL, NULL, &desc);
     show("a tool", keel_game_world(tool), first);
     keel_game_destroy(tool);
-    keel_bytes_release(&text);
+    keel_bytes_destroy(&text);
 }
 
 static void keep_a_value(keel_game *game)

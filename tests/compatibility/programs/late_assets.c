@@ -12,7 +12,7 @@
 
 KEEL_STRUCT(Picture, (int32_t, width));
 
-static keel_asset_state load_later(keel_asset_request *request)
+static keel_asset_status load_later(keel_asset_request *request)
 {
     (void)request;
     return KEEL_ASSET_LOADING;
@@ -40,15 +40,15 @@ int main(void)
     keel_assets *assets = keel_game_assets(game), *view = keel_game_view_assets(game);
     keel_asset sky = keel_acquire(assets, Picture, "sky");
     printf("%s \"%s\" is loading %d, %zu in all, version %d\n", keel_asset_type_name(view, sky),
-           keel_asset_key(view, sky), keel_asset_status(view, sky) == KEEL_ASSET_LOADING,
+           keel_asset_key(view, sky), keel_asset_status_of(view, sky) == KEEL_ASSET_LOADING,
            keel_assets_loading(view), (int)keel_asset_version(view, sky));
 
     Picture picture = {64};
     if (keel_deliver(view, Picture, sky, &picture))
-        printf("ready %d, has a version %d, width %d\n", keel_asset_status(view, sky) == KEEL_ASSET_READY,
+        printf("ready %d, has a version %d, width %d\n", keel_asset_status_of(view, sky) == KEEL_ASSET_READY,
                keel_asset_version(view, sky) > 0, (int)keel_asset_data(view, Picture, sky)->width);
 
-    const keel_assets *held = keel_game_read_assets(game);
+    const keel_assets *held = keel_game_assets_read(game);
     keel_asset_retain(assets, sky);
     keel_asset_pin(assets, sky, 2);
     printf("references %d, ", (int)keel_asset_references(held, sky));
@@ -60,7 +60,7 @@ int main(void)
 
     keel_asset sea = keel_acquire(view, Picture, "sea");
     keel_asset_fail(view, sea, KEEL_ERROR_FILE, "there is no %s", "sea.png");
-    printf("failed %d\n", keel_asset_status(view, sea) == KEEL_ASSET_FAILED);
+    printf("failed %d\n", keel_asset_status_of(view, sea) == KEEL_ASSET_FAILED);
     keel_asset_release(view, sea);
     keel_game_destroy(game);
     return 0;

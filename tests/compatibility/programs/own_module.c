@@ -57,7 +57,7 @@ static void end_till(void *argument)
     if (keel_call_has_placeholders(till->call))
         printf("the placeholder became a reserved handle %d\n",
                keel_entity_reserved(keel_game_world(keel_call_game(till->call)),
-                                    keel_call_resolve(till->receipt, till->call)));
+                                    keel_call_resolve(till->call, till->receipt)));
 }
 
 static void *create_office(keel_game *game, void *context)
@@ -131,7 +131,7 @@ int main(void)
     if (!game || !keel_game_start(game))
         return 1;
 
-    keel_spawn_many(keel_game_world(game), 2, NULL, KEEL_DEFAULT(Letter));
+    keel_spawn_many(keel_game_world(game), NULL, 2, KEEL_DEFAULT(Letter));
     keel_game_update(game);
     keel_call_run(keel_service(game, Office)->on_demand);
     printf("idle %d, exclusive %d\n", keel_game_check_idle(game, "open"),

@@ -28,12 +28,13 @@ int main(void)
         return 1;
 
     keel_entity ship = keel_define_prefab(game, "ship", KEEL_VALUE(Health, 30, 2), KEEL_AT2(0, 0));
-    keel_prefab_child(game, ship, "turret", KEEL_AT2(1, 0), KEEL_AT3(1, 2, 3));
-    keel_define_variant(game, "flagship", "ship", KEEL_OVERRIDE(Health, points, 90), KEEL_WITH_DEFAULT(Flag));
+    keel_define_child(game, ship, "turret", KEEL_AT2(1, 0), KEEL_AT3(1, 2, 3));
+    keel_define_variant(game, "flagship", "ship", KEEL_WITH_FIELD(Health, points, 90),
+                        KEEL_WITH_DEFAULT(Flag));
     keel_entity flagship =
-        keel_instantiate(game, "flagship", KEEL_OVERRIDE(keel_transform2, position, {4, 2}));
+        keel_instantiate(game, "flagship", KEEL_WITH_FIELD(keel_transform2, position, {4, 2}));
     keel_instantiate(game, "ship", KEEL_WITH_VALUE(KEEL_AT2(1, 2)));
-    keel_instantiate_many(game, "ship", 2, NULL, KEEL_AT2(7, 7));
+    keel_instantiate_many(game, "ship", NULL, 2, KEEL_AT2(7, 7));
     keel_game_update(game);
 
     keel_world *world = keel_game_world(game);

@@ -75,7 +75,7 @@ static int sum_of(const keel_game *game)
 static void correct_the_past(keel_game *game)
 {
     play(game, 4);
-    keel_history_span span = keel_history_range(game);
+    keel_history_info span = keel_history_describe(game);
     printf("holds ticks %d to %d, confirmed %d, sum %d\n", (int)span.oldest, (int)span.newest,
            (int)span.confirmed, sum_of(game));
 
@@ -84,7 +84,7 @@ static void correct_the_past(keel_game *game)
     keel_history_resimulate(game, &again);
     keel_history_confirm(game, 4);
     printf("ran %u ticks again, sum %d, confirmed %d\n", (unsigned)again, sum_of(game),
-           (int)keel_history_range(game).confirmed);
+           (int)keel_history_describe(game).confirmed);
 
     keel_history_go_to(game, 2);
     printf("back at tick %d, sum %d; ", (int)keel_game_tick(game), sum_of(game));
@@ -113,7 +113,7 @@ static void play_back(keel_game *game)
     keel_replay_info info = keel_replay_describe(replay);
     Stick stick;
     keel_keyframe keyframe;
-    if (keel_replay_input(replay, 3, KEEL_TYPE(Stick), &stick))
+    if (keel_replay_get_input(replay, 3, KEEL_TYPE(Stick), &stick))
         printf("\"%s\": ticks %d to %d, complete %d, input %s was %d at tick 3\n", info.note,
                (int)info.first_tick, (int)info.last_tick, info.complete, keel_replay_input_at(replay, 0),
                (int)stick.push);
@@ -123,13 +123,13 @@ static void play_back(keel_game *game)
 
     keel_replay_seek(replay, game, 2, NULL);
     printf("sought sum %d, ", sum_of(game));
-    while (keel_replay_feed(game, replay))
+    while (keel_replay_feed(replay, game))
         keel_game_update(game);
     uint64_t hash;
     printf("played to %d, ended %d, the hash agrees %d\n", sum_of(game),
            keel_replay_playback(replay) == KEEL_PLAYBACK_ENDED,
-           keel_replay_hash(replay, 4, &hash) && hash == keel_game_hash(game));
-    keel_replay_close(replay);
+           keel_replay_get_hash(replay, 4, &hash) && hash == keel_game_hash(game));
+    keel_replay_destroy(replay);
 }
 
 static void find_a_leak(keel_game *game)

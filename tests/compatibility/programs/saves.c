@@ -62,12 +62,12 @@ static void load_in_a_tool(const keel_bytes *bytes, keel_entity hero, uint64_t h
                again.size == bytes->size && memcmp(again.data, bytes->data, again.size) == 0);
 
     bool agree =
-        keel_snapshot_save(snapshot, "snapshot.save") && keel_bytes_write(&again, "bytes.save", NULL) &&
+        keel_snapshot_save(snapshot, "snapshot.save") && keel_bytes_save(&again, "bytes.save", NULL) &&
         keel_snapshot_load(snapshot, "snapshot.save", &keep) && keel_snapshot_hash(snapshot) == hash &&
         keel_snapshot_load_from(snapshot, &(keel_load_source){.path = "bytes.save"}, &keep) &&
         keel_snapshot_hash(snapshot) == hash;
     printf("every way in agrees %d\n", agree);
-    keel_bytes_release(&again);
+    keel_bytes_destroy(&again);
     keel_snapshot_destroy(snapshot);
 }
 
@@ -84,7 +84,7 @@ int main(void)
 
     load_in_a_later_version(&bytes, hero);
     load_in_a_tool(&bytes, hero, keel_world_hash(world));
-    keel_bytes_release(&bytes);
+    keel_bytes_destroy(&bytes);
     keel_world_destroy(world);
     return 0;
 }

@@ -43,7 +43,7 @@ static void go_back(keel_world *world, keel_snapshot *before, keel_snapshot *aft
 static void write_ledger(const void *owner, keel_section *section)
 {
     const int32_t *coins = owner;
-    keel_put(section, "coins", int32_t, coins, 2);
+    keel_write_record(section, "coins", int32_t, coins, 2);
     keel_section_extend(section, coins + 2, 1);
     keel_section_write_unhashed(section, "cache", KEEL_TYPE(int32_t), coins, 1);
 }
@@ -51,11 +51,11 @@ static void write_ledger(const void *owner, keel_section *section)
 static bool read_ledger(void *owner, keel_section *section)
 {
     size_t count = 0;
-    const int32_t *coins = keel_take(section, "coins", int32_t, &count);
+    const int32_t *coins = keel_read_record(section, "coins", int32_t, &count);
     if (!coins || count != 3)
         return false;
     memcpy(owner, coins, count * sizeof *coins);
-    return keel_take(section, "cache", int32_t, NULL) != NULL;
+    return keel_read_record(section, "cache", int32_t, NULL) != NULL;
 }
 
 static bool list_records(void *owner, keel_section *section)
@@ -91,7 +91,7 @@ static bool refuse(void *owner, keel_section *section)
 static bool refuse_through_a_handler(void *owner, keel_section *section)
 {
     (void)owner;
-    return keel_error_report(&(keel_error_handler){keel_section_report, section}, KEEL_ERROR_FORMAT, "no");
+    return keel_error_report(keel_section_error_handler(section), KEEL_ERROR_FORMAT, "no");
 }
 
 static void count(const keel_error *error, void *context)

@@ -84,7 +84,7 @@ static void in_bulk(keel_world *world)
     Position places[3] = {{1, 0, 0}, {2, 0, 0}, {3, 0, 0}};
     Body body = {1, 0};
     keel_entity rocks[3];
-    keel_spawn_many(world, 3, rocks, KEEL_ARRAY(Position, places), KEEL_VALUE_FROM(Body, &body));
+    keel_spawn_many(world, rocks, 3, KEEL_ARRAY(Position, places), KEEL_VALUE_FROM(Body, &body));
     keel_set_many(world, rocks, 3, KEEL_VALUE(Velocity, 4));
     keel_add_many(world, rocks, 3, Visible);
     keel_remove_many(world, rocks, 3, Body);

@@ -153,7 +153,7 @@ Test(determinism, a_save_from_any_phase_goes_on_bit_for_bit_in_a_game_that_has_j
         const bool has_loaded = keel_game_load_bytes(loaded->game, save.data, save.size, NULL);
         assert_no_error(&loaded->errors);
         cr_assert(has_loaded);
-        keel_bytes_release(&save);
+        keel_bytes_destroy(&save);
 
         /* On to the next phase that is new, or for a while. */
         int32_t phase = mode_of(original, Phase);

@@ -61,7 +61,7 @@ static bool play()
     keel_world *world = keel_game_world(game.get());
     std::vector<Position> places{{10, 1}, {20, 1}, {30, 1}};
     std::vector<keel_entity> ships(places.size()), arrived;
-    keel_spawn_many(world, ships.size(), ships.data(), KEEL_ARRAY(Position, places.data()),
+    keel_spawn_many(world, ships.data(), ships.size(), KEEL_ARRAY(Position, places.data()),
                     KEEL_DEFAULT(Velocity));
 
     auto hear = [](keel_game *, const void *event, void *list) {

@@ -41,9 +41,9 @@ class KeelStage
     KeelStage(const Things &things, Handle *handles)
     {
         const size_t first = things.with_sprites;
-        keel_spawn_many(world.get(), first, handles, KEEL_ARRAY(Pos, things.positions.data()),
+        keel_spawn_many(world.get(), handles, first, KEEL_ARRAY(Pos, things.positions.data()),
                         KEEL_ARRAY(Vel, things.velocities.data()), KEEL_ARRAY(Sprite, things.sprites.data()));
-        keel_spawn_many(world.get(), things.count - first, handles + first,
+        keel_spawn_many(world.get(), handles + first, things.count - first,
                         KEEL_ARRAY(Pos, &things.positions[first]),
                         KEEL_ARRAY(Vel, &things.velocities[first]));
     }

@@ -46,7 +46,7 @@ class KeelRoots : public Rig
         keel_builder *builder = new_builder(threads);
         keel_add_system(builder, KEEL_UPDATE, take_roots_of_batch);
         game = start_game(builder);
-        keel_spawn_many(keel_game_world(game.get()), roots.size(), nullptr, KEEL_ARRAY(Root, roots.data()));
+        keel_spawn_many(keel_game_world(game.get()), nullptr, roots.size(), KEEL_ARRAY(Root, roots.data()));
     }
 
     void run() override

@@ -28,7 +28,7 @@ class KeelToggles : public Rig
   public:
     explicit KeelToggles(const Scene &scene) : handles(scene.entities.size())
     {
-        keel_spawn_many(world.get(), handles.size(), handles.data(), KEEL_ARRAY(Pos, scene.positions.data()),
+        keel_spawn_many(world.get(), handles.data(), handles.size(), KEEL_ARRAY(Pos, scene.positions.data()),
                         KEEL_ARRAY(Vel, scene.velocities.data()), KEEL_VALUE_FROM(Shield, &full_shield));
         handles = in_order(handles, scene);
     }

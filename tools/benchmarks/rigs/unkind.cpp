@@ -40,7 +40,7 @@ template <Way way> class KeelStore
   public:
     explicit KeelStore(size_t count) : handles(count)
     {
-        keel_entities_spawn(world.get(), count, handles.data(), nullptr, 0);
+        keel_entities_spawn(world.get(), handles.data(), count, nullptr, 0);
     }
 
     void set(size_t index, uint32_t kind, const Part &value)

@@ -31,7 +31,7 @@ class KeelWorld : public WorldRig
     {
         world = new_world();
         if (bulk) {
-            keel_spawn_many(world.get(), positions.size(), nullptr, KEEL_ARRAY(Pos, positions.data()),
+            keel_spawn_many(world.get(), nullptr, positions.size(), KEEL_ARRAY(Pos, positions.data()),
                             KEEL_ARRAY(Vel, velocities.data()));
             return;
         }

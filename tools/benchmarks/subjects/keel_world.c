@@ -88,7 +88,7 @@ static void refill(bench_trial *trial)
 static void spawn_all(bench_trial *trial)
 {
     const bench_scene *scene = trial->scene;
-    keel_spawn_many(trial->world, scene->count, trial->handles, KEEL_ARRAY(Pos, scene->positions),
+    keel_spawn_many(trial->world, trial->handles, scene->count, KEEL_ARRAY(Pos, scene->positions),
                     KEEL_ARRAY(Vel, scene->velocities));
 }
 

@@ -10,9 +10,13 @@
 #define KEEL_WORLD_H
 
 #include <keel/world/base.h>
+#include <keel/world/batch.h>
 #include <keel/world/bulk.h>
 #include <keel/world/declare.h>
+#include <keel/world/edit.h>
 #include <keel/world/entity.h>
+#include <keel/world/inspect.h>
+#include <keel/world/layer.h>
 #include <keel/world/list.h>
 #include <keel/world/listener.h>
 #include <keel/world/query.h>

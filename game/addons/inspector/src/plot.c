@@ -48,7 +48,7 @@ bool ki_get_plot(request *request)
     if (request->parameter_count && !find_field(request, &subject, &path))
         return false;
 
-    keel_history_span history = keel_history_range(request->game);
+    keel_history_info history = keel_history_describe(request->game);
     uint64_t stride = ((history.newest - history.oldest) / MOST_POINTS) + 1;
     writer *out = &request->out;
     ki_open(out, NULL, '{');

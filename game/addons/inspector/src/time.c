@@ -7,7 +7,7 @@ bool ki_get_status(request *request)
 {
     const keel_game *game = request->game;
     const keel_inspector_config *config = &request->inspector->config;
-    keel_history_span history = keel_history_range(game);
+    keel_history_info history = keel_history_describe(game);
     writer *out = &request->out;
     ki_open(out, NULL, '{');
     ki_text(out, "title", config->title);
@@ -51,13 +51,13 @@ bool ki_get_save(request *request)
         ki_attach(request, "save");
         ki_put(&request->out, bytes.data, bytes.size);
     }
-    keel_bytes_release(&bytes);
+    keel_bytes_destroy(&bytes);
     return saved;
 }
 
 bool ki_has_history(const keel_game *game)
 {
-    return keel_history_range(game).bytes > 0;
+    return keel_history_describe(game).bytes > 0;
 }
 
 bool ki_put_history(request *request)
@@ -79,7 +79,7 @@ const keel_snapshot *ki_moment(request *request, const char *name)
     if (!ki_number(request, name, &tick))
         return NULL;
     const keel_snapshot *snapshot = keel_history_snapshot(request->game, tick);
-    keel_history_span history = keel_history_range(request->game);
+    keel_history_info history = keel_history_describe(request->game);
     if (!history.bytes)
         ki_refuse(request, STATUS_GONE, "no history is being kept; switch it on first");
     else if (!snapshot)

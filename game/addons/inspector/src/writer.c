@@ -74,7 +74,7 @@ void ki_json(writer *out, const char *key, const keel_type *type, const void *va
     keel_bytes json = spell(out, type, value);
     begin_member(out, key);
     ki_put(out, json.data, json.size);
-    keel_bytes_release(&json);
+    keel_bytes_destroy(&json);
 }
 
 static size_t plain_length(const char *text)
@@ -113,7 +113,7 @@ void ki_text(writer *out, const char *key, const char *text)
         ki_put(out, json.data, json.size);
     else
         put_latin_1(out, text);
-    keel_bytes_release(&json);
+    keel_bytes_destroy(&json);
 }
 
 static void put_integer(writer *out, const char *key, bool negative, uint64_t magnitude)

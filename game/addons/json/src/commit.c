@@ -113,7 +113,7 @@ static void undo(const scene *scene)
     for (size_t index = scene->actors.count; index-- > 0;) {
         const actor *actor = &scene->actors.items[index];
         if (keel_entity_reserved(scene->world, actor->handle))
-            undone &= keel_entity_release(scene->world, actor->handle);
+            undone &= keel_entity_unreserve(scene->world, actor->handle);
         else if (!actor->borrowed && keel_entity_alive(scene->world, actor->handle))
             undone &= keel_entity_despawn(scene->world, actor->handle);
     }

@@ -81,7 +81,7 @@ bool kj_scan(document *doc);
 /* report.c. `at` is an offset in the text, and `within` gives the path; they may be NOWHERE and NULL. */
 #define NOWHERE SIZE_MAX
 void kj_report(const document *doc, size_t at, const node *within, keel_error_code code, const char *format,
-               ...) __attribute__((format(KEEL_PRINTF, 5, 6), cold));
+               ...) __attribute__((format(KEEL_M_PRINTF, 5, 6), cold));
 #define REFUSE_AT(doc, at, within, code, ...) \
     (kj_report(doc, at, within, KEEL_ERROR_##code, __VA_ARGS__), false)
 #define REFUSE(doc, value, code, ...) REFUSE_AT(doc, (value)->at, value, code, __VA_ARGS__)

@@ -62,13 +62,13 @@ output kj_save_begin(destination *to, const keel_allocator *allocator)
 bool kj_save_end(const destination *to, output *out)
 {
     keel_bytes text = {out->text.bytes, out->text.size, out->text.capacity, *out->allocator};
-    bool ok = !out->failed && (to->bytes || keel_bytes_write(&text, to->path, &to->naming));
+    bool ok = !out->failed && (to->bytes || keel_bytes_save(&text, to->path, &to->naming));
     if (ok && to->bytes) {
         text.data[text.size] = 0;
-        keel_bytes_release(to->bytes);
+        keel_bytes_destroy(to->bytes);
         *to->bytes = text;
     } else {
-        keel_bytes_release(&text);
+        keel_bytes_destroy(&text);
     }
     out->text = (buffer){0};
     return ok;

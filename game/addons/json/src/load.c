@@ -63,7 +63,7 @@ static bool commit_with_assets(scene *scene)
     const named_asset *list = scene->doc->assets;
     if (!list || !scene->game)
         return kj_commit(scene);
-    if (!keel_game_read_assets(scene->game))
+    if (!keel_game_assets_read(scene->game))
         return REFUSE(scene->doc, scene->doc->first_asset_source, UNKNOWN,
                       "this needs keel_asset_module; add it to the builder");
     keel_assets *assets = keel_game_assets(scene->game);

@@ -332,7 +332,7 @@ static bool save(const keel_game *game, const keel_world *world, const char *pat
                      .memory.allocator = *out.allocator};
     out.write_entity = write_reference;
     out.context = &writer;
-    out.assets = keel_game_read_assets(game);
+    out.assets = keel_game_assets_read(game);
 
     if (!out.failed && kj_select(&writer.chosen, desc) && list_types(&writer)) {
         write_scene(&writer, true);

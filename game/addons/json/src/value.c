@@ -71,7 +71,7 @@ bool keel_json_save_value(const keel_type *type, const void *value, const char *
         return false;
     destination to = {.path = path, .bytes = desc->bytes, .on_error = &desc->on_error};
     output out = kj_save_begin(&to, &desc->allocator);
-    out.assets = keel_game_read_assets(desc->game);
+    out.assets = keel_game_assets_read(desc->game);
     if (!value && type->size)
         (void)OUTPUT_FAIL(&out, ARGUMENT, "the value is NULL");
     else

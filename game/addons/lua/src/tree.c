@@ -37,7 +37,7 @@ int kl_game_add_prefab_child(lua_State *L)
     const keel_value *values = kl_read_components(&errand, 4, &count);
     keel_entity child = KEEL_NULL_ENTITY;
     kl_unlock(L, errand.realm);
-    ATTEMPT(&errand, (child = keel_prefab_add_child(game, parent, name, values, count)));
+    ATTEMPT(&errand, (child = keel_prefab_define_child(game, parent, name, values, count)));
     return kl_push_entity(L, child);
 }
 
@@ -64,7 +64,7 @@ int kl_game_instantiate(lua_State *L)
     const keel_edit *overrides = kl_read_overrides(&errand, 3, &count);
     keel_entity root = KEEL_NULL_ENTITY;
     kl_unlock(L, errand.realm);
-    ATTEMPT(&errand, (root = keel_prefab_instantiate(game, name, overrides, count)));
+    ATTEMPT(&errand, (root = keel_game_instantiate(game, name, overrides, count)));
     return kl_push_entity(L, root);
 }
 

@@ -13,10 +13,10 @@ typedef struct keel_builder keel_builder;
 typedef struct keel_game keel_game;
 
 typedef struct keel_game_desc {
-    uint32_t threads;        /* the size of a pool of its own, the caller included. 0: 1 */
-    keel_executor *executor; /* borrowed, instead of `threads` */
-    keel_pool *pool;
-    keel_allocator allocator; /* with more than one thread, it is called from all of them */
+    uint32_t threads;            /* the size of a thread pool of its own, the caller included. 0: 1 */
+    keel_executor *executor;     /* borrowed, instead of `threads` */
+    keel_chunk_pool *chunk_pool; /* as in keel_world_desc */
+    keel_allocator allocator;    /* with more than one thread, it is called from all of them */
     keel_error_handler on_error;
 } keel_game_desc;
 
@@ -31,7 +31,7 @@ KEEL_API void keel_builder_destroy(keel_builder *builder);
 
 /* Reports a problem that an installer has found, and makes `finish` fail. Returns false. */
 KEEL_API bool keel_builder_fail(keel_builder *builder, keel_error_code code, const char *format, ...)
-    __attribute__((format(KEEL_PRINTF, 3, 4)));
+    __attribute__((format(KEEL_M_PRINTF, 3, 4)));
 
 /* A module is an installer with a name. */
 typedef struct keel_module {
@@ -73,28 +73,5 @@ KEEL_API bool keel_builder_add_stage(keel_builder *builder, const char *name, co
 #define keel_add_component(builder, T) \
     keel_builder_add_component(KEEL_M_HANDLE(keel_builder, builder), KEEL_TYPE(T))
 KEEL_API bool keel_builder_add_component(keel_builder *builder, const keel_type *component);
-
-/* For modules that collect things at build time, as keel_add_event does: appends a value to the list of its
- * type, which keel_game_declarations returns from `finish` on. */
-KEEL_API bool keel_builder_declare(keel_builder *builder, keel_value value);
-KEEL_API const void *keel_game_declarations(const keel_game *game, const keel_type *type, size_t *count);
-
-/* For installers: zeroed memory, and formatted text, that last as long as the game. NULL, with a report, if
- * there is none. The memory is aligned to 64. */
-KEEL_API void *keel_builder_allocate(keel_builder *builder, size_t size);
-KEEL_API const char *keel_builder_text(keel_builder *builder, const char *format, ...)
-    __attribute__((format(KEEL_PRINTF, 2, 3), nonnull(2)));
-
-/* The game's own copy of a type, made if need be, which lives as long as the game. A module keeps this
- * instead of a descriptor that it was lent. Another shape under a known name is an error. Any thread may call
- * it. */
-KEEL_API const keel_type *keel_builder_type(keel_builder *builder, const keel_type *type);
-KEEL_API const keel_type *keel_game_type(keel_game *game, const keel_type *type);
-
-/* For bindings: the type of that name among the components, the game's own copies and, in a builder, the
- * parameters of the systems added so far. It lives as long as the game. NULL, with no report, if there is
- * none. */
-KEEL_API const keel_type *keel_builder_find_type(keel_builder *builder, const char *name);
-KEEL_API const keel_type *keel_game_find_type(keel_game *game, const char *name);
 
 #endif

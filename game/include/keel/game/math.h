@@ -66,6 +66,6 @@ KEEL_M_EXACT float keel_clampf(float value, float low, float high);
 /* Rounds towards zero, and saturates. NaN gives 0. */
 KEEL_M_EXACT int32_t keel_float_to_int32(float value);
 
-#include <keel/game/math_inline.h>
+#include <keel/game/private/math_inline.h>
 
 #endif

@@ -16,6 +16,7 @@ typedef struct keel_parameter_kind {
     const keel_type *service; /* optional: the service that `bind` is given */
     bool per_lane;            /* bind once for each lane, instead of sharing the argument */
     bool injectable;          /* a service's init may have it too; `begin` and `end` are not called there */
+    bool passive; /* its argument is plain data, and reports nothing, so its systems can be fused */
 
     /* Declares the access and makes the argument. On failure: return keel_binding_fail(...). */
     bool (*bind)(keel_binding *binding, const keel_parameter *parameter, void *service, void **argument);
@@ -24,8 +25,6 @@ typedef struct keel_parameter_kind {
     void (*end)(void *argument);
     /* When the game is destroyed, before the services are, for each argument that `bind` made. */
     void (*dispose)(void *argument);
-
-    bool passive; /* its argument is plain data, and reports nothing, so its systems can be fused */
 } keel_parameter_kind;
 
 KEEL_API bool keel_builder_add_parameter_kind(keel_builder *builder, const keel_parameter_kind *kind);
@@ -53,7 +52,7 @@ KEEL_API keel_call *keel_binding_call(const keel_binding *binding);
 
 /* Reports under the names of the system and the parameter. Returns false. */
 KEEL_API bool keel_binding_fail(keel_binding *binding, keel_error_code code, const char *format, ...)
-    __attribute__((format(KEEL_PRINTF, 3, 4)));
+    __attribute__((format(KEEL_M_PRINTF, 3, 4)));
 
 /* It gives no access of its own: touch only what the parameter declared. */
 KEEL_API keel_game *keel_call_game(const keel_call *call);
@@ -78,9 +77,8 @@ KEEL_API bool keel_call_run(keel_call *call);
 KEEL_API keel_entity keel_call_reserve(keel_call *call);
 
 /* For `end`. Whether the lane gave out placeholders in this run, and the handle for one of them; any other
- * entity comes back as it is. `call` is a keel_call, untyped so that keel_value_remap can take this
- * function. */
+ * entity comes back as it is. */
 KEEL_API bool keel_call_has_placeholders(const keel_call *call);
-KEEL_API keel_entity keel_call_resolve(keel_entity entity, void *call);
+KEEL_API keel_entity keel_call_resolve(const keel_call *call, keel_entity entity);
 
 #endif

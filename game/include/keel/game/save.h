@@ -17,8 +17,4 @@ KEEL_API bool keel_game_save_bytes(keel_game *game, keel_bytes *bytes);
 KEEL_API bool keel_game_load_bytes(keel_game *game, const void *data, size_t size,
                                    const keel_load_desc *desc);
 
-/* How many loads have succeeded, counted before services hear of the restore. It lets a module that keeps a
- * record of the past tell a rollback from another story altogether. */
-KEEL_API uint64_t keel_game_load_count(const keel_game *game);
-
 #endif

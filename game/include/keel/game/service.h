@@ -62,10 +62,10 @@ typedef struct keel_service_desc {
     void (*after_start)(void *service);
     /* Just before each tick, when the host has made its changes and set its inputs. It may capture the
      * game. */
-    void (*before_update)(void *service);
+    void (*before_tick)(void *service);
     /* First thing in each tick, after the count has risen and inputs are latched. It has the game to
      * itself. */
-    void (*before_tick)(void *service);
+    void (*begin_tick)(void *service);
     /* After each tick, as the host would be: it may capture, restore and run ticks. */
     void (*after_tick)(void *service);
     /* For a tool that acts for the host, and may do all that the host can between ticks. It is called after

@@ -25,16 +25,4 @@ KEEL_API bool keel_game_resimulating(const keel_game *game);
  * the player has wound time back. Loading a save does this itself. */
 KEEL_API bool keel_game_branch(keel_game *game);
 
-/* Watches a tick from within, to find which system makes a difference. */
-typedef struct keel_tracer {
-    /* Called after each system that ran. It may hash the game and capture it, but only to compare: a snapshot
-     * from the middle of a tick is not one to restore. */
-    void (*after_system)(keel_game *game, const char *system, void *context);
-    void *context;
-} keel_tracer;
-
-/* While a game has a tracer, the systems of its ticks run one at a time, in serial order and without being
- * timed; their batches still run in parallel. NULL removes it. For the host, or a service's init. */
-KEEL_API bool keel_game_set_tracer(keel_game *game, const keel_tracer *tracer);
-
 #endif

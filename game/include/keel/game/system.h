@@ -34,7 +34,7 @@
 #define KEEL_GAME_SYSTEM_H
 
 #include <keel/game/builder.h>
-#include <keel/game/macros.h>
+#include <keel/game/private/macros.h>
 
 #define KEEL_MAX_PARAMETERS 64
 
@@ -123,16 +123,9 @@ KEEL_API bool keel_builder_add_set(keel_builder *builder, const char *name, cons
 /* Reports an error under the system's name. It reaches the handler on the thread that runs the game, by the
  * end of the stage, in serial order. A KEEL_ERROR_MEMORY fails the tick. Returns false. */
 KEEL_API bool keel_call_fail(keel_call *call, keel_error_code code, const char *format, ...)
-    __attribute__((format(KEEL_PRINTF, 3, 4)));
+    __attribute__((format(KEEL_M_PRINTF, 3, 4)));
 KEEL_API const char *keel_call_name(const keel_call *call);
 KEEL_API void *keel_call_context(const keel_call *call);
-
-/* For a binding that turns errors into exceptions. What `call` causes from now on goes to `catcher`, at once
- * and without the system's name; a zeroed one ends that. Code that has the game to itself may give NULL for
- * `call`. Other systems' errors, an observer's included, go their usual way. Returns the catcher before, to
- * put back before returning. */
-KEEL_API keel_error_handler keel_game_catch_errors(keel_game *game, keel_call *call,
-                                                   keel_error_handler catcher);
 
 /* A kind of parameter is a macro KEEL_PARAMETER_<keyword>, which gives the argument's C type (a pointer) and
  * name, then the kind, type, query and text of its keel_parameter. See parameter.h for the other half. */

@@ -54,7 +54,7 @@ KEEL_API keel_assets *keel_game_assets(keel_game *game);
 KEEL_API keel_assets *keel_game_view_assets(keel_game *game);
 /* The simulation's side, to read while nothing changes it. NULL, with no report, without keel_asset_module.
  */
-KEEL_API const keel_assets *keel_game_read_assets(const keel_game *game);
+KEEL_API const keel_assets *keel_game_assets_read(const keel_game *game);
 
 /* ---- Either side ---- */
 
@@ -96,14 +96,14 @@ KEEL_API bool keel_assets_unpin(keel_assets *assets, uint32_t groups);
 
 /* ---- The view only, on the game's thread ---- */
 
-typedef enum keel_asset_state {
+typedef enum keel_asset_status {
     KEEL_ASSET_ABSENT, /* never acquired, or unloaded */
     KEEL_ASSET_LOADING,
     KEEL_ASSET_READY,
     KEEL_ASSET_FAILED, /* or its type has no loader */
-} keel_asset_state;
+} keel_asset_status;
 
-KEEL_API keel_asset_state keel_asset_status(const keel_assets *assets, keel_asset asset);
+KEEL_API keel_asset_status keel_asset_status_of(const keel_assets *assets, keel_asset asset);
 /* 0 without data. It rises whenever data arrives, and never repeats, even if the asset is loaded anew. */
 KEEL_API uint64_t keel_asset_version(const keel_assets *assets, keel_asset asset);
 /* How many of the assets that are held are still loading: for a progress bar, or to stall the ticks. */
@@ -118,8 +118,9 @@ KEEL_API bool keel_asset_deliver(keel_assets *assets, const keel_type *type, kee
 
 /* Reports, under its type and key, why a load failed. An asset that has data keeps it. After a
  * KEEL_ERROR_MEMORY, the next restore tries failed loads again. Returns KEEL_ASSET_FAILED, for loaders. */
-KEEL_API keel_asset_state keel_asset_fail(keel_assets *assets, keel_asset asset, keel_error_code code,
-                                          const char *format, ...) __attribute__((format(KEEL_PRINTF, 4, 5)));
+KEEL_API keel_asset_status keel_asset_fail(keel_assets *assets, keel_asset asset, keel_error_code code,
+                                           const char *format, ...)
+    __attribute__((format(KEEL_M_PRINTF, 4, 5)));
 
 /* Acquires an asset for `owner`, which holds it until its own load has failed or it has been unloaded. Again
  * does nothing. 0 on failure, as for a cycle. */
@@ -145,7 +146,7 @@ typedef struct keel_asset_request {
 typedef struct keel_loader_desc {
     /* Returns KEEL_ASSET_READY with `data` set, KEEL_ASSET_LOADING to deliver or fail later, or the result of
      * keel_asset_fail. */
-    keel_asset_state (*load)(keel_asset_request *request);
+    keel_asset_status (*load)(keel_asset_request *request);
     /* Optional. It runs before the assets that this one requires are unloaded, and may only read and release.
      * If STARTUP could not finish, `service` may have been stopped by then, but not disposed of. */
     void (*unload)(const keel_asset_request *request);

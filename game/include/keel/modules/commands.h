@@ -115,7 +115,7 @@ KEEL_API keel_entity keel_commands_custom_spawn(keel_commands *commands, const k
  * which returns false. */
 KEEL_API const keel_game *keel_commands_game(const keel_commands *commands);
 KEEL_API bool keel_commands_fail(const keel_commands *commands, keel_error_code code, const char *format, ...)
-    __attribute__((format(KEEL_PRINTF, 3, 4)));
+    __attribute__((format(KEEL_M_PRINTF, 3, 4)));
 
 /* For a handler that cannot apply its command: reports why, with the system that recorded it. KEEL_ERROR_DEAD
  * counts it as skipped instead, and is reported only in strict mode. */

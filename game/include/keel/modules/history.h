@@ -34,15 +34,15 @@ typedef struct keel_history_config {
 } keel_history_config;
 KEEL_OPAQUE(keel_history_config);
 
-typedef struct keel_history_span {
+typedef struct keel_history_info {
     uint64_t oldest; /* the ticks whose end it can go back to */
     uint64_t newest;
     uint64_t confirmed;
     size_t bytes; /* 0 while nothing is held */
     bool full;    /* stall: with one more, predictions would outgrow `ticks` or half of `bytes` */
-} keel_history_span;
+} keel_history_info;
 
-KEEL_API keel_history_span keel_history_range(const keel_game *game);
+KEEL_API keel_history_info keel_history_describe(const keel_game *game);
 
 /* Makes the game as it is now, with the host's changes, the end of the present tick. Later ticks go. */
 KEEL_API bool keel_history_capture(keel_game *game);

@@ -1,8 +1,8 @@
 /* Prefabs: named templates to spawn from.
  *
  *   keel_entity ship = keel_define_prefab(game, "ship", KEEL_VALUE(Health, 30), KEEL_DEFAULT(Position));
- *   keel_prefab_child(game, ship, "turret", KEEL_VALUE(Gun, .range = 8));
- *   keel_define_variant(game, "flagship", "ship", KEEL_OVERRIDE(Health, points, 90));
+ *   keel_define_child(game, ship, "turret", KEEL_VALUE(Gun, .range = 8));
+ *   keel_define_variant(game, "flagship", "ship", KEEL_WITH_FIELD(Health, points, 90));
  *
  *   keel_instantiate(game, "flagship", KEEL_WITH(Position, 4, 2));
  *
@@ -28,20 +28,10 @@ KEEL_API const keel_module keel_prefab_module;
 /* On the root of a template. A query for it also needs (with, keel_hidden). */
 KEEL_COMPONENT(keel_prefab, (keel_string, name), named("keel.prefab"), managed);
 
-/* Overrides are keel_edits, made in order on the root of the copy. Their entity fields are not remapped. */
-#define KEEL_WITH(T, ...) \
-    KEEL_M_STRUCT(keel_edit, KEEL_EDIT_SET, 0, KEEL_TYPE(T), KEEL_M_LITERAL(T, __VA_ARGS__))
-#define KEEL_WITH_DEFAULT(T) KEEL_M_STRUCT(keel_edit, KEEL_EDIT_SET, 0, KEEL_TYPE(T), NULL)
-#define KEEL_WITHOUT(T) KEEL_M_STRUCT(keel_edit, KEEL_EDIT_REMOVE, 0, KEEL_TYPE(T), NULL)
-#define KEEL_OVERRIDE(T, field, ...)                                                  \
-    KEEL_M_STRUCT(keel_edit, KEEL_EDIT_SET_FIELD, KEEL_FIELD(T, field), KEEL_TYPE(T), \
-                  KEEL_M_MEMBER(T, field, __VA_ARGS__))
-
-/* Any keel_value as an override: KEEL_WITH_VALUE(KEEL_AT2(4, 2)). It borrows the value's data. */
-#define KEEL_WITH_VALUE(...) keel_override_from(__VA_ARGS__)
-KEEL_API keel_edit keel_override_from(keel_value value);
-
-/* The calls that take the game are for the host between ticks, and for code that has the game to itself.
+/* Overrides are keel_edits (keel/world/edit.h), made in order on the root of the copy. Their entity fields
+ * are not remapped.
+ *
+ * The calls that take the game are for the host between ticks, and for code that has the game to itself.
  * Those that define return the new hidden entity, or null on failure. Despawning a root removes its prefab.
  */
 
@@ -52,11 +42,11 @@ KEEL_API keel_entity keel_prefab_define(keel_game *game, const char *name, const
                                         size_t count);
 
 /* `parent` is any entity of a template. `name` is the child's own, for paths, and may be NULL. */
-#define keel_prefab_child(game, parent, ...)                                                              \
-    KEEL_M_QUIET(keel_prefab_add_child(KEEL_M_HANDLE(keel_game, game), parent, KEEL_M_FIRST(__VA_ARGS__), \
-                                       KEEL_M_ITEMS(keel_value, __VA_ARGS__)))
-KEEL_API keel_entity keel_prefab_add_child(keel_game *game, keel_entity parent, const char *name,
-                                           const keel_value *values, size_t count);
+#define keel_define_child(game, parent, ...)                                                                 \
+    KEEL_M_QUIET(keel_prefab_define_child(KEEL_M_HANDLE(keel_game, game), parent, KEEL_M_FIRST(__VA_ARGS__), \
+                                          KEEL_M_ITEMS(keel_value, __VA_ARGS__)))
+KEEL_API keel_entity keel_prefab_define_child(keel_game *game, keel_entity parent, const char *name,
+                                              const keel_value *values, size_t count);
 
 /* A copy of the prefab `base` as it is now, with overrides. */
 #define keel_define_variant(game, name, ...)                                                                 \
@@ -72,20 +62,20 @@ KEEL_API bool keel_prefab_adopt(keel_game *game, const char *name, keel_entity r
 KEEL_API keel_entity keel_prefab_find(const keel_game *game, const char *name);
 
 /* Returns the root of the instance. */
-#define keel_instantiate(game, ...)                                                                 \
-    KEEL_M_QUIET(keel_prefab_instantiate(KEEL_M_HANDLE(keel_game, game), KEEL_M_FIRST(__VA_ARGS__), \
-                                         KEEL_M_ITEMS(keel_edit, __VA_ARGS__)))
-KEEL_API keel_entity keel_prefab_instantiate(keel_game *game, const char *name, const keel_edit *overrides,
-                                             size_t count);
+#define keel_instantiate(game, ...)                                                               \
+    KEEL_M_QUIET(keel_game_instantiate(KEEL_M_HANDLE(keel_game, game), KEEL_M_FIRST(__VA_ARGS__), \
+                                       KEEL_M_ITEMS(keel_edit, __VA_ARGS__)))
+KEEL_API keel_entity keel_game_instantiate(keel_game *game, const char *name, const keel_edit *overrides,
+                                           size_t count);
 
-/* keel_instantiate_many(game, "bat", 100, roots, KEEL_ARRAY(Position, positions)), as keel_spawn_many: the
+/* keel_instantiate_many(game, "bat", roots, 100, KEEL_ARRAY(Position, positions)), as keel_spawn_many: the
  * values go to the roots, in place of the template's. `roots` may be NULL. */
-#define keel_instantiate_many(game, name, count, ...)                                      \
-    KEEL_M_QUIET(keel_prefab_instantiate_many(KEEL_M_HANDLE(keel_game, game), name, count, \
-                                              KEEL_M_FIRST(__VA_ARGS__),                   \
-                                              KEEL_M_ITEMS(keel_value, __VA_ARGS__)))
-KEEL_API bool keel_prefab_instantiate_many(keel_game *game, const char *name, size_t count,
-                                           keel_entity *roots, const keel_value *values, size_t value_count);
+#define keel_instantiate_many(game, name, roots, ...)                                    \
+    KEEL_M_QUIET(keel_game_instantiate_many(KEEL_M_HANDLE(keel_game, game), name, roots, \
+                                            KEEL_M_FIRST(__VA_ARGS__),                   \
+                                            KEEL_M_ITEMS(keel_value, __VA_ARGS__)))
+KEEL_API bool keel_game_instantiate_many(keel_game *game, const char *name, keel_entity *roots, size_t count,
+                                         const keel_value *values, size_t value_count);
 
 /* Returns a handle as keel_cmd_spawn does, and later commands on it merge in as further overrides. The
  * template is read at the flush; if it has gone by then, the spawn is skipped. */

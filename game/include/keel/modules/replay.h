@@ -2,7 +2,7 @@
  *
  *   keel_replay *replay = keel_replay_open("run.replay", NULL);
  *   if (keel_replay_seek(replay, game, keel_replay_describe(replay).first_tick, NULL))
- *       while (keel_replay_feed(game, replay))
+ *       while (keel_replay_feed(replay, game))
  *           keel_game_update(game);
  *
  * Recording needs the module; playing does not. Every call is for the host, between ticks. */
@@ -49,7 +49,7 @@ typedef struct keel_replay_desc {
 /* Refuses a file that is corrupt, foreign or too new, or that has no whole tick. One that was only cut short
  * opens, up to its last whole tick, and is not `complete`. */
 KEEL_API keel_replay *keel_replay_open(const char *path, const keel_replay_desc *desc);
-KEEL_API void keel_replay_close(keel_replay *replay);
+KEEL_API void keel_replay_destroy(keel_replay *replay);
 
 typedef struct keel_replay_info {
     uint32_t version;    /* of the format */
@@ -71,9 +71,8 @@ KEEL_API bool keel_replay_seek(keel_replay *replay, keel_game *game, uint64_t ti
                                const keel_load_desc *desc);
 
 /* Checks the game against the recorded hash, if its tick has one, and sets the inputs for the next. Returns
- * false when playback is over. `replay` is a keel_replay, untyped so that this can be
- * keel_advance_desc.before_tick. */
-KEEL_API bool keel_replay_feed(keel_game *game, void *replay);
+ * false when playback is over. With keel_game_advance, call it from `before_tick`. */
+KEEL_API bool keel_replay_feed(keel_replay *replay, keel_game *game);
 
 typedef enum keel_playback {
     KEEL_PLAYBACK_RUNNING,
@@ -90,10 +89,11 @@ KEEL_API keel_playback keel_replay_playback(const keel_replay *replay);
 #define KEEL_REPLAY_VERSION 1
 
 /* For tools. Each returns false or NULL, with no report, where the replay has no such thing. */
-KEEL_API bool keel_replay_hash(const keel_replay *replay, uint64_t tick, uint64_t *hash);
+KEEL_API bool keel_replay_get_hash(const keel_replay *replay, uint64_t tick, uint64_t *hash);
 KEEL_API const char *keel_replay_input_at(const keel_replay *replay, size_t index);
 /* The value that a tick latched. Transient fields get their defaults. */
-KEEL_API bool keel_replay_input(const keel_replay *replay, uint64_t tick, const keel_type *input, void *out);
+KEEL_API bool keel_replay_get_input(const keel_replay *replay, uint64_t tick, const keel_type *input,
+                                    void *out);
 
 typedef struct keel_keyframe {
     uint64_t tick;

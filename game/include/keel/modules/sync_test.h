@@ -12,8 +12,8 @@
 /* "keel.sync_test". It reports the first mismatch as KEEL_ERROR_DESYNC. */
 KEEL_API const keel_module keel_sync_test_module;
 
-/* An empty system that opens each tick, and is named if a service's before_tick differs. */
-#define KEEL_BEFORE_TICK "keel.before_tick"
+/* An empty system that opens each tick, and is named if a service's begin_tick differs. */
+#define KEEL_BEGIN_TICK "keel.begin_tick"
 
 typedef struct keel_mismatch {
     uint64_t tick;

@@ -15,6 +15,10 @@
 #define KEEL_SCHEDULER_API extern __attribute__((visibility("default")))
 #endif
 
+/* The release of these headers, as 10203 for 1.2.3, and that of the library that is running. */
+#define KEEL_SCHEDULER_VERSION 10000
+KEEL_SCHEDULER_API uint32_t keel_scheduler_version(void);
+
 typedef enum keel_scheduler_error_code {
     KEEL_SCHEDULER_ERROR_ARGUMENT = 1, /* an argument or desc is invalid */
     KEEL_SCHEDULER_ERROR_MEMORY,       /* the allocator refused */

@@ -14,10 +14,15 @@
 
 /* For format attributes. To MinGW's GCC, `printf` means Microsoft's, which has no %zu. */
 #if defined(__MINGW32__) && !defined(__clang__)
-#define KEEL_PRINTF gnu_printf
+#define KEEL_M_PRINTF gnu_printf
 #else
-#define KEEL_PRINTF printf
+#define KEEL_M_PRINTF printf
 #endif
+
+/* The release of these headers, as 10203 for 1.2.3. keel_version gives that of the library that is running.
+ */
+#define KEEL_VERSION 10000
+KEEL_API uint32_t keel_version(void);
 
 typedef struct keel_world keel_world;
 
@@ -69,7 +74,7 @@ typedef struct keel_error_handler {
 /* Formats a message and gives it to `handler` (NULL: stderr). Returns false, for `return
  * keel_error_report`. */
 KEEL_API bool keel_error_report(const keel_error_handler *handler, keel_error_code code, const char *format,
-                                ...) __attribute__((format(KEEL_PRINTF, 3, 4), cold));
+                                ...) __attribute__((format(KEEL_M_PRINTF, 3, 4), cold));
 
 #define KEEL_MAX_ALIGNMENT 4096
 

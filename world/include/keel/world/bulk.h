@@ -8,12 +8,12 @@
 
 #include <keel/world/query.h>
 
-/* keel_spawn_many(world, 100, spawned, KEEL_ARRAY(Position, positions), KEEL_VALUE(Velocity, 1, 0)).
+/* keel_spawn_many(world, spawned, 100, KEEL_ARRAY(Position, positions), KEEL_VALUE(Velocity, 1, 0)).
  * `spawned` receives the handles, and may be NULL. No component may be given twice. */
-#define keel_spawn_many(world, count, ...)                                                               \
-    KEEL_M_QUIET(keel_entities_spawn(KEEL_M_HANDLE(keel_world, world), count, KEEL_M_FIRST(__VA_ARGS__), \
+#define keel_spawn_many(world, spawned, ...)                                                               \
+    KEEL_M_QUIET(keel_entities_spawn(KEEL_M_HANDLE(keel_world, world), spawned, KEEL_M_FIRST(__VA_ARGS__), \
                                      KEEL_M_ITEMS(keel_value, __VA_ARGS__)))
-KEEL_API bool keel_entities_spawn(keel_world *world, size_t count, keel_entity *spawned,
+KEEL_API bool keel_entities_spawn(keel_world *world, keel_entity *spawned, size_t count,
                                   const keel_value *values, size_t value_count);
 
 /* An entity may be listed twice, or be the dependant of another in the list. */

@@ -88,47 +88,6 @@ KEEL_API bool keel_entity_enable(keel_world *world, keel_entity entity, const ke
     keel_entity_enabled(KEEL_M_CONST_HANDLE(keel_world, world), entity, KEEL_TYPE(T))
 KEEL_API bool keel_entity_enabled(const keel_world *world, keel_entity entity, const keel_type *component);
 
-typedef enum keel_edit_kind {
-    KEEL_EDIT_SET, /* the whole value */
-    KEEL_EDIT_SET_FIELD,
-    KEEL_EDIT_ADD,
-    KEEL_EDIT_REMOVE,
-    KEEL_EDIT_ENABLE, /* these two do nothing where the component is absent */
-    KEEL_EDIT_DISABLE,
-} keel_edit_kind;
-
-typedef struct keel_edit {
-    keel_edit_kind kind;
-    uint32_t field;
-    const keel_type *component;
-    const void *value;
-} keel_edit;
-
-/* Gives the result of making the edits in order, with at most one move between tables. Values that a later
- * edit replaces are destroyed, and listeners hear only the net effect. Always counts as structural. */
-KEEL_API bool keel_entity_edit(keel_world *world, keel_entity entity, const keel_edit *edits, size_t count);
-
-/* keel_entity_edit for the module that keeps a `managed` component, which no other call may set, add, remove
- * or write. It may be called from a `mend` callback. Overwriting alone is not structural. */
-KEEL_API bool keel_entity_manage(keel_world *world, keel_entity entity, const keel_edit *edits, size_t count);
-
-/* A hint, for a loop that changes scattered entities: starts to fetch the row of one that is a few turns
- * ahead, and the whereabouts of one that is twice as far. Either may be dead. */
-KEEL_API void keel_world_prefetch(const keel_world *world, keel_entity soon, keel_entity later);
-
-/* Checks an edit against its own component's descriptor, with no world. */
-KEEL_API bool keel_edit_check(const keel_edit *edit, const keel_error_handler *on_error);
-
-/* A handle that is not alive yet, and that no other spawn will get. Reserving is not structural: a notice
- * may do it, and one thread may while others read, though not while they hash the world. */
-KEEL_API keel_entity keel_entity_reserve(keel_world *world);
-KEEL_API bool keel_entity_reserved(const keel_world *world, keel_entity entity);
-/* Brings a reserved handle to life with the result of the edits. */
-KEEL_API bool keel_entity_spawn_reserved(keel_world *world, keel_entity entity, const keel_edit *edits,
-                                         size_t count);
-/* Gives up a reserved handle, which then never lives. */
-KEEL_API bool keel_entity_release(keel_world *world, keel_entity entity);
-
 /* The name is copied; NULL or "" removes it. Names need not be unique. */
 KEEL_API bool keel_entity_set_name(keel_world *world, keel_entity entity, const char *name);
 /* NULL if it has none. Valid until the entity is renamed or despawned. */
@@ -147,6 +106,6 @@ KEEL_API const keel_type *const *keel_entity_components(const keel_world *world,
 KEEL_API void keel_entity_print(const keel_world *world, keel_entity entity, FILE *file);
 KEEL_API size_t keel_entity_format(const keel_world *world, keel_entity entity, char *text, size_t capacity);
 
-#include <keel/world/shortcut.h>
+#include <keel/world/private/shortcut.h>
 
 #endif

@@ -24,12 +24,11 @@ typedef struct keel_dependants keel_dependants;
 
 typedef struct keel_listener_desc {
     const keel_type *component; /* only this one, or despawns of entities that have it. NULL: all */
-    uint32_t kinds;             /* the keel_notice_kind bits wanted. 0: all */
+    uint32_t on;                /* the keel_notice_kind bits wanted. 0: all */
     void (*notice)(const keel_notice *notice, void *context);
     /* Asked before anything is despawned. The entities that it names despawn first, in that order, and theirs
      * before them, to any depth. Dead ones, repeats and cycles are passed over. */
     void (*dependants)(const keel_world *world, keel_entity entity, keel_dependants *list, void *context);
-    void *context;
     /* Called when all have heard of a despawn, just before the entity goes, but not when the whole world is
      * cleared. It may change other entities through keel_entity_manage, and in no other way. */
     void (*mend)(keel_world *world, keel_entity entity, void *context);
@@ -40,6 +39,7 @@ typedef struct keel_listener_desc {
     /* Called after every restore and load, which raise no notice, for code that keeps an index of the world.
      * It cannot fail, so take any memory that it needs in `admit`. */
     void (*restored)(void *context);
+    void *context;
 } keel_listener_desc;
 
 typedef struct keel_listener keel_listener;
@@ -52,10 +52,5 @@ KEEL_API bool keel_listener_destroy(keel_listener *listener);
 KEEL_API void keel_dependants_add(keel_dependants *list, keel_entity entity);
 /* For `mend`: true if the entity is certain to go later in the same despawn, and so needs no mending. */
 KEEL_API bool keel_entity_doomed(const keel_world *world, keel_entity entity);
-
-/* For a change in several steps. `added` and `set` notices wait, in order, until the matching release, or
- * until some other notice would overtake them. Snapshots are refused meanwhile. */
-KEEL_API void keel_world_hold_notices(keel_world *world);
-KEEL_API void keel_world_release_notices(keel_world *world);
 
 #endif

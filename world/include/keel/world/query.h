@@ -63,12 +63,6 @@ KEEL_API keel_query *keel_query_create(keel_world *world, const keel_query_type 
 /* Optional. Loops that are open on it run to their end. */
 KEEL_API void keel_query_destroy(keel_query *query);
 
-/* As keel_world_set_owner does for a world. */
-KEEL_API void keel_query_set_owner(keel_query *query, const char *owner);
-
-/* Sends the errors of this query's loops and reads to `on_error` instead of the world's handler. */
-KEEL_API void keel_query_set_error_handler(keel_query *query, keel_error_handler on_error);
-
 /* How many entities match. A `changed` term counts as `with`. */
 KEEL_API size_t keel_query_count(keel_query *query);
 
@@ -102,24 +96,6 @@ KEEL_API bool keel_iterator_next(keel_iterator *iterator, void *batch);
 /* Closing twice is harmless. Code that leaves a loop by longjmp must close it this way. */
 KEEL_API void keel_iterator_close(keel_iterator *iterator);
 
-/* A whole loop in one call: fills `batch`, then calls `visit`, for each. It is the quickest way over small
- * tables. `visit` must not leave by longjmp, nor undo a keel_world_lock that was taken before. */
-KEEL_API bool keel_query_each(keel_query *query, void *batch, void (*visit)(void *context), void *context);
-
-#define KEEL_MAX_VISITS 32
-
-typedef struct keel_visit {
-    keel_query *query;
-    void *batch;
-    void (*visit)(void *context);
-    void *context;
-} keel_visit;
-
-/* Several such loops over one world, each of which touches only the rows of its batch. Where it pays, they
- * take turns on each batch of rows while it is in the cache. Each gets its usual batches in order, and any
- * one row is visited in the order of the list. */
-KEEL_API bool keel_query_each_fused(const keel_visit *visits, size_t count);
-
 /* clang-format off */
 /* `break` leaves the whole loop; it, `return` and `goto` close it. The library fills a hidden twin of `batch`,
  * so that the compiler knows that nothing else can change the user's own. */
@@ -138,23 +114,5 @@ KEEL_API bool keel_query_each_fused(const keel_visit *visits, size_t count);
  * Sixteen rows a turn, a cache line of floats, is faster than one vector a turn. */
 #define KEEL_SIMD_ROWS(row, batch) _Pragma("omp simd simdlen(16)") KEEL_ROWS(row, batch)
 /* clang-format on */
-
-/* A query's batches by index, to share among threads. It keeps its memory from one opening to the next. */
-typedef struct keel_batch_list keel_batch_list;
-
-KEEL_API keel_batch_list *keel_batch_list_create(keel_query *query);
-/* Destroy it before its query and world. */
-KEEL_API void keel_batch_list_destroy(keel_batch_list *list);
-
-/* Opens a loop, and finds the batches that an iterator would yield now. Later toggles do not redraw them. */
-KEEL_API bool keel_batch_list_open(keel_batch_list *list);
-KEEL_API void keel_batch_list_close(keel_batch_list *list);
-
-/* Any thread may call these while the list is open. */
-KEEL_API size_t keel_batch_list_count(const keel_batch_list *list);
-/* The rows in the batches before `index`; with the count for `index`, in all of them. */
-KEEL_API size_t keel_batch_list_rows_before(const keel_batch_list *list, size_t index);
-/* False past the last. Only a batch that is got counts as written. */
-KEEL_API bool keel_batch_list_get(const keel_batch_list *list, size_t index, void *batch);
 
 #endif

@@ -17,11 +17,11 @@ typedef struct keel_bytes {
 } keel_bytes;
 
 /* Leaves it zeroed. */
-KEEL_API void keel_bytes_release(keel_bytes *bytes);
+KEEL_API void keel_bytes_destroy(keel_bytes *bytes);
 
 /* Replaces a file as a save does: after a crash or a full disk it is whole, either old or new. Messages give
  * the cause, and leave it to the handler to name the file. */
-KEEL_API bool keel_bytes_write(const keel_bytes *bytes, const char *path, const keel_error_handler *on_error);
+KEEL_API bool keel_bytes_save(const keel_bytes *bytes, const char *path, const keel_error_handler *on_error);
 
 /* A name is "Type" or "section"; or "Type.field", "Enum.NAME", "section.label" or "watch.name", where the
  * part before the dot is the present one on both sides. A field or enumerator keeps its name if the file also
@@ -105,21 +105,5 @@ KEEL_API uint32_t keel_save_version(const void *data, size_t size);
 
 /* CRC-32, as in zlib and PNG. Start with 0, and pass a result back in to go on. */
 KEEL_API uint32_t keel_checksum(uint32_t checksum, const void *data, size_t size);
-
-typedef enum keel_vacancy {
-    KEEL_VACANCY_FREE,     /* the handles that spawns will get, in that order */
-    KEEL_VACANCY_RESERVED, /* these two by index */
-    KEEL_VACANCY_RETIRED,
-} keel_vacancy;
-
-/* Writes up to `capacity` handles of slots that hold no living entity. Returns how many there are. */
-KEEL_API size_t keel_snapshot_vacancies(const keel_snapshot *snapshot, keel_vacancy vacancy,
-                                        keel_entity *handles, size_t capacity);
-
-/* The names of its watches. NULL past the last. */
-KEEL_API const char *keel_snapshot_watch_at(const keel_snapshot *snapshot, size_t index);
-/* Writes up to `capacity` of the entities that a watch saw at its last look. Returns how many there are. */
-KEEL_API size_t keel_snapshot_watched(const keel_snapshot *snapshot, const char *watch, keel_entity *entities,
-                                      size_t capacity);
 
 #endif

@@ -26,7 +26,7 @@ KEEL_API uint64_t keel_world_hash_with(const keel_world *world, const keel_secti
 
 /* Appends a record. Nothing is kept of the arguments. After a failure the section ignores further records,
  * and the call that asked for it fails. */
-#define keel_put(section, label, T, values, count) \
+#define keel_write_record(section, label, T, values, count) \
     keel_section_write(KEEL_M_HANDLE(keel_section, section), label, KEEL_TYPE(T), KEEL_M_IN(T, values), count)
 KEEL_API void keel_section_write(keel_section *section, const char *label, const keel_type *type,
                                  const void *values, size_t count);
@@ -51,15 +51,15 @@ KEEL_API bool keel_section_next(keel_section *section, keel_record *record);
 
 /* Reads the next record, which must have this label and type, and returns its values. With a NULL `count` it
  * must hold exactly one. Otherwise it fails the section and returns NULL. */
-#define keel_take(section, label, T, count) \
+#define keel_read_record(section, label, T, count) \
     ((const T *)keel_section_read(KEEL_M_HANDLE(keel_section, section), label, KEEL_TYPE(T), count))
 KEEL_API const void *keel_section_read(keel_section *section, const char *label, const keel_type *type,
                                        size_t *count);
 
 /* Reports, under the section's name, why it cannot be written or read. Returns false. */
 KEEL_API bool keel_section_fail(keel_section *section, keel_error_code code, const char *format, ...)
-    __attribute__((format(KEEL_PRINTF, 3, 4)));
-/* The same as a keel_error_handler, whose context is the section. */
-KEEL_API void keel_section_report(const keel_error *error, void *section);
+    __attribute__((format(KEEL_M_PRINTF, 3, 4)));
+/* A handler that does the same, for calls that take one. It lasts as long as the section. */
+KEEL_API const keel_error_handler *keel_section_error_handler(keel_section *section);
 
 #endif

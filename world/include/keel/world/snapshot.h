@@ -28,10 +28,6 @@ KEEL_API bool keel_world_capture(keel_world *world, keel_snapshot *snapshot);
 /* Into any world, any number of times. Queries stay valid, and no notice fires. */
 KEEL_API bool keel_world_restore(keel_world *world, keel_snapshot *snapshot);
 
-/* For a layer above, whose own state is unsettled while it changes the world: marks the start and end of a
- * tick. */
-KEEL_API void keel_world_set_ticking(keel_world *world, bool ticking);
-
 /* The same as the two above, with sections. Restoring needs the snapshot to have exactly these. */
 KEEL_API bool keel_world_capture_with(keel_world *world, keel_snapshot *snapshot,
                                       const keel_section_desc *sections, size_t count);

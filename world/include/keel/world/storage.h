@@ -1,4 +1,4 @@
-/* A world as a whole: its lifetime, its memory, its components and tables, and its hash. */
+/* A world as a whole: its lifetime, its memory, its components and its hash. */
 #ifndef KEEL_WORLD_STORAGE_H
 #define KEEL_WORLD_STORAGE_H
 
@@ -8,21 +8,21 @@
 #define KEEL_MAX_ENTITY_COMPONENTS 1024
 
 /* Keeps chunks that one world has let go for the next that needs one. Worlds on any thread may share it. */
-typedef struct keel_pool keel_pool;
+typedef struct keel_chunk_pool keel_chunk_pool;
 
-typedef struct keel_pool_desc {
+typedef struct keel_chunk_pool_desc {
     keel_allocator allocator;
     keel_error_handler on_error;
-} keel_pool_desc;
+} keel_chunk_pool_desc;
 
-KEEL_API keel_pool *keel_pool_create(const keel_pool_desc *desc);
+KEEL_API keel_chunk_pool *keel_chunk_pool_create(const keel_chunk_pool_desc *desc);
 /* The pool lasts until its worlds are destroyed too. */
-KEEL_API void keel_pool_destroy(keel_pool *pool);
+KEEL_API void keel_chunk_pool_destroy(keel_chunk_pool *pool);
 
 typedef struct keel_world_desc {
     keel_allocator allocator;
     keel_error_handler on_error;
-    keel_pool *pool; /* NULL: a pool of its own */
+    keel_chunk_pool *chunk_pool; /* NULL: a pool of its own */
     /* The last generation of a slot, after which it is retired. Lower it to keep handles in fewer bits, such
      * as the 53 of a double. Worlds that share snapshots or saves need the same. 0: UINT32_MAX. */
     uint32_t last_generation;
@@ -33,10 +33,6 @@ KEEL_API keel_world *keel_world_create(const keel_world_desc *desc);
 /* Destroys its queries too. Listeners first hear of every entity, while all are still readable. Refused
  * inside a loop or a callback. */
 KEEL_API void keel_world_destroy(keel_world *world);
-
-/* For a layer that lends the world to its users: until `owner` is NULL again, keel_world_destroy is refused
- * with a message that names it. The text is borrowed. */
-KEEL_API void keel_world_set_owner(keel_world *world, const char *owner);
 
 /* Despawns every entity, hidden ones too, and needs no memory to do so. Listeners first hear of them all. */
 KEEL_API bool keel_world_clear(keel_world *world);
@@ -50,17 +46,6 @@ KEEL_API bool keel_world_trim(keel_world *world);
 /* A hash of all that decides the world's future: values, row order, toggles, names, watches, generations, and
  * the order in which slots will be reused. It is the same on every platform. */
 KEEL_API uint64_t keel_world_hash(const keel_world *world);
-
-/* For while the world is shared among systems. Until the matching unlock, entities change only through write
- * terms and keel_entity_write. Call both from the thread that shares it out. */
-KEEL_API void keel_world_lock(keel_world *world);
-KEEL_API void keel_world_unlock(keel_world *world);
-/* Whether a lock, a loop or a callback forbids structural changes now. */
-KEEL_API bool keel_world_locked(const keel_world *world);
-
-KEEL_API const keel_heap *keel_world_heap(const keel_world *world);
-KEEL_API const keel_allocator *keel_world_allocator(const keel_world *world);
-KEEL_API const keel_error_handler *keel_world_error_handler(const keel_world *world);
 
 /* Storing or querying a component registers it, so this is needed only to find it by name beforehand. Returns
  * the world's own copy, which lives as long as the world. Another shape under a known name is an error. */
@@ -78,20 +63,5 @@ KEEL_API const keel_type *keel_world_component_at(const keel_world *world, size_
 /* Writes up to `capacity` living entities, hidden ones too, in iteration order. Returns how many there
  * are. */
 KEEL_API size_t keel_world_entities(const keel_world *world, keel_entity *entities, size_t capacity);
-
-typedef struct keel_table_info {
-    const keel_type *const *components; /* by name; valid until the next trim */
-    size_t component_count;
-    size_t entity_count;
-    size_t chunk_rows; /* of a full chunk, which is the grain of snapshots and of `changed` terms */
-    size_t bytes;      /* held by its chunks */
-    size_t batch_rows; /* the most that a batch of it can have */
-} keel_table_info;
-
-/* Lists tables, empty ones too, in no promised order. Returns false past the last. */
-KEEL_API bool keel_world_table_at(const keel_world *world, size_t index, keel_table_info *info);
-/* Writes up to `capacity` of that table's entities, from a row on. Returns how many it wrote. */
-KEEL_API size_t keel_world_table_entities(const keel_world *world, size_t index, size_t first_row,
-                                          keel_entity *entities, size_t capacity);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef KEEL_WORLD_VALUE_H
 #define KEEL_WORLD_VALUE_H
 
-#include <keel/world/macros.h>
+#include <keel/world/private/macros.h>
 #include <keel/world/type.h>
 
 /* Stands for every field, where a call takes a field's index. */

@@ -23,9 +23,6 @@ typedef struct keel_watch_desc {
 KEEL_API keel_watch *keel_watch_create(keel_world *world, const keel_watch_desc *desc);
 KEEL_API bool keel_watch_destroy(keel_watch *watch);
 
-/* As keel_world_set_owner does for a world. */
-KEEL_API void keel_watch_set_owner(keel_watch *watch, const char *owner);
-
 /* The lists are valid until the watch's next look. Handle `lost` first: a slot may be in `gained` again. */
 typedef struct keel_changes {
     const keel_entity *lost; /* by index; they may be dead */

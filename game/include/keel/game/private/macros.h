@@ -1,9 +1,9 @@
 /* Not API: how KEEL_SYSTEM and its kin become a descriptor, an adapter and a function. The technique is
- * explained in keel/world/macros.h. */
+ * explained in keel/world/private/macros.h. */
 #ifndef KEEL_GAME_MACROS_H
 #define KEEL_GAME_MACROS_H
 
-#include <keel/world/macros.h>
+#include <keel/world/private/macros.h>
 
 /* clang-format off */
 #ifdef __cplusplus

@@ -11,8 +11,8 @@
 
 #include <stddef.h>
 
-#include <keel/world/each.h>
-#include <keel/world/literal.h>
+#include <keel/world/private/each.h>
+#include <keel/world/private/literal.h>
 
 /* clang-format off */
 #define KEEL_M_NOTHING(...)
