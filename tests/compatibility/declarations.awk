@@ -1,7 +1,7 @@
 # Reads Clang's dump of a syntax tree, and prints each public declaration with all that a program can depend on:
 #
 #   function keel_world_count: size_t (const keel_world *)
-#   member keel_world_desc.pool at 2: keel_chunk_pool *      C++ gives a struct's values by position
+#   member keel_error.code at 0: keel_error_code       C++ gives a struct's values by position
 #   constant KEEL_ERROR_DEAD: 3                        bindings and files hold the number
 
 # Those of the macro machinery are not, nor what a macro declares beside a type.

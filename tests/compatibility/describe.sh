@@ -41,3 +41,12 @@ describe_declarations() {
         { grep -vxF "$own" || true; } | declared_by >"$scratch/borrowed" &&
         declared_by <<<"$own" | comm -23 - "$scratch/borrowed" | sed "s/^/$1 /"
 }
+
+# new_members LISTED PRESENT: the lines of PRESENT that add a member to a struct of LISTED. Programs that were
+# built with the shorter struct need another soname.
+new_members() {
+    awk '$2 != "member" { next }
+        { record = $3; sub(/\..*/, "", record) }
+        FILENAME == ARGV[1] { listed[$0]; listed[record]; next }
+        record in listed && !($0 in listed)' "$1" "$2"
+}

@@ -18,7 +18,9 @@ keeps_symbols() {
 }
 
 keeps_declarations() {
-    keeps "$1" "$2 " describe_declarations "$2"
+    keeps "$1" "$2 " describe_declarations "$2" || return
+    new_members "$1" present >lost
+    [[ ! -s lost ]] || fail "a struct has grown, so raise abi_version and refresh the lists:"$'\n'"$(<lost)"
 }
 
 for library; do
@@ -79,6 +81,7 @@ check 'a removed macro fails' after_change '/keel_twice/d' 'world macro keel_twi
 check 'another signature fails' after_change 's/(const /(/' 'world function keel_open: int (const keel_desc *)'
 check 'a member in the middle fails' after_change 's/int first;/& char new;/' 'world member keel_desc.second at 1: int'
 check 'a renumbered constant fails' after_change 's/KEEL_RIGHT/KEEL_UP, &/' 'world constant KEEL_RIGHT: 5'
-check 'a new symbol, last member and last constant pass' \
-    after_change 's/int keel_close;/& int keel_new;/; s/int second;/& int third;/; s/KEEL_RIGHT/&, KEEL_UP/' ''
+check 'a longer struct fails' after_change 's/int second;/& int third;/' 'world member keel_desc.third at 2: int'
+check 'a new symbol, struct and last constant pass' after_change \
+    's/int keel_close;/& int keel_new;/; s/^int keel_open(/struct keel_more { int one; }; &/; s/KEEL_RIGHT/&, KEEL_UP/' ''
 finish

@@ -18,6 +18,7 @@ compatibility_programs = {
     'relation_macros',
     'rollback',
     'spatial_macros',
+    'tool',
     'trees',
   ],
   'json': ['json_scenes'],

@@ -25,10 +25,19 @@ all_are_listed() {
 }
 check 'every program is built' all_are_listed
 
-# The tests of the examples run these three. Here they are kept from following a change to the API.
-first_programs_stand() {
-    cd "$root/examples"
-    same "$(<"$here/first-programs.txt")" "$(cksum game.c rewind.c world.c)"
+# Other tests run these programs and load these files. Here they are kept from following a change.
+released_files_stand() {
+    cd "$root"
+    same "$(<"$here/released.txt")" "$(cut -d ' ' -f 3 "$here/released.txt" | xargs cksum)"
 }
-check 'the first three examples are as they were released' first_programs_stand
+check 'the first three examples, and the samples of each file format, are as they were released' released_files_stand
+
+version_is_the_projects() {
+    local number
+    number=$(sed -n "s/^  version: '\(.*\)',\$/\1/p" "$root/meson.build" | awk -F . '{ print $1 * 10000 + $2 * 100 + $3 }')
+    grep -qx "#define KEEL_VERSION $number" "$root/world/include/keel/world/base.h"
+    grep -qx "#define KEEL_SCHEDULER_VERSION $number" "$root/scheduler/include/keel/scheduler/base.h"
+}
+check 'the headers have the version that meson.build has' version_is_the_projects
+
 finish
