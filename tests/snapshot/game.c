@@ -183,7 +183,7 @@ typedef struct trace {
 static void note_system(keel_game *traced, const char *system, void *context)
 {
     trace *trace = context;
-    trace->calls++;
+    trace->calls += strcmp(system, "keel.begin_tick") != 0;
     cr_assert(keel_game_capture(traced, snapshot) && keel_snapshot_hash(snapshot) == keel_game_hash(traced));
     if (strcmp(system, "score") == 0)
         trace->points_after_score = keel_state(traced, Score)->points;
