@@ -8,7 +8,7 @@ function escape(c, rest) {
     if (c ~ /[@\\&$#<>%"]/)
         return "\\" c
     # Doxygen would join dashes, start a comment at a slash and a star, and make links of :: and ://.
-    return (c rest) ~ /^(--|\/\*|::|:\/\/)/ ? c "&zwnj;" : c
+    return (c rest) ~ /^(--|\/\*|::|:\/\/)/ ? "&zwnj;" c "&zwnj;" : c
 }
 
 function link(word) {
