@@ -1,5 +1,6 @@
 # Takes the code out of a page, as code.sh describes: awk -v root=PROJECT -f blocks.awk PAGE
-# It writes N.c, N.cpp, N.lua, N.scene and N.tuning in the present folder. N is the line at which each begins.
+# It writes N.c, N.cpp, N.lua, N.scene and N.tuning in the present folder, and N.c-output for a program. N is the
+# line at which each begins.
 
 function complain(line, text) {
     printf "%s:%d: %s\n", FILENAME, line, text > "/dev/stderr"
@@ -21,6 +22,7 @@ function emit(language, line, text,    lines) {
             print "" > files[language]
         lua_lines += split(text, lines, "\n") - 1
     } else {
+        program = files[language]
         printf "#line %d \"%s\"\n", line, FILENAME > files[language]
     }
     printf "%s", text > files[language]
@@ -47,14 +49,17 @@ function compare(path, line, text,    source, row, rows, count, i, run, at) {
     }
 }
 
-function take_block(language, line, text) {
+function take_block(language, line, text,    parts) {
     if (mark == "from") {
         compare(argument, line, text)
     } else if (mark == "given" && language ~ /^(c|cpp)$/) {
-        emit(language, line - 1, "int block_" line "(" argument ") {\n" text "return 0; }\n")
+        split(argument " as block_" line, parts, / +as +/)
+        emit(language, line - 1, "int " parts[2] "(" parts[1] ") {\n" text "return 0; }\n")
     } else if (mark == "file" && language == "lua") {
         printf "%s", text > argument
         emit(language, line, "-- The page's other code runs " argument ".\n")
+    } else if (mark == "prints" && language == "text" && program != "") {
+        printf "%s", text >> (program "-output")
     } else if (mark == "tuning" && language == "json") {
         printf "%s", text > (line ".tuning")
     } else if (mark == "json" && language == "json") {
@@ -82,7 +87,7 @@ function take_comment(line, text,    word) {
     } else if (word == "afresh") {
         delete files["c"]
         delete files["cpp"]
-    } else if (word ~ /^(from|given|file|tuning|json)$/) {
+    } else if (word ~ /^(from|given|prints|file|tuning|json)$/) {
         mark = word
         argument = trimmed(text)
         gsub(/\n/, " ", argument)

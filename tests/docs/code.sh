@@ -1,52 +1,63 @@
 #!/usr/bin/env bash
-# The code in README.md and docs/ works: code.sh KEEL FLYING_SWORD LUA KEEL_SO [PAGE...]
+# The code in README.md and docs/ works: code.sh BUILD_FOLDER LUA [PAGE...]
 #
 # A page's blocks of C, in order, are one file, which must compile in silence after <keel/game.h>, <stdio.h>,
 # <stdlib.h> and <string.h>. So are its blocks of C++. Its blocks of Lua are one script, which is run, and each
 # block of JSON is loaded as a scene. Comments, which a reader does not see, say the rest:
 #
 #   <!-- from examples/world.c -->     The next block is lines of that file, at any indentation, and needs no
-#                                      other check. A line of /* ... */ skips some. Show whole programs so.
-#   <!-- given keel_game *game -->     The next block is the body of a function with these parameters.
+#                                      other check. A line of /* ... */ skips some.
+#   <!-- given keel_game *game -->     The next block is the body of a function with these parameters. To call it
+#                                      from later code, end with "as NAME".
 #   <!-- c KEEL_TAG(Frozen); -->       Code that later blocks need, on any number of lines; also cpp and lua.
+#   <!-- prints -->                    The page's C or C++ is a program, which is run and prints the next block.
 #   <!-- afresh -->                    The C and C++ below are another file.
 #   <!-- file rules.lua -->            The next block is a script of that name, for the page's other Lua to run.
 #   <!-- json "components": {} -->     The next scene has these members too.
 #   <!-- tuning -->                    The next block is flying-sword's tuning.
-compilers=("${CC:-cc}" "${CXX:-c++}")
+read -ra cc <<<"${CC:-cc}"
+read -ra cxx <<<"${CXX:-c++}"
 # shellcheck source=tests/project/common.sh
 source "$(dirname -- "$0")/../project/common.sh"
 shopt -s nullglob
-keel=$(absolute "$1")
-flying_sword=$(absolute "$2")
-lua=$3
-LUA_CPATH_5_4="$(dirname -- "$(absolute "$4")")/?.so"
-export LUA_CPATH_5_4
+build=$(realpath -- "$1")
+lua=$2
 pages=("$root/README.md" "$root"/docs/*.md)
-(($# == 4)) || mapfile -t pages < <(realpath -- "${@:5}")
+(($# == 2)) || mapfile -t pages < <(realpath -- "${@:3}")
+export PKG_CONFIG_PATH=$build/meson-uninstalled:${PKG_CONFIG_PATH-} LUA_CPATH_5_4="$build/game/addons/lua/?.so"
+export LD_LIBRARY_PATH=$build/world:$build/scheduler:$build/game:$build/game/addons/json
 
 # A fragment need not use what it declares.
-read -ra flags <<<"$(pkg-config --cflags cglm sdl2) -Wall -Wextra -Wpedantic -Werror -fopenmp-simd -Wno-unused-function \
-    -Wno-unused-parameter -Wno-unused-variable -Wno-unused-const-variable -Wno-unused-but-set-variable"
-flags+=("${public_includes[@]}" -I"$root/examples")
-prelude=$scratch/prelude.h
-printf '#include <%s>\n' keel/game.h stdio.h stdlib.h string.h >"$prelude"
-cp "$prelude" "${prelude}pp"
-# Reading these headers is most of a page's cost, so it is done once.
-# shellcheck disable=SC2086 # CC may be several words
-${compilers[0]} -std=c11 "${flags[@]}" -x c-header "$prelude" -o "$prelude.gch" || exit
+flags=(-Wall -Wextra -Wpedantic -Werror -Wno-unused-{function,parameter,variable,const-variable,but-set-variable})
+read -ra others <<<"$(pkg-config --cflags keel-game sdl2)"
+flags+=("${public_includes[@]}" -I"$root/examples" "${others[@]}")
+read -ra libraries <<<"$(pkg-config --libs keel-json)"
 
-# shellcheck disable=SC2086 # as above
+# Reading these headers is most of a page's cost, so for C it is done once.
+printf '#include <%s>\n' keel/game.h stdio.h stdlib.h string.h | tee "$scratch/prelude.hpp" >"$scratch/prelude.h"
+"${cc[@]}" -std=c11 "${flags[@]}" -x c-header "$scratch/prelude.h" -o "$scratch/prelude.h.gch" || exit
+
+# compiles FILE COMPILER...
+compiles() {
+    if [[ -f $1-output ]]; then
+        "${@:2}" "${flags[@]}" "$1" "${libraries[@]}" -pthread -o program
+        ./program >printed 2>&1 || fail "the program ended with status $?: $(<printed)"
+        same "$(<"$1-output")" "$(<printed)"
+    else
+        "${@:2}" "${flags[@]}" -fsyntax-only "$1"
+    fi
+}
+
 works() {
     local file
     awk -v root="$root" -f "$root/tests/docs/blocks.awk" "$1"
     for file in [0-9]*.*; do
         case $file in
-        *.c) ${compilers[0]} -std=c11 "${flags[@]}" -include "$prelude" -fsyntax-only "$file" ;;
-        *.cpp) ${compilers[1]} -std=c++17 "${flags[@]}" -include "${prelude}pp" -fsyntax-only "$file" ;;
+        *.c) compiles "$file" "${cc[@]}" -std=c11 -include "$scratch/prelude.h" ;;
+        *.cpp) compiles "$file" "${cxx[@]}" -std=c++17 -include "$scratch/prelude.hpp" ;;
         *.lua) "$lua" "$file" ;;
-        *.scene) "$keel" info "$file" ;;
-        *.tuning) "$flying_sword" --headless --ticks 1 --tuning "$file" ;;
+        *.scene) "$build/tools/keel/keel" info "$file" ;;
+        *.tuning) "$build/examples/flying-sword/flying-sword" --headless --ticks 1 --tuning "$file" ;;
         esac
     done
 }
@@ -73,6 +84,8 @@ refused() {
 check 'a wrong call is found, at its line' refused 'page.md:3:.*keel_game_tock' \
     '<!-- given keel_game *game -->' "'''c" 'keel_game_tock(game);' "'''"
 check 'a warning in C++ is found' refused 'page.md:2:.*sign' "'''cpp" 'bool f(int a, unsigned b) { return a < b; }' "'''"
+check 'other output is found' refused 'but got' \
+    "'''c" 'int main(void) { puts("1"); }' "'''" '<!-- prints -->' "'''text" 2 "'''"
 check 'an excerpt that differs is found' refused 'page.md:5: examples/world.c does not have' \
     '<!-- from examples/world.c -->' "'''c" 'int main(void)' '/* ... */' '#include <keel/world.h>' "'''"
 check 'Lua that fails is found, at its line' refused 'lua:3:.*Missing' \
