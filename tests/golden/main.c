@@ -58,7 +58,9 @@ static void check_play(const scene *scene, play_desc desc, const char *how)
 
 static void check_threads(const scene *scene)
 {
-    for (uint32_t threads = 1; threads <= MOST_THREADS; threads++) {
+    /* A sanitizer looks for faults, and the hashes are the plain builds' to check on every count. */
+    const uint32_t least = SANITIZED ? 3 : 1, most = SANITIZED ? 3 : MOST_THREADS;
+    for (uint32_t threads = least; threads <= most; threads++) {
         char how[LINE_CAPACITY];
         snprintf(how, sizeof how, "on %" PRIu32 " thread%s", threads, threads > 1 ? "s" : "");
         check_play(scene, (play_desc){.threads = threads}, how);
