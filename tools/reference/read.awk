@@ -66,8 +66,7 @@ function declare(its_name, its_kind, its_code,    i) {
     code[i] = its_code
     text[i] = paragraphs(text[i], paragraphs(i in run ? run_text[run[i]] : "", comment))
     run[i] = runs
-    if (its_kind != "type" && its_code ~ /^(#define [a-z][a-z0-9_]*|[^#]*)\(/)
-        remark[i] = latest_remark
+    remark[i] = latest_remark
     return i
 }
 
@@ -112,24 +111,29 @@ function read_define(    line, head, value) {
 
 # A struct or an enum, from its opening brace. A comment above a member belongs to that member alone: they are
 # shown in order, so it still reads as it does in the header.
-function read_members(    words, is_enum, i, member, about) {
+function read_members(    words, is_enum, member, about, n, codes, texts, its_name, i, m) {
     split(source, words, " ")
     is_enum = source ~ /^(typedef )?enum /
-    if (!is_enum)
-        i = declare_struct(words[words[1] == "typedef" ? 3 : 2])
-    else
-        i = declare(words[1] == "typedef" ? words[3] : "@" FNR, "enum", "")
     for (next_line(); $0 !~ /^}/; next_line()) {
         split_line()
         member = squeeze(member " " source)
         about = paragraphs(about, comment)
         if (sub(is_enum ? ",$" : ";$", "", member)) {
-            add_member(i, member, about)
+            codes[++n] = member
+            texts[n] = about
             member = about = ""
         }
     }
-    if (member != "")
-        add_member(i, member, about)
+    if (member != "") {
+        codes[++n] = member
+        texts[n] = about
+    }
+
+    split_line()
+    its_name = match(source, /[A-Za-z0-9_]+/) ? substr(source, RSTART, RLENGTH) : words[2]
+    i = is_enum ? declare(its_name == "{" ? "@" FNR : its_name, "enum", "") : declare_struct(its_name)
+    for (m = 1; m <= n; m++)
+        add_member(i, codes[m], texts[m])
 }
 
 # KEEL_COMPONENT and its kin, given the name and then fields and options.
@@ -202,6 +206,7 @@ function read_declaration(    line, head) {
 function start_run(its_text) {
     if (run_text[runs] != "" && !above_is_used)
         latest_remark = run_text[runs]
+    gsub(/^-+ | -+$/, "", latest_remark)
     run_text[++runs] = its_text
     above_is_used = 0
 }

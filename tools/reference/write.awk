@@ -76,7 +76,28 @@ function sentence(s) {
     return (s ~ /^[a-z]+[ ,:;]/ ? toupper(substr(s, 1, 1)) substr(s, 2) : s) (s ~ /\.$/ ? "" : ".")
 }
 
-function print_page(    brief, i) {
+# The names in the header's order, under the remarks that stand above them there.
+function print_index(    i) {
+    for (i = 1; i <= count; i++) {
+        if (i == 1 || remark[i] != remark[i - 1])
+            print (i > 1 ? "</div>" : "") "\n\n" prose(remark[i]) "\n\n<div class=\"names\">"
+        if (name[i] !~ /^@/)
+            print link(name[i])
+    }
+    if (count)
+        print "</div>"
+}
+
+# A call repeats a short remark, and points to a long one.
+function print_remark(i,    said) {
+    said = squeeze(remark[i])
+    if (said == "" || kind[i] == "type" || code[i] !~ /^(#define [a-z][a-z0-9_]*|[^#]*)\(/)
+        return
+    said = length(said) > 120 ? "See the remark at the top of this page." : "From above: " inline(said)
+    print "<div class=\"aside\">" said "</div>"
+}
+
+function print_page(    brief) {
     # keel/world.h and its like are their library's own page.
     print folder == "keel" ? "/** @addtogroup " group : "/** @defgroup " group " " header
     if (folder != "keel")
@@ -85,13 +106,7 @@ function print_page(    brief, i) {
     sub(/\. .*/, ".", brief)
     print "@brief " inline(brief) "\n\n@details <div class=\"include\"><tt>\\#include \\<" header "\\></tt></div>\n"
     print prose(paragraphs(opening, field_types == "" ? "" : "These can be fields: " field_types "."))
-    if (count) {
-        printf "\n<div class=\"names\">"
-        for (i = 1; i <= count; i++)
-            if (name[i] !~ /^@/)
-                print link(name[i])
-        print "</div>"
-    }
+    print_index()
     print "@{ */"
 }
 
@@ -135,8 +150,7 @@ function print_declaration(i,    about) {
     print "\n/** @details " prose(about) "\n"
     if (kind[i] == "type" && members[i] && about !~ /Its members are private/)
         print_members(i)
-    if (remark[i] != "")
-        print "<div class=\"aside\">" inline(squeeze(remark[i])) "</div>"
+    print_remark(i)
     print_companions(i)
     print "*/"
     if (kind[i] == "enum")
