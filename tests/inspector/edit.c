@@ -75,11 +75,11 @@ Test(editing, a_link_goes_through_its_relation)
 
 Test(editing, a_system_is_switched_off_and_on)
 {
-    expect("PUT system?name=score", "false");
+    expect("PUT enabled?system=score", "false");
     run_ticks(2);
     expect("GET timings", NULL);
     assert_at("/disabled", "[\"score\"]");
-    expect("PUT system?name=score", "true");
+    expect("PUT enabled?system=score", "true");
     run_ticks(1);
     cr_assert_eq(keel_state(game, Score)->points, 10);
 }
@@ -98,7 +98,7 @@ Test(editing, a_recording_plays_back_with_its_edits_and_rewinds)
     run_ticks(4);
     expect("POST seek?tick=5", NULL);
     expect("PUT component?entity=0v1&component=Shield", NULL);
-    expect("PUT system?name=score", "false");
+    expect("PUT enabled?system=score", "false");
     run_ticks(3);
     uint64_t recorded = keel_game_hash(game);
 
@@ -140,7 +140,7 @@ Test(editing, a_read_only_inspector_refuses_every_edit_but_moves_in_time)
         {"PUT component?entity=0v1&component=Shield", NULL},
         {"DELETE component?entity=0v1&component=Lit", NULL},
         {"PUT enabled?entity=0v1&component=Lit", "false"},
-        {"PUT system?name=sail", "false"},
+        {"PUT enabled?system=sail", "false"},
     };
     build(.read_only = true);
     start();

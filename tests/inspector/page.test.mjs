@@ -122,7 +122,7 @@ test("every view shows the game", () =>
 
         // A link to a grandchild opens the tree down to it.
         const { entities: swords } = await ask("entities?with=Sword");
-        const [child, grandchild] = swords.map(({ id }) => id);
+        const [child, grandchild] = swords.map(({ entity }) => entity);
         const parentField = `${url}api/field?entity=${grandchild}&component=keel.parent&path=target`;
         assert.ok((await fetch(parentField, { method: "PUT", body: JSON.stringify(child) })).ok);
         await page.goto(`${url}#entities?entity=${grandchild}`);

@@ -7,6 +7,7 @@ Test(reading, the_status_says_where_the_game_is)
 {
     run_ticks(3);
     expect("GET status", NULL);
+    assert_at("/format", "1");
     assert_at("/title", "harbour");
     assert_at("/tick", "3");
     assert_at("/entities", "3");
@@ -37,7 +38,7 @@ Test(reading, entities_are_found_by_name_handle_and_component)
     keel_spawn(world, KEEL_DEFAULT(Position), KEEL_DEFAULT(keel_hidden));
     for (size_t index = 0; index < sizeof cases / sizeof *cases; index++) {
         expect(cases[index][0], NULL);
-        cr_assert_str_eq(each("/entities", "id"), cases[index][1], "%s: %s", cases[index][0], got.body);
+        cr_assert_str_eq(each("/entities", "entity"), cases[index][1], "%s: %s", cases[index][0], got.body);
     }
     assert_at("/total", "3");
 }
@@ -52,13 +53,13 @@ Test(reading, a_crowd_comes_a_page_at_a_time)
     }
     expect("GET entities?without=Position&without=keel.parent&offset=28999&limit=3", NULL);
     assert_at("/total", "59000");
-    assert_each("/entities", "id", "29999v1 30000v1 30001v1");
+    assert_each("/entities", "entity", "29999v1 30000v1 30001v1");
     expect("GET entities?search=odd&with=Lit&offset=14998", NULL);
     assert_at("/total", "15000");
-    assert_each("/entities", "id", "59997v1 59999v1");
+    assert_each("/entities", "entity", "59997v1 59999v1");
     expect("GET entities?parent=2v1&offset=900&limit=2", NULL);
     assert_at("/total", "997");
-    assert_each("/entities", "id", "903v1 904v1");
+    assert_each("/entities", "entity", "903v1 904v1");
 }
 
 Test(reading, an_entity_shows_every_kind_of_field_but_the_hidden)

@@ -122,7 +122,7 @@ Test(refusals, a_bad_address_is_named)
         {"GET changes?from=0&to=0&change=moved", NULL, 400, "spawned, despawned or changed"},
         {"GET plot?state=Score&path=leader", NULL, 400, "not a number"},
         {"GET plot?state=Rules&path=lives", NULL, 400, "never changes"},
-        {"PUT system?name=nope", "false", 404, "no system 'nope'"},
+        {"PUT enabled?system=nope", "false", 404, "no system 'nope'"},
         {"PUT field?state=Nope&path=x", "1", 404, "no state 'Nope'"},
         {"PUT field?state=Score&entity=0v1&path=points", "1", 400, "not both"});
 }
@@ -141,7 +141,8 @@ Test(refusals, a_bad_value_is_named)
         {FIELD "key", "\"ab\"", 400, "expected 2 bytes"},
         {"POST item?state=Score&path=points", NULL, 400, "not a list"},
         {"PUT enabled?entity=0v1&component=Cargo", "false", 400, "not toggleable"},
-        {"PUT system?name=sail", "0", 400, "true or false"});
+        {"PUT enabled?system=sail&entity=0v1", "false", 400, "not both"},
+        {"PUT enabled?system=sail", "0", 400, "true or false"});
 }
 
 Test(refusals, hidden_fields_are_as_if_absent)

@@ -86,8 +86,8 @@ Test(timeline, changes_name_each_entity_component_and_field)
     run_ticks(2);
 
     expect("GET changes?from=1&to=3", NULL);
-    assert_at("/states/0/fields", "[{\"path\":\"points\",\"from\":10,\"to\":30}]");
-    assert_each("/entities", "id", "0v1 2v2 1v1 2v1");
+    assert_at("/data/0/fields", "[{\"path\":\"points\",\"from\":10,\"to\":30}]");
+    assert_each("/entities", "entity", "0v1 2v2 1v1 2v1");
     assert_each("/entities", "change", "changed spawned changed despawned");
     assert_each("/entities/0/changes", "name", "Cargo Lit Position Shield");
     assert_each("/entities/0/changes", "change", "changed disabled changed added");
@@ -99,7 +99,7 @@ Test(timeline, changes_name_each_entity_component_and_field)
     assert_each("/entities/0/changes", "name", "Lit");
     assert_at("/total", "1");
     expect("GET changes?from=1&to=3&change=changed&offset=1", NULL);
-    assert_each("/entities", "id", "1v1");
+    assert_each("/entities", "entity", "1v1");
 }
 
 Test(timeline, a_change_to_a_hidden_field_does_not_show)
@@ -224,7 +224,6 @@ Test(timeline, a_changed_input_is_told_from_a_state)
     keel_set_input(game, Stick, 4);
     run_ticks(1);
     expect("GET changes?from=0&to=1", NULL);
-    assert_each("/states", "name", "Score Stick");
-    assert_at("/states/0/input", "absent");
-    assert_at("/states/1/input", "true");
+    assert_each("/data", "name", "Score Stick");
+    assert_each("/data", "role", "state input");
 }

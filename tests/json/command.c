@@ -38,6 +38,14 @@ static const char *put(const char *path, const char *text)
     "{\"components\": {\"Health\": {\"hp\": \"int32\"}}, \"entities\": [{\"name\": \"ship\", \"children\": " \
     "[{\"Health\": {\"hp\": " hp "}, \"name\": \"turret\"}]}]}"
 
+Test(command, the_version_is_that_of_the_headers)
+{
+    char expected[64];
+    snprintf(expected, sizeof expected, "keel %d.%d.%d\n", KEEL_VERSION / 10000, KEEL_VERSION / 100 % 100,
+             KEEL_VERSION % 100);
+    cr_assert_str_eq(KEEL(0, "--version"), expected);
+}
+
 Test(command, dump_prints_a_scene_in_full)
 {
     const char *out = KEEL(0, "dump", put("a.json", "\xef\xbb\xbf// typed\r\n" SHIP("3.0")));

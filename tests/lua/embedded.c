@@ -45,7 +45,7 @@ LUA_TEST(embedded, lua_systems_take_their_places_among_c_systems_on_any_thread_c
         add_script(SCRIPT("builder:system('late', { 'query write Position', after = 'twice' }, function(q)"
                           "  for _, position in q:each() do position.x = position.x + 3 end end)"
                           "builder:system('early', { 'query write Position', before = 'twice' }, function(q)"
-                          "  q:add('Position.x', 1) end)"));
+                          "  q:accumulate('Position.x', 1) end)"));
         start();
         keel_spawn_many(test.world, NULL, 5000, KEEL_DEFAULT(Position));
         keel_entity last = keel_spawn(test.world, KEEL_VALUE(Position, 1, 0));

@@ -1,6 +1,8 @@
 /* The keel command: arguments, and finding out what kind of file each one is. */
 #include "command.h"
 
+#include <keel/world.h>
+
 #include <errno.h>
 #include <stdarg.h>
 #include <stdbool.h>
@@ -15,6 +17,7 @@ static const char help[] =
     "Usage: keel info FILE    what the file holds, in short\n"
     "       keel dump FILE    all that it holds, as JSON\n"
     "       keel diff A B     the first place where two differ\n"
+    "       keel --version    the release of Keel\n"
     "\n"
     "Reads the saves, replays and scenes of Keel games, and needs none of their code.\n"
     "The exit status is 0 if all is well, 1 if A and B differ, and 2 on any error.\n";
@@ -112,6 +115,13 @@ static status compare(const char *first_path, const char *second_path)
     return result;
 }
 
+static status print_version(void)
+{
+    unsigned version = keel_version();
+    printf("keel %u.%u.%u\n", version / 10000, version / 100 % 100, version % 100);
+    return STATUS_FINE;
+}
+
 static status run(int count, char **arguments)
 {
     for (int index = 1; index < count; index++) {
@@ -119,6 +129,8 @@ static status run(int count, char **arguments)
             fputs(help, stdout);
             return STATUS_FINE;
         }
+        if (strcmp(arguments[index], "--version") == 0)
+            return print_version();
         if (arguments[index][0] == '-')
             return complain("there is no option %s; see keel --help", arguments[index]);
     }

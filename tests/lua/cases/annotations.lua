@@ -33,3 +33,8 @@ test("they describe every function and method, and no other", function()
   for name in pairs(real) do assert(annotated[name], name .. " has no annotation") end
   for name in pairs(annotated) do assert(real[name], name .. " does not exist") end
 end)
+
+test("the version is that of the headers", function()
+  local header <close> = assert(io.open(check.folder .. "../../world/include/keel/world/base.h"))
+  check.same(keel.version, tonumber(header:read("a"):match("#define KEEL_VERSION (%d+)")))
+end)

@@ -5,6 +5,7 @@
 
 /**
  * @typedef {object} Status
+ * @property {number} format
  * @property {string | null} title
  * @property {number} tick
  * @property {number} step_ns
@@ -18,7 +19,7 @@
  * @property {boolean} history_optional
  */
 
-/** @typedef {{id: string, name: string | null, components: string[], children: number}} Summary */
+/** @typedef {{entity: string, name: string | null, components: string[], children: number}} Summary */
 
 /**
  * @typedef {object} Component

@@ -110,12 +110,12 @@ function entityEditor(owner, path, first) {
             setText(
                 link,
                 value.target
-                    ? `→ ${labelOf(value.target) || value.target.id}`
+                    ? `→ ${labelOf(value.target) || value.target.entity}`
                     : value.value
                       ? "despawned"
                       : "",
             );
-            if (value.target) link.href = entityAddress(value.target.id);
+            if (value.target) link.href = entityAddress(value.target.entity);
             else link.removeAttribute("href");
         },
     };

@@ -10,7 +10,7 @@ const PERIOD_MS = 250;
 const MARGIN = 0.1;
 
 /** @typedef {{entity?: string, component?: string, state?: string, path: string}} Field */
-/** @typedef {{first: number, stride: number, values: import("./api.js").Scalar[]}} Series */
+/** @typedef {{oldest: number, stride: number, values: import("./api.js").Scalar[]}} Series */
 
 export const tracks = html("div", "tracks");
 
@@ -81,14 +81,14 @@ function createTrack(field) {
     );
 
     /** @type {Series} */
-    let series = { first: 0, stride: 1, values: [] };
+    let series = { oldest: 0, stride: 1, values: [] };
     /** @type {number | undefined} */
     let hovered;
 
     function point() {
         const { tick, oldest, newest, paused } = session.status;
         const shown = hovered === undefined ? tick : tickAt(hovered);
-        const index = Math.min(series.values.length - 1, Math.round((shown - series.first) / series.stride));
+        const index = Math.min(series.values.length - 1, Math.round((shown - series.oldest) / series.stride));
         setText(value, brief(series.values[index]));
         setText(note, hovered === undefined ? "" : `at ${count(shown)}`);
         cursor.hidden = !paused && hovered === undefined;

@@ -8,9 +8,6 @@
 
 typedef ARRAY(keel_table_info) table_list;
 
-static const char *const role_names[] = {
-    [KEEL_DATA_RESOURCE] = "resource", [KEEL_DATA_STATE] = "state", [KEEL_DATA_INPUT] = "input"};
-
 static bool end_list(writer *out)
 {
     ki_close(out, ']');
@@ -105,11 +102,11 @@ bool ki_get_data(request *request)
         ki_open(out, "data", '[');
     }
     for (keel_data_info data; keel_game_data_at(request->game, progress->row++, &data);) {
-        if (role && !same_text(role, role_names[data.role]))
+        if (role && !same_text(role, role_name(data.role)))
             continue;
         slot whole = whole_slot(data.type, data.value);
         ki_open(out, NULL, '{');
-        ki_text(out, "role", role_names[data.role]);
+        ki_text(out, "role", role_name(data.role));
         ki_unsigned(out, "bytes", data.type->size + bytes_beyond(whole));
         ki_flag(out, "hooks", data.type->hooks);
         ki_write_value(out, keel_game_world(request->game), whole, items);
@@ -178,12 +175,12 @@ bool ki_get_tables(request *request)
 static void write_timer(writer *out, const keel_timer_info *timer)
 {
     ki_open(out, NULL, '{');
-    ki_handle(out, "id", timer->timer);
+    ki_handle(out, "timer", timer->timer);
     ki_signed(out, "remaining_ns", timer->remaining_ns);
     ki_signed(out, "interval_ns", timer->interval_ns);
     ki_unsigned(out, "repeats", timer->repeats);
     ki_text(out, "event", timer->event ? timer->event->name : NULL);
-    ki_bool(out, "commands", timer->has_commands);
+    ki_bool(out, "has_commands", timer->has_commands);
     ki_bool(out, "paused", timer->paused);
     ki_close(out, '}');
 }

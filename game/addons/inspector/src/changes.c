@@ -111,10 +111,10 @@ static bool compare_values(writer *out, const keel_type *type, const void *from,
     return walk.found;
 }
 
-static void write_states(const comparison *both)
+static void write_data(const comparison *both)
 {
     writer *out = &both->request->out;
-    ki_open(out, "states", '[');
+    ki_open(out, "data", '[');
     keel_data_info data;
     for (size_t index = 0; !both->only && keel_game_data_at(both->request->game, index, &data); index++) {
         const void *from = ki_read_past_data(both->snapshots[0], &data);
@@ -123,7 +123,7 @@ static void write_states(const comparison *both)
             continue;
         ki_open(out, NULL, '{');
         ki_text(out, "name", data.type->name);
-        ki_flag(out, "input", data.role == KEEL_DATA_INPUT);
+        ki_text(out, "role", role_name(data.role));
         compare_values(out, data.type, from, to);
         ki_close(out, '}');
     }
@@ -295,7 +295,7 @@ bool ki_get_changes(request *request)
     if (!request->progress.begun) {
         request->progress.begun = true;
         ki_open(out, NULL, '{');
-        write_states(&both);
+        write_data(&both);
         ki_open(out, "entities", '[');
     }
     visit_entities(&both);

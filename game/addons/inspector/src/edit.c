@@ -211,7 +211,7 @@ bool ki_delete_component(request *request)
             GAME_FAILED(request, "remove the component"));
 }
 
-bool ki_put_enabled(request *request)
+static bool enable_component(request *request)
 {
     subject subject;
     bool enabled = false;
@@ -224,11 +224,12 @@ bool ki_put_enabled(request *request)
            GAME_FAILED(request, "switch the component");
 }
 
-bool ki_put_system(request *request)
+static bool enable_system(request *request, const char *name)
 {
-    const char *name = ki_required(request, "name");
+    if (ki_parameter(request, "entity") || ki_parameter(request, "component"))
+        return REFUSE(request, BAD, "give 'system', or 'entity' and 'component', but not both");
     bool enabled = false;
-    if (!name || !ki_switch(request, &enabled))
+    if (!ki_switch(request, &enabled))
         return false;
     keel_system_info system;
     for (size_t index = 0; keel_scheduler_system_at(keel_game_scheduler(request->game), index, &system);
@@ -237,6 +238,12 @@ bool ki_put_system(request *request)
             return keel_game_enable(request->game, name, enabled) ||
                    GAME_FAILED(request, "switch the system");
     return REFUSE(request, UNKNOWN, "the game has no system '%.200s'", name);
+}
+
+bool ki_put_enabled(request *request)
+{
+    const char *system = ki_parameter(request, "system");
+    return system ? enable_system(request, system) : enable_component(request);
 }
 
 bool ki_edit(request *request)

@@ -34,7 +34,7 @@ void ki_write_summary(writer *out, const keel_world *world, keel_entity entity)
     const keel_type *const *components = keel_entity_components(world, entity, &count);
     keel_children children = {0};
     keel_get(world, entity, keel_children, &children);
-    ki_handle(out, "id", entity);
+    ki_handle(out, "entity", entity);
     ki_text(out, "name", keel_entity_name(world, entity));
     ki_names(out, "components", components, count);
     ki_unsigned(out, "children", children.count);

@@ -53,7 +53,6 @@ bool ki_delete_item(request *request);
 bool ki_put_component(request *request);
 bool ki_delete_component(request *request);
 bool ki_put_enabled(request *request);
-bool ki_put_system(request *request);
 /* NULL unless the component is the link of a relation. */
 const keel_links *ki_find_links(const keel_game *game, const keel_type *component);
 /* Runs a route that edits, and has the history and any recording take the result. */

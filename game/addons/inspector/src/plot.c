@@ -52,7 +52,7 @@ bool ki_get_plot(request *request)
     uint64_t stride = ((history.newest - history.oldest) / MOST_POINTS) + 1;
     writer *out = &request->out;
     ki_open(out, NULL, '{');
-    ki_unsigned(out, "first", history.oldest);
+    ki_unsigned(out, "oldest", history.oldest);
     ki_unsigned(out, "stride", stride);
     ki_open(out, "values", '[');
     const keel_snapshot *snapshot = NULL;

@@ -32,8 +32,7 @@ static const route routes[] = {
     {"DELETE", "item", ki_delete_item, " at index" FIELD, ROUTE_EDITS},
     {"PUT", "component", ki_put_component, " at entity component ", ROUTE_EDITS},
     {"DELETE", "component", ki_delete_component, " at entity component ", ROUTE_EDITS},
-    {"PUT", "enabled", ki_put_enabled, " at entity component ", ROUTE_EDITS | ROUTE_HAS_BODY},
-    {"PUT", "system", ki_put_system, " at name ", ROUTE_EDITS | ROUTE_HAS_BODY},
+    {"PUT", "enabled", ki_put_enabled, " at entity component system ", ROUTE_EDITS | ROUTE_HAS_BODY},
 };
 
 static bool takes(const route *route, const char *name)

@@ -73,6 +73,11 @@ typedef struct subject {
     keel_data_info data;
 } subject;
 
+static inline const char *role_name(keel_data_role role)
+{
+    return role == KEEL_DATA_STATE ? "state" : role == KEEL_DATA_INPUT ? "input" : "resource";
+}
+
 /* These three refuse the request if there is no such thing. The first does not ask if the entity lives. */
 bool ki_subject(request *request, subject *subject);
 const keel_type *ki_component(request *request, const char *name);

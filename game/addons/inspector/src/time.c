@@ -3,6 +3,10 @@
 
 #include <keel/modules/replay.h>
 
+enum {
+    FORMAT = 1 /* of the routes and their answers. Additions leave it as it is */
+};
+
 bool ki_get_status(request *request)
 {
     const keel_game *game = request->game;
@@ -10,6 +14,7 @@ bool ki_get_status(request *request)
     keel_history_info history = keel_history_describe(game);
     writer *out = &request->out;
     ki_open(out, NULL, '{');
+    ki_unsigned(out, "format", FORMAT);
     ki_text(out, "title", config->title);
     ki_unsigned(out, "tick", keel_game_tick(game));
     ki_signed(out, "step_ns", keel_time_of_tick(keel_game_time(game), 1));

@@ -28,6 +28,7 @@
 
 ---@class keel
 ---@field null keel.Entity What an entity field holds when it points at nothing.
+---@field version integer The library's release, as 10203 for 1.2.3.
 local keel = {}
 
 ---@return keel.World
@@ -134,8 +135,8 @@ function World:remove(entity, component) end
 ---Switches a toggleable component.
 ---@param entity keel.Entity
 ---@param component string
----@param on boolean
-function World:enable(entity, component, on) end
+---@param enabled boolean
+function World:enable(entity, component, enabled) end
 
 ---@param entity keel.Entity
 ---@param name? string
@@ -258,7 +259,7 @@ function Query:assign(target, source) end
 ---@param target keel.Columns
 ---@param source keel.Columns|number
 ---@param scale? number
-function Query:add(target, source, scale) end
+function Query:accumulate(target, source, scale) end
 
 ---target = target * source
 ---@param target keel.Columns
@@ -419,8 +420,8 @@ function Game:flush() end
 function Game:run_stage(stage) end
 
 ---@param name string A system or a set.
----@param on boolean
-function Game:enable(name, on) end
+---@param enabled boolean
+function Game:enable(name, enabled) end
 
 ---@return integer
 function Game:tick() end
@@ -487,7 +488,7 @@ function Game:define_prefab(name, components) end
 ---@param name? string
 ---@param components? keel.Components
 ---@return keel.Entity
-function Game:add_prefab_child(parent, name, components) end
+function Game:define_child(parent, name, components) end
 
 ---@param name string
 ---@param base string
@@ -604,8 +605,8 @@ function Commands:remove(entity, component) end
 
 ---@param entity keel.Entity
 ---@param component string
----@param on boolean
-function Commands:enable(entity, component, on) end
+---@param enabled boolean
+function Commands:enable(entity, component, enabled) end
 
 ---@class keel.TimerOptions
 ---@field delay? number Seconds until it first fires; by default the interval, or the next tick.
@@ -670,10 +671,10 @@ function Hierarchy:children(entity) end
 ---@return keel.Entity[]
 function Hierarchy:descendants(entity) end
 
+---@param start keel.Entity? Nil begins among the entities that have no parent.
 ---@param path string Names, as in "turret/barrel".
----@param start? keel.Entity
 ---@return keel.Entity?
-function Hierarchy:find(path, start) end
+function Hierarchy:find(start, path) end
 
 ---@class keel.Random
 local Random = {}
@@ -682,13 +683,17 @@ local Random = {}
 ---@param low integer
 ---@param high integer
 ---@return integer
-function Random:integer(low, high) end
+function Random:between(low, high) end
 
----In [0, 1), or in [low, high).
----@param low? number
----@param high? number
+---In [0, 1).
 ---@return number
-function Random:number(low, high) end
+function Random:double() end
+
+---In [low, high), to a float's precision.
+---@param low number
+---@param high number
+---@return number
+function Random:range(low, high) end
 
 ---@param probability number
 ---@return boolean

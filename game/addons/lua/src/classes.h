@@ -40,7 +40,7 @@ int kl_close(lua_State *L);
 
 /* Methods of a game. */
 int kl_game_define_prefab(lua_State *L);
-int kl_game_add_prefab_child(lua_State *L);
+int kl_game_define_child(lua_State *L);
 int kl_game_define_variant(lua_State *L);
 int kl_game_instantiate(lua_State *L);
 int kl_game_set_parent(lua_State *L);

@@ -7,7 +7,7 @@
 
 typedef enum operation {
     ASSIGN,
-    ADD,
+    ACCUMULATE,
     MULTIPLY,
     CLAMP,
 } operation;
@@ -124,8 +124,8 @@ static column column_of(const keel_batch *batch, selection selection, uint32_t i
         const T b = (T)given->real[1];                                                                  \
         if (operation == ASSIGN && from) { EACH(to[i] = from[i]); }                                     \
         else if (operation == ASSIGN) { EACH(to[i] = a); }                                              \
-        else if (operation == ADD && from) { EACH(to[i] += from[i] * b); }                              \
-        else if (operation == ADD) { EACH(to[i] += a * b); }                                            \
+        else if (operation == ACCUMULATE && from) { EACH(to[i] += from[i] * b); }                              \
+        else if (operation == ACCUMULATE) { EACH(to[i] += a * b); }                                            \
         else if (operation == MULTIPLY && from) { EACH(to[i] *= from[i]); }                             \
         else if (operation == MULTIPLY) { EACH(to[i] *= a); }                                           \
         else { EACH(to[i] = to[i] > b ? b : to[i] >= a ? to[i] : a); }                                  \
@@ -160,7 +160,7 @@ static void run_integers(operation operation, const keel_type *type, unsigned ch
         lua_Integer operand = from ? kl_load_integer(type->kind, from + at) : given->whole[0];
         if (operation == ASSIGN)
             value = operand;
-        else if (operation == ADD)
+        else if (operation == ACCUMULATE)
             value = add_saturating(value, multiply_saturating(operand, given->whole[1]));
         else if (operation == MULTIPLY)
             value = multiply_saturating(value, operand);
@@ -218,7 +218,7 @@ static int operate(lua_State *L, operation operation)
     } else {
         read_constant(L, 3, target, operation == ASSIGN || operation == CLAMP, &given, 0);
     }
-    if (operation == CLAMP || (operation == ADD && !lua_isnoneornil(L, 4)))
+    if (operation == CLAMP || (operation == ACCUMULATE && !lua_isnoneornil(L, 4)))
         read_constant(L, 4, target, operation == CLAMP, &given, 1);
     if (operation == CLAMP && !lua_compare(L, 3, 4, LUA_OPLE))
         kl_fail(L, "cannot clamp: the low bound must not be above the high one");
@@ -242,9 +242,9 @@ int kl_query_assign(lua_State *L)
     return operate(L, ASSIGN);
 }
 
-int kl_query_add(lua_State *L)
+int kl_query_accumulate(lua_State *L)
 {
-    return operate(L, ADD);
+    return operate(L, ACCUMULATE);
 }
 
 int kl_query_multiply(lua_State *L)

@@ -201,7 +201,7 @@ static const luaL_Reg game_methods[] = {
     {"random", stream},
     {"set_parent", kl_game_set_parent},
     {"define_prefab", kl_game_define_prefab},
-    {"add_prefab_child", kl_game_add_prefab_child},
+    {"define_child", kl_game_define_child},
     {"define_variant", kl_game_define_variant},
     {"instantiate", kl_game_instantiate},
     {"capture", kl_capture},

@@ -78,5 +78,7 @@ int keel_lua_open(lua_State *L)
     luaL_newlib(L, functions);
     lua_pushinteger(L, (lua_Integer)KEEL_NULL_ENTITY);
     lua_setfield(L, -2, "null");
+    lua_pushinteger(L, keel_version());
+    lua_setfield(L, -2, "version");
     return 1;
 }

@@ -200,12 +200,18 @@ static int despawn(lua_State *L)
 }
 
 static const luaL_Reg query_methods[] = {
-    {"each", kl_query_each},   {"map", kl_query_map},
-    {"count", count},          {"entities", entities},
-    {"despawn", despawn},      {"assign", kl_query_assign},
-    {"add", kl_query_add},     {"multiply", kl_query_multiply},
-    {"clamp", kl_query_clamp}, {"sum", kl_query_sum},
-    {"__gc", collect},         {0},
+    {"each", kl_query_each},
+    {"map", kl_query_map},
+    {"count", count},
+    {"entities", entities},
+    {"despawn", despawn},
+    {"assign", kl_query_assign},
+    {"accumulate", kl_query_accumulate},
+    {"multiply", kl_query_multiply},
+    {"clamp", kl_query_clamp},
+    {"sum", kl_query_sum},
+    {"__gc", collect},
+    {0},
 };
 
 const object_class kl_query_class = {"keel.Query", query_methods};

@@ -56,7 +56,7 @@ void kl_forget_queries(realm *realm);
 int kl_query_each(lua_State *L);
 int kl_query_map(lua_State *L);
 int kl_query_assign(lua_State *L);
-int kl_query_add(lua_State *L);
+int kl_query_accumulate(lua_State *L);
 int kl_query_multiply(lua_State *L);
 int kl_query_clamp(lua_State *L);
 int kl_query_sum(lua_State *L);

@@ -38,7 +38,7 @@ static float check_float(lua_State *L, int index)
     return (float)number;
 }
 
-static int integer(lua_State *L)
+static int between(lua_State *L)
 {
     keel_random *random = check_random(L);
     lua_Integer low = kl_check_integer(L, 2);
@@ -48,13 +48,15 @@ static int integer(lua_State *L)
     return 1;
 }
 
-static int number(lua_State *L)
+static int draw_double(lua_State *L)
+{
+    lua_pushnumber(L, keel_random_double(check_random(L)));
+    return 1;
+}
+
+static int range(lua_State *L)
 {
     keel_random *random = check_random(L);
-    if (lua_gettop(L) == 1) {
-        lua_pushnumber(L, keel_random_double(random));
-        return 1;
-    }
     float low = check_float(L, 2);
     lua_pushnumber(L, keel_random_range(random, low, check_float(L, 3)));
     return 1;
@@ -121,13 +123,8 @@ static int weighted(lua_State *L)
 }
 
 static const luaL_Reg random_methods[] = {
-    {"integer", integer},
-    {"number", number},
-    {"chance", chance},
-    {"normal", normal},
-    {"shuffle", shuffle},
-    {"weighted", weighted},
-    {0},
+    {"between", between}, {"double", draw_double}, {"range", range},       {"chance", chance},
+    {"normal", normal},   {"shuffle", shuffle},    {"weighted", weighted}, {0},
 };
 
 const object_class kl_random_class = {"keel.Random", random_methods};

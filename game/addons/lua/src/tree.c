@@ -27,7 +27,7 @@ int kl_game_define_prefab(lua_State *L)
     return kl_push_entity(L, root);
 }
 
-int kl_game_add_prefab_child(lua_State *L)
+int kl_game_define_child(lua_State *L)
 {
     errand errand;
     keel_game *game = kl_enter(&errand, L, &kl_game_class, 4)->target;
@@ -109,8 +109,8 @@ static int find(lua_State *L)
 {
     errand errand;
     const keel_links *links = kl_enter(&errand, L, &kl_hierarchy_class, 3)->target;
-    const char *names = kl_check_text(L, 2);
-    keel_entity entity = kl_optional_entity(L, 3);
+    keel_entity entity = kl_optional_entity(L, 2);
+    const char *names = kl_check_text(L, 3);
     ATTEMPT(&errand, (entity = keel_links_find(links, entity, names), true));
     return kl_push_entity(L, entity);
 }

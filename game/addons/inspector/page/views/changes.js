@@ -12,12 +12,12 @@ const KINDS = /** @type {const} */ (["spawned", "despawned", "changed"]);
 
 /** @typedef {import("../api.js").Scalar} Scalar */
 /** @typedef {{path: string, from: Scalar, to: Scalar, length?: boolean}} Difference */
-/** @typedef {{name: string, change?: string, input?: boolean, fields?: Difference[], cut?: boolean}} ValueChange */
+/** @typedef {{name: string, change?: string, role?: string, fields?: Difference[], cut?: boolean}} ValueChange */
 /** @typedef {import("../api.js").Summary & {change: string, renamed?: boolean, changes: ValueChange[]}} EntityChange */
 /** @typedef {{name: string, entities: number}} Tally */
 /**
  * @typedef {Record<typeof KINDS[number] | "total", number> &
- *     {states: ValueChange[], entities: EntityChange[], components: Tally[]}} Changes
+ *     {data: ValueChange[], entities: EntityChange[], components: Tally[]}} Changes
  */
 
 /** @type {(name: string, difference: Difference) => Node} */
@@ -59,17 +59,18 @@ function stateCard(state) {
         "header",
         {},
         html("h3", {}, html("a", { href: addressOf("states") }, state.name)),
-        html("span", "badge", state.input ? "input" : "state"),
+        html("span", "badge", state.role ?? ""),
     );
     return html("section", "card", heading, html("div", "fields", ...valueRows(state, "")));
 }
 
 /** @param {EntityChange} entity */
 function entityCard(entity) {
+    const { entity: id } = entity;
     const link = html(
         "a",
-        { href: entityAddress(entity.id) },
-        html("span", "handle", entity.id),
+        { href: entityAddress(id) },
+        html("span", "handle", id),
         labelOf(entity),
     );
     const rows = entity.changes.flatMap((value) => valueRows(value, value.name));
@@ -166,7 +167,7 @@ export function changesView() {
             setText(kinds[index], `${count(changes[kind])} ${kind}`);
             kinds[index].classList.toggle("on", choice.change === kind);
         });
-        const states = pages.offset === 0 && !choice.change ? changes.states : [];
+        const states = pages.offset === 0 && !choice.change ? changes.data : [];
         cards.replaceChildren(...states.map(stateCard), ...changes.entities.map(entityCard));
         empty.hidden = cards.childElementCount > 0;
         pages.update(changes.total);

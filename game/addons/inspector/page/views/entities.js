@@ -13,7 +13,7 @@ const PARENT = "keel.parent";
 
 /** @typedef {import("../api.js").Summary} Summary */
 /** @typedef {ReturnType<typeof pager>} Pager */
-/** @typedef {{depth: number, entity: Summary, pages?: Pager}} Row with `pages`, it turns the entity's children */
+/** @typedef {{depth: number, summary: Summary, pages?: Pager}} Row with `pages`, it turns the entity's children */
 
 /** @returns {import("../session.js").View} */
 export function entitiesView() {
@@ -72,7 +72,7 @@ export function entitiesView() {
     }
 
     /** @type {(row: Row) => import("../dom.js").Part<Row>} */
-    function createRow({ entity: { id }, pages: childPages }) {
+    function createRow({ summary: { entity: id }, pages: childPages }) {
         if (childPages) return { node: childPages.node };
         const twisty = iconButton("forward", `Children of ${id}`, () =>
             expanded.delete(id) ? refresh() : expand(id),
@@ -89,14 +89,14 @@ export function entitiesView() {
         const node = html("div", "entity-row", twisty, link);
         return {
             node,
-            update({ entity, depth }) {
-                const all = traitsOf(entity);
-                setText(name, entity.name ?? all.shift() ?? "");
-                name.classList.toggle("named", entity.name !== null);
+            update({ summary, depth }) {
+                const all = traitsOf(summary);
+                setText(name, summary.name ?? all.shift() ?? "");
+                name.classList.toggle("named", summary.name !== null);
                 setText(traits, all.join(" "));
-                setText(children, count(entity.children));
-                children.hidden = entity.children === 0;
-                twisty.disabled = entity.children === 0 || isNarrowed();
+                setText(children, count(summary.children));
+                children.hidden = summary.children === 0;
+                twisty.disabled = summary.children === 0 || isNarrowed();
                 twisty.ariaExpanded = String(expanded.has(id));
                 node.classList.toggle("chosen", id === chosen);
                 node.style.setProperty("--depth", String(depth));
@@ -105,7 +105,7 @@ export function entitiesView() {
     }
     const showRows = liveList(
         tree,
-        (/** @type {Row} */ row) => (row.pages ? "pages of " : "") + row.entity.id,
+        (/** @type {Row} */ row) => (row.pages ? "pages of " : "") + row.summary.entity,
         createRow,
     );
 
@@ -113,22 +113,21 @@ export function entitiesView() {
         return search.value.trim() !== "" || filters.size > 0;
     }
 
-    /** @type {(entity: Summary, depth: number) => Promise<Row[]>} */
-    async function branchOf(entity, depth) {
-        const childPages = entity.children > 0 && !isNarrowed() && expanded.get(entity.id);
-        if (!childPages) return [{ entity, depth }];
+    /** @type {(summary: Summary, depth: number) => Promise<Row[]>} */
+    async function branchOf(summary, depth) {
+        const childPages = summary.children > 0 && !isNarrowed() && expanded.get(summary.entity);
+        if (!childPages) return [{ summary, depth }];
+        const query = { parent: summary.entity, ...childPages.query() };
         /** @type {{total: number, entities: Summary[]}} */
-        const { total, entities } = await get("entities", { parent: entity.id, ...childPages.query() }).catch(
-            (error) => {
-                if (error instanceof Refusal) return { total: 0, entities: [] };
-                throw error;
-            },
-        );
+        const { total, entities } = await get("entities", query).catch((error) => {
+            if (error instanceof Refusal) return { total: 0, entities: [] };
+            throw error;
+        });
         childPages.update(total);
         const below = await Promise.all(entities.map((child) => branchOf(child, depth + 1)));
         return [
-            { entity, depth },
-            ...(total > PAGE ? [{ entity, depth, pages: childPages }] : []),
+            { summary, depth },
+            ...(total > PAGE ? [{ summary, depth, pages: childPages }] : []),
             ...below.flat(),
         ];
     }
@@ -154,7 +153,7 @@ export function entitiesView() {
         pages.update(total);
         empty.hidden = total > 0;
         for (const menu of [withMenu, withoutMenu]) menu.update(({ name }) => !filters.has(name));
-        if (!chosen && entities.length > 0) location.replace(entityAddress(entities[0].id));
+        if (!chosen && entities.length > 0) location.replace(entityAddress(entities[0].entity));
     }
 
     /** @param {KeyboardEvent} event */

@@ -14,12 +14,12 @@ const SECOND_NS = 1e9;
 /** @typedef {{name: string, sent: number, unread: number, capacity: number, readers: number, listeners: number}} Channel */
 /**
  * @typedef {object} Timer
- * @property {string} id
+ * @property {string} timer
  * @property {number} remaining_ns
  * @property {number} interval_ns
  * @property {number} repeats
  * @property {string | null} event
- * @property {boolean} commands
+ * @property {boolean} has_commands
  * @property {boolean} paused
  */
 
@@ -77,12 +77,12 @@ export function eventsView() {
     ];
     /** @type {import("../widgets.js").Column<Timer>[]} */
     const timerColumns = [
-        { title: "Timer", style: "handle", text: (item) => item.id },
+        { title: "Timer", style: "handle", text: (item) => item.timer },
         {
             title: "Fires",
             style: "strong",
             text: (item) =>
-                [item.event, item.commands && "commands"].filter(Boolean).join(" and ") || "nothing",
+                [item.event, item.has_commands && "commands"].filter(Boolean).join(" and ") || "nothing",
         },
         {
             title: "Due in",
@@ -106,7 +106,7 @@ export function eventsView() {
         },
     ];
     const events = table(eventColumns, (item) => item.name, "The game has no events.");
-    const timers = table(timerColumns, (item) => item.id, "No timer is pending.");
+    const timers = table(timerColumns, (item) => item.timer, "No timer is pending.");
     const pages = pager(PAGE, refresh);
     /** @type {(title: string, ...content: Node[]) => HTMLElement} */
     const pane = (title, content, ...rest) =>

@@ -169,7 +169,7 @@ export function systemsView() {
         (/** @type {Entry} */ entry) => entry.name,
         ({ name }) => {
             const [bar, time] = [meter(), html("span", "muted")];
-            const onOff = toggle(`Run ${name}`, (on) => edit("PUT", "system", { name }, String(on)));
+            const onOff = toggle(`Run ${name}`, (on) => edit("PUT", "enabled", { system: name }, String(on)));
             const row = html(
                 "div",
                 {},
