@@ -39,6 +39,7 @@ KEEL_M_PLAIN_TYPE(keel_asset, "asset", KEEL_KIND_UINT64);
 #define keel_asset_of(T, key) keel_asset_handle(KEEL_TYPE(T), key)
 KEEL_API keel_asset keel_asset_handle(const keel_type *type, const char *key);
 
+/* One side's way to the assets. It belongs to the game. */
 typedef struct keel_assets keel_assets;
 
 /* `assets` and `assets_read` are refused in RENDER, and `view_assets` in any other stage. Services can be
@@ -66,7 +67,8 @@ KEEL_API const keel_assets *keel_game_assets_read(const keel_game *game);
 #define keel_acquire(assets, T, key) keel_asset_acquire(KEEL_M_HANDLE(keel_assets, assets), KEEL_TYPE(T), key)
 KEEL_API keel_asset keel_asset_acquire(keel_assets *assets, const keel_type *type, const char *key);
 
-/* Add and remove a reference of this side. The simulation can retain only what it holds. Both accept 0. */
+/* Add and remove a reference of this side. The simulation can retain only what it holds, and to release what
+ * this side does not hold is an error. Both accept 0. */
 KEEL_API bool keel_asset_retain(keel_assets *assets, keel_asset asset);
 KEEL_API bool keel_asset_release(keel_assets *assets, keel_asset asset);
 
@@ -91,7 +93,7 @@ KEEL_API uint64_t keel_asset_references(const keel_assets *assets, keel_asset as
  * bit for each of 32 groups, and 0 counts as 1. While it is pinned in any, however often, the asset has one
  * more reference, which keel_asset_release cannot take and which is no leak. Pins are game state. */
 KEEL_API bool keel_asset_pin(keel_assets *assets, keel_asset asset, uint32_t groups);
-/* Takes every asset out of those groups. */
+/* Takes every asset out of those groups, where 0 again counts as 1. */
 KEEL_API bool keel_assets_unpin(keel_assets *assets, uint32_t groups);
 
 /* ---- The view only, on the game's thread ---- */
@@ -103,6 +105,7 @@ typedef enum keel_asset_status {
     KEEL_ASSET_FAILED, /* or its type has no loader */
 } keel_asset_status;
 
+/* Asked of the simulation's side, this and the next two are errors. */
 KEEL_API keel_asset_status keel_asset_status_of(const keel_assets *assets, keel_asset asset);
 /* 0 without data. It rises whenever data arrives, and never repeats, even if the asset is loaded anew. */
 KEEL_API uint64_t keel_asset_version(const keel_assets *assets, keel_asset asset);
@@ -151,11 +154,11 @@ typedef struct keel_loader_desc {
      * If STARTUP could not finish, `service` may have been stopped by then, but not disposed of. */
     void (*unload)(const keel_asset_request *request);
     const keel_type *service; /* optional: KEEL_TYPE of the service that requests carry */
-    void *context;
+    void *context;            /* it must outlive the game */
 } keel_loader_desc;
 
 /* keel_add_loader(builder, Texture, load_texture, free_texture, .service = KEEL_TYPE(Backend)). It adds
- * keel_view_asset_module. */
+ * keel_view_asset_module. A type has at most one loader. */
 #define keel_add_loader(builder, T, ...)                                                     \
     KEEL_M_QUIET(keel_builder_add_loader(KEEL_M_HANDLE(keel_builder, builder), KEEL_TYPE(T), \
                                          KEEL_M_LITERAL(keel_loader_desc, __VA_ARGS__)))

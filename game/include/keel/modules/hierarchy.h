@@ -15,7 +15,7 @@ KEEL_API const keel_module keel_hierarchy_module;
 
 KEEL_RELATION_NAMED(keel_parent, "keel.parent", keel_children, "keel.children");
 
-/* A null parent detaches the child. */
+/* keel_link and keel_cmd_link for parents. A null parent detaches the child. */
 #define keel_set_parent(game, child, parent) keel_link(game, child, keel_parent, parent)
 #define keel_cmd_set_parent(commands, child, parent) keel_cmd_link(commands, child, keel_parent, parent)
 
@@ -24,7 +24,7 @@ KEEL_RELATION_NAMED(keel_parent, "keel.parent", keel_children, "keel.children");
 
 /* Follows a path of names such as "turret/barrel" down from `start`; ".." goes up. With a null `start`, the
  * path begins among the visible entities that have no parent. Where a name is repeated, it takes the first
- * child, or the root with the lowest index. The null entity if there is no such path. */
+ * child, or the root with the lowest index. The null entity, with no report, if there is no such path. */
 KEEL_API keel_entity keel_links_find(const keel_links *hierarchy, keel_entity start, const char *path);
 
 #endif

@@ -15,6 +15,7 @@
 #define KEEL_MODULES_MODE_H
 
 #include <keel/game.h>
+#include <keel/modules/private/mode_macros.h>
 
 /* "keel.mode"; it adds the timer module. keel_add_mode adds it. */
 KEEL_API const keel_module keel_mode_module;
@@ -89,41 +90,26 @@ KEEL_API const keel_mode *keel_game_mode(const keel_game *game, const keel_type 
 /* For tools: the enums in the order added. NULL past the last. */
 KEEL_API const keel_type *keel_game_mode_type_at(const keel_game *game, size_t index);
 
+/* Where modes are requested. */
 typedef struct keel_modes keel_modes;
 
 /* (modes, name), for systems and services that make requests. */
 #define KEEL_PARAMETER_modes(name) KEEL_PARAMETER(keel_modes *, name, "modes", NULL, NULL, NULL)
 
 /* For the host between ticks, and for code that has the game to itself. NULL, with a report, anywhere else.
- */
+ * It lasts as long as the game. */
 KEEL_API keel_modes *keel_game_modes(keel_game *game);
 
 /* Asks for a mode, from the start of the next tick. Of several requests for one enum, the last in serial
  * order wins. If the game is in that mode by then, nothing runs, unless it is a restart: that leaves the mode
  * and enters it again. A request for an inner enum is dropped if the outer one ends it, or does not start it.
  *
- * The macros take a mode's name, and the function any value. A host's request is noted in a replay that is
- * being recorded, at the cost of a keyframe. */
+ * The macros take a mode's name, and the function its value; one that the enum lacks is refused. A host's
+ * request is noted in a replay that is being recorded, at the cost of a keyframe. */
 #define keel_request_mode(modes, T, mode) \
     keel_modes_request(KEEL_M_HANDLE(keel_modes, modes), KEEL_TYPE(T), KEEL_M_MODE(T, mode), false)
 #define keel_restart_mode(modes, T, mode) \
     keel_modes_request(KEEL_M_HANDLE(keel_modes, modes), KEEL_TYPE(T), KEEL_M_MODE(T, mode), true)
 KEEL_API bool keel_modes_request(keel_modes *modes, const keel_type *type, int32_t mode, bool restart);
-
-/* Not API. C takes one enum's value for another's, so the check is that a struct has a member of that name.
- */
-/* clang-format off */
-#define KEEL_M_MODE_MEMBER(unused, item) char KEEL_M_IF_LIST(item, KEEL_M_FIRST item, item);
-#define KEEL_M_MODE_CHECK(T, mode) (0 * offsetof(keel_modes_of_##T, mode))
-#define KEEL_M_MODE(T, mode) ((T)((int32_t)KEEL_M_MODE_CHECK(T, mode) + (mode)))
-
-/* The set that has the condition stands at both ends, so that it notices a missing comma at either. */
-#define KEEL_M_MODE_SET "keel.mode"
-#define KEEL_M_MODE_CLAUSE(opening, ...)                                                    \
-    KEEL_M_MODE_SET ", " opening KEEL_M_TEXT(KEEL_M_FIRST(__VA_ARGS__))                     \
-    KEEL_M_IF_ONE(KEEL_M_NOTHING, KEEL_M_MODE_OTHERS, __VA_ARGS__)(__VA_ARGS__) ", " KEEL_M_MODE_SET
-#define KEEL_M_MODE_OTHERS(first, ...) KEEL_M_EACH(KEEL_M_MODE_OTHER, ~, __VA_ARGS__)
-#define KEEL_M_MODE_OTHER(unused, mode) " or " #mode
-/* clang-format on */
 
 #endif

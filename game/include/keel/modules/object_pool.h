@@ -25,6 +25,7 @@ typedef struct keel_object_pool_desc {
     /* Runs on every object as it is taken, a new one too, and must leave nothing of an earlier use to be
      * seen. NULL: it gets the type's default, which will not do with `create` or `destroy`. */
     void (*reset)(void *object, void *context);
+    /* Optional. Frees what the object owns; the pool frees the object itself. */
     void (*destroy)(void *object, void *context);
     void *context; /* it must outlive the game */
 } keel_object_pool_desc;
@@ -38,6 +39,7 @@ typedef struct keel_object_pool_desc {
 KEEL_API bool keel_builder_add_object_pool(keel_builder *builder, const keel_type *type,
                                            const keel_object_pool_desc *desc);
 
+/* The objects of one type. It belongs to the game. */
 typedef struct keel_object_pool keel_object_pool;
 
 /* For systems, conditions and services. It conflicts with nothing. */
@@ -48,7 +50,8 @@ typedef struct keel_object_pool keel_object_pool;
 #define keel_object_pool_of(game, T) keel_game_object_pool(KEEL_M_HANDLE(keel_game, game), KEEL_TYPE(T))
 KEEL_API keel_object_pool *keel_game_object_pool(keel_game *game, const keel_type *type);
 
-/* An object at its type's alignment, which never moves. NULL, with a report, on failure. */
+/* An object at its type's alignment, which never moves. It is the caller's until it is put back. NULL, with a
+ * report, on failure. */
 #define keel_take_object(pool, T) \
     ((T *)keel_object_pool_take(KEEL_M_HANDLE(keel_object_pool, pool), KEEL_TYPE(T)))
 KEEL_API void *keel_object_pool_take(keel_object_pool *pool, const keel_type *type);

@@ -16,7 +16,12 @@
  * put under a part of a template.
  *
  * Values and overrides are stored as keel_set stores them: what hooks own is handed over, unless the call
- * fails. A call that fails midway, for lack of memory or in a copy hook, despawns what it had made. */
+ * fails. Each override is a keel_edit (keel/world/edit.h), made in order on the root of the copy; its
+ * entity fields are not remapped. Names are copied.
+ *
+ * But for keel_prefab_find, the calls that take the game are for the host between ticks, and for code that
+ * has the game to itself, outside any loop or notice. A call that fails gives false or the null entity; if it
+ * fails midway, for lack of memory or in a copy hook, it despawns what it had made. */
 #ifndef KEEL_MODULES_PREFAB_H
 #define KEEL_MODULES_PREFAB_H
 
@@ -28,27 +33,22 @@ KEEL_API const keel_module keel_prefab_module;
 /* On the root of a template. A query for it also needs (with, keel_hidden). */
 KEEL_COMPONENT(keel_prefab, (keel_string, name), named("keel.prefab"), managed);
 
-/* Overrides are keel_edits (keel/world/edit.h), made in order on the root of the copy. Their entity fields
- * are not remapped.
- *
- * The calls that take the game are for the host between ticks, and for code that has the game to itself.
- * Those that define return the new hidden entity, or null on failure. Despawning a root removes its prefab.
- */
-
+/* Returns the hidden root of a new template. Its name is taken until that root is despawned. */
 #define keel_define_prefab(game, ...)                                                          \
     KEEL_M_QUIET(keel_prefab_define(KEEL_M_HANDLE(keel_game, game), KEEL_M_FIRST(__VA_ARGS__), \
                                     KEEL_M_ITEMS(keel_value, __VA_ARGS__)))
 KEEL_API keel_entity keel_prefab_define(keel_game *game, const char *name, const keel_value *values,
                                         size_t count);
 
-/* `parent` is any entity of a template. `name` is the child's own, for paths, and may be NULL. */
+/* Returns a new hidden child of `parent`, which is any entity of a template. `name` is the child's own, for
+ * paths, and may be NULL. */
 #define keel_define_child(game, parent, ...)                                                                 \
     KEEL_M_QUIET(keel_prefab_define_child(KEEL_M_HANDLE(keel_game, game), parent, KEEL_M_FIRST(__VA_ARGS__), \
                                           KEEL_M_ITEMS(keel_value, __VA_ARGS__)))
 KEEL_API keel_entity keel_prefab_define_child(keel_game *game, keel_entity parent, const char *name,
                                               const keel_value *values, size_t count);
 
-/* A copy of the prefab `base` as it is now, with overrides. */
+/* Returns the root of a new template: a copy of the prefab `base` as it is now, with overrides. */
 #define keel_define_variant(game, name, ...)                                                                 \
     KEEL_M_QUIET(keel_prefab_define_variant(KEEL_M_HANDLE(keel_game, game), name, KEEL_M_FIRST(__VA_ARGS__), \
                                             KEEL_M_ITEMS(keel_edit, __VA_ARGS__)))
@@ -78,14 +78,14 @@ KEEL_API bool keel_game_instantiate_many(keel_game *game, const char *name, keel
                                          const keel_value *values, size_t value_count);
 
 /* Returns a handle as keel_cmd_spawn does, and later commands on it merge in as further overrides. The
- * template is read at the flush; if it has gone by then, the spawn is skipped. */
+ * prefab must exist now, and its template is read at the flush; if it has gone by then, nothing spawns. */
 #define keel_cmd_instantiate(commands, ...)                                        \
     KEEL_M_QUIET(keel_commands_instantiate(KEEL_M_HANDLE(keel_commands, commands), \
                                            KEEL_M_FIRST(__VA_ARGS__), KEEL_M_ITEMS(keel_edit, __VA_ARGS__)))
 KEEL_API keel_entity keel_commands_instantiate(keel_commands *commands, const char *name,
                                                const keel_edit *overrides, size_t count);
 
-/* The same from any entity: a copy of it and its descendants, with all their links, so under the same parent.
+/* Returns a copy of any entity and its descendants, with all their links, so under the same parent.
  * The command copies them as the commands recorded before it leave them; none merge across it. */
 KEEL_API keel_entity keel_game_clone_tree(keel_game *game, keel_entity root, const keel_edit *overrides,
                                           size_t count);

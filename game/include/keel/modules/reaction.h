@@ -27,7 +27,9 @@ typedef struct keel_observer_desc {
 /* (notice, name), in an observer. */
 #define KEEL_PARAMETER_notice(name) KEEL_PARAMETER(const keel_notice *, name, "notice", NULL, NULL, NULL)
 
-/* keel_add_observer(builder, drop_loot, KEEL_TYPE(Enemy), KEEL_NOTICE_DESPAWNING) */
+/* keel_add_observer(builder, drop_loot, KEEL_TYPE(Enemy), KEEL_NOTICE_DESPAWNING). `function` must outlive
+ * the game, as one from KEEL_SYSTEM does. Refused if it has a `batch`, `world`, `game`, `lookup_write` or
+ * `watch`, or a query that writes. */
 #define keel_add_observer(builder, function, ...)                                \
     KEEL_M_QUIET(keel_builder_add_observer(KEEL_M_HANDLE(keel_builder, builder), \
                                            &keel_function_of_##function,         \
@@ -42,6 +44,7 @@ typedef enum keel_change_kind {
     KEEL_LOST = 64,    /* the entity may be dead */
 } keel_change_kind;
 
+/* It is valid during the call. */
 typedef struct keel_change {
     keel_change_kind kind;
     keel_entity entity;
@@ -63,7 +66,8 @@ typedef struct keel_reactive_desc {
 /* (change, name), in a reactive system or its clean-up. */
 #define KEEL_PARAMETER_change(name) KEEL_PARAMETER(const keel_change *, name, "change", NULL, NULL, NULL)
 
-/* keel_add_reactive(builder, KEEL_UPDATE, show_bar, KEEL_TYPE(Health), .cleanup = KEEL_FUNCTION(hide_bar)) */
+/* keel_add_reactive(builder, KEEL_UPDATE, show_bar, KEEL_TYPE(Health), .cleanup = KEEL_FUNCTION(hide_bar)).
+ * Both functions must outlive the game. Refused if either has a `batch`. */
 #define keel_add_reactive(builder, stage, function, ...)                                \
     KEEL_M_QUIET(keel_builder_add_reactive(KEEL_M_HANDLE(keel_builder, builder), stage, \
                                            &keel_function_of_##function,                \

@@ -16,17 +16,19 @@
 
 #include <keel/game.h>
 
-/* The shapes that every relation's two components have. */
+/* The shape of every relation's first component. */
 typedef struct keel_link_value {
     keel_entity target;
 } keel_link_value;
 
+/* The shape of its second. */
 typedef struct keel_sources {
     keel_entity first;
     keel_entity last;
     uint32_t count;
 } keel_sources;
 
+/* Declares the component R, for sources, and S, for their targets. */
 #define KEEL_RELATION(R, S) KEEL_RELATION_NAMED(R, #R, S, #S)
 #define KEEL_RELATION_NAMED(R, r_name, S, s_name)                                                            \
     KEEL_COMPONENT(R, (keel_entity, target), named(r_name), managed);                                        \
@@ -49,8 +51,9 @@ KEEL_API bool keel_builder_add_relation(keel_builder *builder, const keel_type *
 
 /* Links `source` to `target`, in place of any link that it had; with a null target, it unlinks. The source
  * goes just before `before`, one of the target's sources, or last if that is null. For the host between
- * ticks, and for code that has the game to itself. If memory runs out, the links are as they were or, once
- * the source has left its old target, the game must be restored. */
+ * ticks, and for code that has the game to itself, outside any loop or notice. A dead entity is refused. If
+ * memory runs out, the links are as they were or, once the source has left its old target, the game must be
+ * restored. */
 #define keel_link(game, source, R, target) \
     keel_game_link(KEEL_M_HANDLE(keel_game, game), source, KEEL_TYPE(R), target, KEEL_NULL_ENTITY)
 #define keel_unlink(game, source, R) keel_link(game, source, R, KEEL_NULL_ENTITY)
@@ -78,9 +81,10 @@ typedef struct keel_links keel_links;
 /* It lasts as long as the game. NULL, with a report, if the relation was not added. */
 KEEL_API const keel_links *keel_game_links(const keel_game *game, const keel_type *relation);
 
+/* The game's world. */
 KEEL_API const keel_world *keel_links_world(const keel_links *links);
 
-/* These give the null entity, or zeros, where there is no such link. */
+/* These give the null entity, or zeros, with no report, where there is no such link or `links` is NULL. */
 KEEL_API keel_entity keel_links_target(const keel_links *links, keel_entity source);
 KEEL_API keel_sources keel_links_sources(const keel_links *links, keel_entity target);
 KEEL_API keel_entity keel_links_next(const keel_links *links, keel_entity source);
@@ -106,7 +110,7 @@ typedef const char *keel_link_rule(const keel_links *links, keel_entity source, 
                                    void *context);
 
 /* Before or after the relation is added. A link that a rule refuses is a KEEL_ERROR_ARGUMENT, and its command
- * is dropped. Rules are asked in the order added. */
+ * is dropped. Rules are asked in the order added. `context` must outlive the game. */
 KEEL_API bool keel_builder_add_link_rule(keel_builder *builder, const keel_type *relation,
                                          keel_link_rule *rule, void *context);
 
@@ -120,7 +124,8 @@ typedef struct keel_relation_info {
     const keel_links *links;
 } keel_relation_info;
 
-/* Lists relations in the order added. Returns false past the last. */
+/* Lists relations in the order added. Returns false past the last. What `info` points to lasts as long as the
+ * game. */
 KEEL_API bool keel_game_relation_at(const keel_game *game, size_t index, keel_relation_info *info);
 
 #endif

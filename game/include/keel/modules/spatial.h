@@ -43,7 +43,7 @@ typedef struct keel_spatial_desc {
     const keel_function *when;
 } keel_spatial_desc;
 
-/* Adds the module, once, and the event module. */
+/* Adds the module and the event module. A game has one index, so `finish` refuses a second. */
 #define keel_add_spatial(builder, ...)                                          \
     KEEL_M_QUIET(keel_builder_add_spatial(KEEL_M_HANDLE(keel_builder, builder), \
                                           KEEL_M_LITERAL(keel_spatial_desc, __VA_ARGS__)))
@@ -54,15 +54,19 @@ KEEL_API bool keel_builder_add_spatial(keel_builder *builder, const keel_spatial
 KEEL_API const keel_function keel_function_of_keel_spatial_rebuild;
 KEEL_API const keel_function keel_function_of_keel_spatial_clear;
 
+/* The index, to query. Each query writes up to `capacity` hits, returns how many it wrote, and allocates
+ * nothing. It finds only bodies on one of `layers` (0: any), and never `ignore`. A NaN, a negative size or a
+ * point beyond KEEL_MAX_COORDINATE is reported, and finds nothing. Sizes may be infinite. */
 typedef struct keel_spatial keel_spatial;
 
 /* (spatial, name). It only reads, so it suits parallel batches, conditions and RENDER. */
 #define KEEL_PARAMETER_spatial(name) KEEL_PARAMETER(const keel_spatial *, name, "spatial", NULL, NULL, NULL)
 
 /* For the host between ticks, and for code that has the game to itself. NULL, with a report, anywhere
- * else. */
+ * else. It lasts as long as the game. */
 KEEL_API const keel_spatial *keel_game_spatial(const keel_game *game);
 
+/* A body, as it was at the latest rebuild. */
 typedef struct keel_spatial_hit {
     keel_entity entity;
     vec3s centre; /* its position plus its offset */
@@ -72,10 +76,6 @@ typedef struct keel_spatial_hit {
     float distance; /* nearest: from the point to its surface, 0 inside. Sweep: how far the sphere had gone */
     float fraction; /* sweep: the same, from 0 at `from` to 1 at `to` */
 } keel_spatial_hit;
-
-/* Each query writes up to `capacity` hits, returns how many it wrote, and allocates nothing. It finds only
- * bodies on one of `layers` (0: any), and never `ignore`. A NaN, a negative size or a point beyond
- * KEEL_MAX_COORDINATE is reported, and finds nothing. Sizes may be infinite. */
 
 /* A shape, as in keel_collider. */
 typedef struct keel_overlap_desc {
@@ -94,9 +94,10 @@ typedef struct keel_overlap_desc {
 KEEL_API size_t keel_spatial_overlap(const keel_spatial *spatial, const keel_overlap_desc *desc,
                                      keel_spatial_hit *hits, size_t capacity);
 
-/* The same hits, however many, lent to `visit` until it returns false. It may make queries of its own, but
- * must not tick or restore the game. Returns how often it was called. */
+/* Is lent a hit, and returns whether it wants more. It may make queries of its own, but must not tick or
+ * restore the game. */
 typedef bool keel_spatial_visitor(const keel_spatial_hit *hit, void *context);
+/* keel_overlap's hits, however many, one at a time. Returns how often `visit` was called. */
 KEEL_API size_t keel_spatial_visit(const keel_spatial *spatial, const keel_overlap_desc *desc,
                                    keel_spatial_visitor *visit, void *context);
 

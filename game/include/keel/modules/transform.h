@@ -26,6 +26,7 @@ KEEL_COMPONENT(keel_transform2, (vec2s, position), (float, rotation), (vec2s, sc
 KEEL_COMPONENT(keel_transform3, (vec3s, position), (versors, rotation), (vec3s, scale), named("keel.transform3"),
                defaults({{0, 0, 0}}, {{0, 0, 0, 1}}, {{1, 1, 1}}));
 
+/* A transform's value: at that position, unturned, with a scale of one. */
 #define KEEL_AT2(x, y) KEEL_VALUE(keel_transform2, {{x, y}}, 0, {{1, 1}})
 #define KEEL_AT3(x, y, z) KEEL_VALUE(keel_transform3, {{x, y, z}}, {{0, 0, 0, 1}}, {{1, 1, 1}})
 /* clang-format on */
@@ -56,7 +57,7 @@ KEEL_API void keel_affine3_matrix(keel_affine3 affine, float matrix[4][4]);
 /* keel_set_parent and keel_cmd_set_parent, which also change the child's transform so that it stays where it
  * is, by the transforms as they are then. A transform cannot shear, so under a parent that is stretched and
  * turned only the position is exact, as it is for a child with a scale of zero. A parent with a scale of
- * zero, or under one, is refused. */
+ * zero, or under one, is refused, and nothing changes. */
 KEEL_API bool keel_game_reparent_in_place(keel_game *game, keel_entity child, keel_entity parent);
 KEEL_API bool keel_commands_reparent_in_place(keel_commands *commands, keel_entity child, keel_entity parent);
 

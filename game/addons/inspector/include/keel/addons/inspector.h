@@ -20,7 +20,7 @@ KEEL_API const keel_module keel_inspector_module;
 /* An optional resource. */
 typedef struct keel_inspector_config {
     uint16_t port;     /* 0: any that is free */
-    const char *title; /* the game's name on the page. It is borrowed */
+    const char *title; /* the game's name on the page. It must outlive the game */
     bool quiet;        /* do not print the address to stdout */
     bool read_only;    /* refuse edits. Time can still be paused, stepped and wound back */
     /* History and timings are kept from a request until this long after the latest, and through a pause.
@@ -29,7 +29,8 @@ typedef struct keel_inspector_config {
 } keel_inspector_config;
 KEEL_OPAQUE(keel_inspector_config);
 
-/* "http://127.0.0.1:PORT/TOKEN/", while the game runs. Otherwise, and without the module, NULL. */
+/* "http://127.0.0.1:PORT/TOKEN/", which is valid until the game stops. NULL, with no report, unless the game
+ * is running and has the module. */
 KEEL_API const char *keel_inspector_url(const keel_game *game);
 
 #endif

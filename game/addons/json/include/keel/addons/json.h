@@ -8,8 +8,8 @@
  *   level.json:7:30: entities[2].Health.hpp: Health has no field "hpp"; did you mean "hp"?
  *
  * Where a call is given text or bytes instead of a file, `path` is only a name for messages, and may be NULL.
- * Saving to a path replaces the file whole or not at all. Memory comes from the owner's allocator, except for
- * a few small blocks that json-c takes from malloc while it reads. */
+ * So may any desc. Saving to a path replaces the file whole or not at all. Memory comes from the owner's
+ * allocator, except for a few small blocks that json-c takes from malloc while it reads. */
 #ifndef KEEL_ADDONS_JSON_H
 #define KEEL_ADDONS_JSON_H
 
@@ -27,6 +27,7 @@
 /* The most memory that the values in one text may come to. */
 #define KEEL_JSON_MAX_MEMORY (1u << 30)
 
+/* Where a scene comes from, and where it goes. */
 typedef struct keel_json_load_desc {
     const char *text; /* instead of the file */
     size_t size;      /* of `text`. 0: up to its first zero */
@@ -41,14 +42,15 @@ typedef struct keel_json_load_desc {
 
 /* Adds a scene's entities and prefabs to those that are there, and replaces the states that it names.
  * Listeners hear of it once all of it is in place. For the host between ticks, and for code that has the game
- * to itself. If memory runs out or a copy hook fails midway, what was spawned is despawned again. */
+ * to itself, outside any loop or notice. If memory runs out or a copy hook fails midway, what was spawned is
+ * despawned again. */
 KEEL_API bool keel_json_load_game(keel_game *game, const char *path, const keel_json_load_desc *desc);
 /* The same, for a scene without children, links, prefabs or states. Assets get their handles, and nothing
  * holds them. */
 KEEL_API bool keel_json_load_world(keel_world *world, const char *path, const keel_json_load_desc *desc);
 
 /* For tools: a new game with none of the program's code, which has what the scene declares and holds the
- * scene. */
+ * scene. It has not been started, and the caller destroys it. NULL on failure. */
 KEEL_API keel_game *keel_json_open(const keel_game_desc *game_desc, const char *path,
                                    const keel_json_load_desc *desc);
 
@@ -66,7 +68,8 @@ KEEL_API bool keel_json_save_game(const keel_game *game, const char *path, const
 KEEL_API bool keel_json_save_world(const keel_world *world, const char *path,
                                    const keel_json_save_desc *desc);
 
-/* One value of any type, such as a game's tuning. Its entity fields are handles, as in "12v3". */
+/* One value of any type, such as a game's tuning. Its entity fields are handles, as in "12v3". Any thread may
+ * load or save one, while nothing changes `game`. */
 typedef struct keel_json_value_desc {
     const char *text; /* these three are for loading, and the first two are as above */
     size_t size;
@@ -84,9 +87,10 @@ KEEL_API void *keel_json_load_value(const keel_type *type, const char *path,
 /* Has the game hold the assets that the text named, as a scene's are held. `value` is the very pointer that
  * keel_json_load_value returned. For the host between ticks, and for code that has the game to itself. */
 KEEL_API bool keel_json_pin_assets(keel_game *game, const void *value, uint32_t groups);
-/* Accepts NULL. */
+/* Frees a value from keel_json_load_value, with its lists and what its hooks own. Accepts NULL. */
 KEEL_API void keel_json_destroy_value(void *value);
 
+/* Writes what keel_json_load_value reads. Transient fields are left out. */
 KEEL_API bool keel_json_save_value(const keel_type *type, const void *value, const char *path,
                                    const keel_json_value_desc *desc);
 

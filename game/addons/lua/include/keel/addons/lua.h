@@ -38,7 +38,8 @@ KEEL_API keel_lua *keel_builder_add_lua(keel_builder *builder, const keel_lua_de
 
 /* Runs a script now, with the builder as its argument. It can name the types that have been added so far, and
  * those in the parameters of the systems so far. With `text`, the path is only its name, and the place that
- * it requires files from. An error makes `finish` fail. */
+ * it requires files from. Neither string is kept. An error, or a path that has been added already, makes
+ * `finish` fail. */
 KEEL_API bool keel_lua_add_script(keel_lua *lua, const char *path, const char *text);
 
 /* Runs the script that was added under `path` again, and replaces all of its functions. A system that it
@@ -48,7 +49,7 @@ KEEL_API bool keel_lua_add_script(keel_lua *lua, const char *path, const char *t
 KEEL_API bool keel_lua_reload(keel_lua *lua, const char *path, const char *text);
 
 /* For a program with an interpreter of its own, whose scripts make their worlds and games themselves:
- * luaL_requiref(state, "keel", keel_lua_open, 0). */
+ * luaL_requiref(state, "keel", keel_lua_open, 0). Like any Lua function, it may raise a Lua error. */
 KEEL_API int keel_lua_open(struct lua_State *state);
 
 #endif
