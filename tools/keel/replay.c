@@ -1,5 +1,6 @@
 /* The three commands, for replays. The inputs' types come from the first keyframe, which describes them. */
 #include "save.h"
+#include "support/inspect.h"
 
 #include <keel/modules/replay.h>
 
@@ -23,25 +24,10 @@ static keel_snapshot *open_keyframe(const recording *file, size_t index, keel_ke
                : NULL;
 }
 
-static bool take_type(void *type, keel_section *section)
-{
-    keel_record record;
-    if (keel_section_next(section, &record))
-        *(const keel_type **)type = record.type;
-    return true;
-}
-
 static const keel_type *find_input(const keel_snapshot *start, const char *name)
 {
-    static const char prefix[] = "input ";
-    const keel_type *type = NULL;
-    const char *section = NULL;
-    for (size_t index = 0; (section = keel_snapshot_section_at(start, index)); index++)
-        if (strncmp(section, prefix, sizeof prefix - 1) == 0 &&
-            strcmp(section + sizeof prefix - 1, name) == 0)
-            keel_snapshot_read(start,
-                               &(keel_section_desc){.name = section, .read = take_type, .owner = &type});
-    return type && strcmp(type->name, name) == 0 ? type : NULL;
+    const keel_type *type = captured_data(start, KEEL_DATA_INPUT, name).type;
+    return type && same_text(type->name, name) ? type : NULL;
 }
 
 static bool refuse(const char *cause, const char *path)

@@ -1,5 +1,6 @@
 /* A save in a few lines, for people. */
 #include "save.h"
+#include "support/inspect.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -23,16 +24,6 @@ static void print_entities(const keel_snapshot *save)
            keel_snapshot_vacancies(save, KEEL_VACANCY_FREE, NULL, 0),
            keel_snapshot_vacancies(save, KEEL_VACANCY_RESERVED, NULL, 0),
            keel_snapshot_vacancies(save, KEEL_VACANCY_RETIRED, NULL, 0));
-}
-
-static size_t count_holders(const keel_world *world, const keel_type *component)
-{
-    size_t count = 0;
-    keel_table_info table;
-    for (size_t index = 0; keel_world_table_at(world, index, &table); index++)
-        for (size_t at = 0; at < table.component_count; at++)
-            count += table.components[at] == component ? table.entity_count : 0;
-    return count;
 }
 
 static void print_fields(const keel_type *type);

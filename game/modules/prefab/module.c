@@ -1,5 +1,6 @@
 /* The prefab module: templates by name, and the calls and commands that copy them. */
 #include "prefab.h"
+#include "support/inspect.h"
 
 KEEL_SERVICE(keel_prefab_shelf);
 /* A root that has been made visible is still a prefab, after a restore as before it. */
@@ -336,12 +337,7 @@ static void apply_fence(keel_game *game, const void *payload)
 static bool make_room_in_index(const keel_world *incoming, void *context)
 {
     keel_prefab_shelf *shelf = context;
-    size_t count = 0;
-    keel_table_info table;
-    for (size_t index = 0; keel_world_table_at(incoming, index, &table); index++)
-        for (size_t part = 0; part < table.component_count; part++)
-            if (keel_type_key(table.components[part]) == keel_type_key(KEEL_TYPE(keel_prefab)))
-                count += table.entity_count;
+    size_t count = count_holders(incoming, KEEL_TYPE(keel_prefab));
     return count <= shelf->index.count ||
            array_reserve(shelf->allocator, &shelf->index, count - shelf->index.count) ||
            FAIL(shelf, MEMORY, "out of memory listing the prefabs");

@@ -27,7 +27,7 @@ static bool is_own_address(const server *server, const char *address)
         return false;
     const char *rest = address + length;
     uint64_t port = DEFAULT_HTTP_PORT;
-    if (*rest++ && (!ki_scan_number(&rest, UINT16_MAX, &port) || *rest))
+    if (*rest++ && (!scan_decimal(&rest, UINT16_MAX, &port) || *rest))
         return false;
     return port == server->port;
 }

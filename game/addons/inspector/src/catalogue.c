@@ -1,6 +1,7 @@
 /* What a game has besides entities and systems: components, data, tables, timers and events. */
 #include "inspector.h"
 #include "slot.h"
+#include "support/inspect.h"
 
 #include <keel/modules/mode.h>
 
@@ -13,16 +14,6 @@ static bool end_list(writer *out)
     ki_close(out, ']');
     ki_close(out, '}');
     return true;
-}
-
-static size_t count_holders(const keel_world *world, const keel_type *component)
-{
-    size_t count = 0;
-    keel_table_info table;
-    for (size_t index = 0; keel_world_table_at(world, index, &table); index++)
-        for (size_t part = 0; part < table.component_count; part++)
-            count += table.components[part] == component ? table.entity_count : 0;
-    return count;
 }
 
 bool ki_get_components(request *request)

@@ -2,6 +2,7 @@
  * were spawned or changed, and one over the earlier tick's those that were despawned. */
 #include "inspector.h"
 #include "slot.h"
+#include "support/inspect.h"
 
 enum {
     PATH_CAPACITY = 512,
@@ -117,8 +118,8 @@ static void write_data(const comparison *both)
     ki_open(out, "data", '[');
     keel_data_info data;
     for (size_t index = 0; !both->only && keel_game_data_at(both->request->game, index, &data); index++) {
-        const void *from = ki_read_past_data(both->snapshots[0], &data);
-        const void *to = ki_read_past_data(both->snapshots[1], &data);
+        const void *from = captured_data(both->snapshots[0], data.role, data.type->name).values;
+        const void *to = captured_data(both->snapshots[1], data.role, data.type->name).values;
         if (!from || !to || !compare_values(NULL, data.type, from, to))
             continue;
         ki_open(out, NULL, '{');

@@ -110,12 +110,8 @@ static bool check_leaf(request *request, const keel_type *type, const void *valu
         keel_entity entity = *(const keel_entity *)value;
         return !entity || ki_check_alive(request, keel_game_world(request->game), entity);
     }
-    if (type->kind != KEEL_KIND_ENUM)
-        return true;
-    for (uint32_t index = 0; index < type->enumerator_count; index++)
-        if (type->enumerators[index].value == *(const int32_t *)value)
-            return true;
-    return REFUSE(request, BAD, "%.200s has no value %" PRId32, type->name, *(const int32_t *)value);
+    return type->kind != KEEL_KIND_ENUM || enumerator_of(type, *(const int32_t *)value) ||
+           REFUSE(request, BAD, "%.200s has no value %" PRId32, type->name, *(const int32_t *)value);
 }
 
 /* C code takes such text for a string, so it keeps a zero at its end. */

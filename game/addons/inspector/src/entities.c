@@ -67,8 +67,8 @@ static bool read_filter(request *request, filter *filter)
     const char *search = ki_parameter(request, "search");
     if (search && *search) {
         filter->search = search;
-        filter->handle = ki_parse_handle(search);
-        filter->by_index = ki_scan_number(&search, UINT32_MAX, &filter->index) && !*search;
+        parse_handle(search, &filter->handle);
+        filter->by_index = scan_decimal(&search, UINT32_MAX, &filter->index) && !*search;
     }
     return ki_window(request, &filter->window);
 }

@@ -1,6 +1,7 @@
 /* One number through the whole history, read from its snapshots. */
 #include "inspector.h"
 #include "slot.h"
+#include "support/inspect.h"
 
 enum {
     MOST_POINTS = 1024
@@ -20,8 +21,9 @@ static void write_point(request *request, const keel_snapshot *snapshot, const s
         ki_unsigned(&request->out, NULL, keel_world_count(world));
         return;
     }
-    const void *value = subject->entity ? ki_read_component(request, 0, world, subject->entity, subject->type)
-                                        : ki_read_past_data(snapshot, &subject->data);
+    const void *value = subject->entity
+                            ? ki_read_component(request, 0, world, subject->entity, subject->type)
+                            : captured_data(snapshot, subject->data.role, subject->type->name).values;
     slot slot = whole_slot(subject->type, value);
     if (value && ki_follow(NULL, &slot, path))
         ki_write_leaf(&request->out, NULL, slot, true);

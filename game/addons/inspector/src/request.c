@@ -8,9 +8,7 @@
 #include <time.h>
 
 enum {
-    MESSAGE_CAPACITY = 1024,
-    GENERATION_SHIFT = 32,
-    DECIMAL = 10,
+    MESSAGE_CAPACITY = 1024
 };
 
 void ki_refuse(request *request, status status, const char *format, ...)
@@ -77,21 +75,11 @@ const char *ki_required(request *request, const char *name)
     return value;
 }
 
-bool ki_scan_number(const char **text, uint64_t most, uint64_t *number)
-{
-    const char *start = *text;
-    for (*number = 0; **text >= '0' && **text <= '9'; ++*text)
-        if (__builtin_mul_overflow(*number, DECIMAL, number) ||
-            __builtin_add_overflow(*number, **text - '0', number))
-            return false;
-    return *text > start && *number <= most;
-}
-
 bool ki_optional_number(request *request, const char *name, uint64_t most, uint64_t *number)
 {
     const char *text = ki_parameter(request, name);
     const char *rest = text;
-    return !text || (ki_scan_number(&rest, most, number) && !*rest) ||
+    return !text || (scan_decimal(&rest, most, number) && !*rest) ||
            REFUSE(request, BAD, "'%s' must be a whole number from 0 to %" PRIu64 ", not '%.100s'", name, most,
                   text);
 }
@@ -109,20 +97,11 @@ bool ki_window(request *request, window *window)
            ki_optional_number(request, "limit", LARGEST_PAGE, &window->limit);
 }
 
-keel_entity ki_parse_handle(const char *text)
-{
-    uint64_t index = 0;
-    uint64_t generation = 0;
-    bool is_handle = ki_scan_number(&text, UINT32_MAX, &index) && *text++ == 'v' &&
-                     ki_scan_number(&text, UINT32_MAX, &generation) && !*text;
-    return is_handle ? generation << GENERATION_SHIFT | index : KEEL_NULL_ENTITY;
-}
-
 bool ki_entity(request *request, const char *name, keel_entity *entity)
 {
     const char *text = ki_required(request, name);
-    *entity = text ? ki_parse_handle(text) : KEEL_NULL_ENTITY;
-    if (text && !*entity)
+    *entity = KEEL_NULL_ENTITY;
+    if (text && !(parse_handle(text, entity) && *entity))
         ki_refuse(request, STATUS_BAD, "'%s' must be an entity such as 12v3, not '%.100s'", name, text);
     return *entity;
 }

@@ -4,6 +4,7 @@
 #ifndef KI_REQUEST_H
 #define KI_REQUEST_H
 
+#include "support/text.h"
 #include "writer.h"
 
 #include <keel/game.h>
@@ -105,11 +106,6 @@ static inline bool window_holds(window window, uint64_t index)
     return index >= window.offset && index - window.offset < window.limit;
 }
 
-static inline bool same_text(const char *a, const char *b)
-{
-    return strcmp(a, b) == 0;
-}
-
 /* Replaces the answer with {"error": message}. */
 void ki_refuse(request *request, status status, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
@@ -140,11 +136,6 @@ bool ki_entity(request *request, const char *name, keel_entity *entity);
 void *ki_body(request *request, const keel_type *type, const char *name);
 /* The body as true or false. */
 bool ki_switch(request *request, bool *enabled);
-
-/* Reads a decimal number of at most `most`, and moves past it. */
-bool ki_scan_number(const char **text, uint64_t most, uint64_t *number);
-/* The null entity unless the text is a handle such as 12v3. */
-keel_entity ki_parse_handle(const char *text);
 
 void ki_request_destroy(request *request);
 

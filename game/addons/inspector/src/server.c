@@ -134,7 +134,7 @@ static bool announces_too_much(const request *request)
     const char *length =
         MHD_lookup_connection_value(request->connection, MHD_HEADER_KIND, MHD_HTTP_HEADER_CONTENT_LENGTH);
     uint64_t size = 0;
-    return length && !ki_scan_number(&length, LARGEST_BODY, &size);
+    return length && !scan_decimal(&length, LARGEST_BODY, &size);
 }
 
 /* A body that came without a length may prove too large. The rest of it is then read and dropped. */

@@ -13,11 +13,11 @@ static keel_list list_in(slot slot)
 static size_t item_size(slot slot)
 {
     keel_kind kind = slot.type->kind;
-    if (kind == KEEL_KIND_TEXT || kind == KEEL_KIND_BYTES)
+    if (is_run(slot.type))
         return slot.size;
     if (slot.size > slot.type->size || kind == KEEL_KIND_STRUCT || kind >= KEEL_KIND_STRING)
         return slot.type->size;
-    return slot.type->size / keel_field_length(&(keel_field){.type = slot.type});
+    return slot.type->size / width_of(slot.type);
 }
 
 shape ki_shape(slot slot)
@@ -67,7 +67,7 @@ static bool enter_field(slot *slot, const char **rest)
 static bool enter_item(slot *slot, const char **rest)
 {
     uint64_t index = 0;
-    if (ki_shape(*slot) < SHAPE_ARRAY || !ki_scan_number(rest, UINT32_MAX, &index) || *(*rest)++ != ']' ||
+    if (ki_shape(*slot) < SHAPE_ARRAY || !scan_decimal(rest, UINT32_MAX, &index) || *(*rest)++ != ']' ||
         index >= ki_item_count(*slot))
         return false;
     *slot = ki_item(*slot, index);
@@ -107,12 +107,11 @@ const char *ki_slot_text(slot slot, size_t *length)
 keel_type ki_leaf_type(slot slot)
 {
     const keel_type *type = slot.type;
-    bool is_run = type->kind == KEEL_KIND_TEXT || type->kind == KEEL_KIND_BYTES;
     return (keel_type){
         .name = type->kind == KEEL_KIND_ENUM ? type->name : "the field",
         .kind = type->kind,
         .size = (uint32_t)slot.size,
-        .alignment = is_run                        ? 1
+        .alignment = is_run(type)                  ? 1
                      : type->alignment < slot.size ? type->alignment
                                                    : (uint32_t)slot.size,
         .enumerators = type->enumerators,

@@ -4,6 +4,7 @@
 #define KI_SLOT_H
 
 #include "request.h"
+#include "support/scalar.h"
 
 typedef struct slot {
     const keel_type *type;
@@ -87,7 +88,5 @@ bool ki_check_alive(request *request, const keel_world *world, keel_entity entit
  * no memory, which fails the request's writer. */
 void *ki_read_component(request *request, unsigned room, const keel_world *world, keel_entity entity,
                         const keel_type *component);
-/* A state or an input as a snapshot holds it, or NULL. */
-const void *ki_read_past_data(const keel_snapshot *snapshot, const keel_data_info *data);
 
 #endif

@@ -48,25 +48,3 @@ void *ki_read_component(request *request, unsigned room, const keel_world *world
                                : keel_entity_has(world, entity, component);
     return has ? memory->bytes : NULL;
 }
-
-static bool take_first_record(void *value, keel_section *section)
-{
-    keel_record record;
-    if (keel_section_next(section, &record))
-        *(const void **)value = record.values;
-    return true;
-}
-
-const void *ki_read_past_data(const keel_snapshot *snapshot, const keel_data_info *data)
-{
-    const char *prefix = data->role == KEEL_DATA_INPUT ? "input " : "state ";
-    const void *value = NULL;
-    const char *section = NULL;
-    for (size_t index = 0; !value && (section = keel_snapshot_section_at(snapshot, index)); index++)
-        if (strncmp(section, prefix, strlen(prefix)) == 0 &&
-            same_text(section + strlen(prefix), data->type->name))
-            keel_snapshot_read(
-                snapshot,
-                &(keel_section_desc){.name = section, .read = take_first_record, .owner = (void *)&value});
-    return value;
-}

@@ -19,18 +19,6 @@ static const char *const kind_names[] = {
     [KEEL_KIND_LIST] = "list",
 };
 
-typedef union scalar {
-    int8_t i8;
-    int16_t i16;
-    int32_t i32;
-    int64_t i64;
-    uint8_t u8;
-    uint16_t u16;
-    uint32_t u32;
-    uint64_t u64;
-    void *pointer;
-} scalar;
-
 typedef struct tree {
     writer *out;
     const keel_world *world;
@@ -51,14 +39,6 @@ bool ki_is_opaque(const keel_type *type)
     return type->kind == KEEL_KIND_BYTES && !same_text(type->name, KEEL_TYPE(keel_byte)->name);
 }
 
-static scalar scalar_in(slot slot)
-{
-    scalar value = {.u64 = 0};
-    if (slot.data)
-        memcpy(&value, slot.data, slot.size);
-    return value;
-}
-
 static void write_text(writer *out, const char *key, slot slot)
 {
     size_t length = 0;
@@ -74,36 +54,23 @@ static void write_text(writer *out, const char *key, slot slot)
     ki_text(out, key, ended);
 }
 
-static void write_enum(writer *out, const char *key, const keel_type *type, int32_t value)
+/* Or a bool, an enum or an entity. */
+static void write_integer(writer *out, const char *key, slot slot, bool as_number)
 {
-    for (uint32_t index = 0; index < type->enumerator_count; index++) {
-        if (type->enumerators[index].value == value) {
-            ki_text(out, key, type->enumerators[index].name);
-            return;
-        }
-    }
-    ki_signed(out, key, value);
-}
-
-static void write_scalar(writer *out, const char *key, slot slot, bool as_number)
-{
-    keel_kind kind = slot.type->kind;
-    scalar value = scalar_in(slot);
-    size_t size = slot.size;
-    if (kind == KEEL_KIND_ENTITY)
-        ki_handle(out, key, value.u64);
-    else if (kind == KEEL_KIND_POINTER || (kind == KEEL_KIND_BOOL && !as_number))
-        ki_bool(out, key, value.u64 != 0);
-    else if (kind == KEEL_KIND_ENUM && !as_number)
-        write_enum(out, key, slot.type, value.i32);
-    else if (kind <= KEEL_KIND_INT64 || kind == KEEL_KIND_ENUM)
-        ki_signed(out, key, size == 1 ? value.i8 : size == 2 ? value.i16 : size == 4 ? value.i32 : value.i64);
+    const keel_kind kind = slot.type->kind;
+    const int64_t value = load_integer(kind, slot.data);
+    const keel_enumerator *known =
+        kind == KEEL_KIND_ENUM && !as_number ? enumerator_of(slot.type, value) : NULL;
+    if (known)
+        ki_text(out, key, known->name);
+    else if (kind == KEEL_KIND_ENTITY)
+        ki_handle(out, key, (keel_entity)value);
+    else if (kind == KEEL_KIND_BOOL && !as_number)
+        ki_bool(out, key, value);
+    else if (kind == KEEL_KIND_UINT64)
+        ki_unsigned(out, key, (uint64_t)value);
     else
-        ki_unsigned(out, key,
-                    size == 1   ? value.u8
-                    : size == 2 ? value.u16
-                    : size == 4 ? value.u32
-                                : value.u64);
+        ki_signed(out, key, value);
 }
 
 void ki_write_leaf(writer *out, const char *key, slot slot, bool as_number)
@@ -119,9 +86,20 @@ void ki_write_leaf(writer *out, const char *key, slot slot, bool as_number)
         slot.size = slot.size < MOST_BYTES ? slot.size : MOST_BYTES;
         keel_type type = ki_leaf_type(slot);
         ki_json(out, key, &type, slot.data);
+    } else if (kind == KEEL_KIND_POINTER) {
+        ki_bool(out, key, *(void *const *)(const void *)slot.data);
     } else {
-        write_scalar(out, key, slot, as_number);
+        write_integer(out, key, slot, as_number);
     }
+}
+
+static void describe_target(const tree *tree, keel_entity target)
+{
+    if (!keel_alive(tree->world, target))
+        return;
+    ki_open(tree->out, "target", '{');
+    ki_write_summary(tree->out, tree->world, target);
+    ki_close(tree->out, '}');
 }
 
 static void describe_leaf(const tree *tree, slot slot)
@@ -134,10 +112,8 @@ static void describe_leaf(const tree *tree, slot slot)
         for (uint32_t index = 0; index < type->enumerator_count; index++)
             ki_text(out, NULL, type->enumerators[index].name);
         ki_close(out, ']');
-    } else if (type->kind == KEEL_KIND_ENTITY && keel_alive(tree->world, scalar_in(slot).u64)) {
-        ki_open(out, "target", '{');
-        ki_write_summary(out, tree->world, scalar_in(slot).u64);
-        ki_close(out, '}');
+    } else if (type->kind == KEEL_KIND_ENTITY) {
+        describe_target(tree, (keel_entity)load_integer(type->kind, slot.data));
     } else if (type->kind == KEEL_KIND_BYTES) {
         ki_unsigned(out, "size", slot.size);
         ki_flag(out, "cut", slot.size > MOST_BYTES);

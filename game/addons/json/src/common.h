@@ -3,6 +3,7 @@
 #define KJ_COMMON_H
 
 #include "support/array.h"
+#include "support/scalar.h"
 
 #include <keel/addons/json.h>
 #include <keel/modules/asset.h>
@@ -17,23 +18,13 @@
 KEEL_LIST(saved_bytes, keel_byte);
 KEEL_STRUCT(saved_form, (saved_bytes, saved));
 
-typedef union scalar {
-    int8_t i8;
-    int16_t i16;
-    int32_t i32;
-    int64_t i64;
-    uint8_t u8;
-    uint16_t u16;
-    uint32_t u32;
-    uint64_t u64;
+/* A float or a double, and its bits. */
+typedef union real {
     float f32;
     double f64;
-} scalar;
-
-static inline bool same_text(const char *a, const char *b)
-{
-    return strcmp(a, b) == 0;
-}
+    uint32_t u32;
+    uint64_t u64;
+} real;
 
 static inline bool is_entity_keyword(const char *key)
 {
@@ -70,21 +61,9 @@ static inline const keel_type *written_type(const keel_type *type)
     return saves_itself(type) ? KEEL_TYPE(saved_form) : type;
 }
 
-/* Whether a whole field of this type, of any length, is one JSON string. */
-static inline bool is_run(const keel_type *type)
-{
-    return type->kind == KEEL_KIND_TEXT || type->kind == KEEL_KIND_BYTES;
-}
-
 static inline bool is_byte_list(const keel_type *type)
 {
     return type->kind == KEEL_KIND_LIST && type->element->kind == KEEL_KIND_BYTES && type->element->size == 1;
-}
-
-/* How many scalars one value has: 3 for vec3. */
-static inline uint32_t width_of(const keel_type *type)
-{
-    return keel_field_length(&(keel_field){.type = type});
 }
 
 /* Whether a field has anything for a file. */

@@ -88,11 +88,7 @@ bool kj_read_integer(const document *doc, const node *from, keel_kind kind, void
                       most);
 
     uint64_t bits = number.negative ? 0 - number.magnitude : number.magnitude;
-    scalar value = size == 1   ? (scalar){.u8 = (uint8_t)bits}
-                   : size == 2 ? (scalar){.u16 = (uint16_t)bits}
-                   : size == 4 ? (scalar){.u32 = (uint32_t)bits}
-                               : (scalar){.u64 = bits};
-    memcpy(to, &value, size);
+    store_integer(kind, to, (int64_t)bits);
     return true;
 }
 
@@ -118,12 +114,12 @@ static uint64_t special_bits(const char *text, bool single)
 
 static bool read_real(const document *doc, const node *from, bool single, void *to)
 {
-    scalar value;
+    real value;
     if (from->kind == NODE_NUMBER && !is_word(doc, from)) {
         if (single ? fabs(from->real) >= FLOAT_OVERFLOW : isinf(from->real))
             return REFUSE(doc, from, TYPE, SPELLING " is out of range for a %s", SPELLING_OF(doc, from),
                           single ? "float" : "double");
-        value = single ? (scalar){.f32 = (float)from->real} : (scalar){.f64 = from->real};
+        value = single ? (real){.f32 = (float)from->real} : (real){.f64 = from->real};
     } else {
         const char *word = from->kind == NODE_STRING ? from->text : "";
         if (from->kind == NODE_NUMBER)
@@ -131,7 +127,7 @@ static bool read_real(const document *doc, const node *from, bool single, void *
         uint64_t bits = special_bits(word, single);
         if (!bits)
             return MISMATCH(doc, from, "a number");
-        value = single ? (scalar){.u32 = (uint32_t)bits} : (scalar){.u64 = bits};
+        value = single ? (real){.u32 = (uint32_t)bits} : (real){.u64 = bits};
     }
     memcpy(to, &value, single ? sizeof(float) : sizeof(double));
     return true;
@@ -143,9 +139,9 @@ static bool read_enum(const document *doc, const node *from, const keel_type *ty
         return kj_read_integer(doc, from, KEEL_KIND_INT32, to);
     if (!EXPECT(doc, from, NODE_STRING, "the name of an enum's value"))
         return false;
-    for (uint32_t index = 0; index < type->enumerator_count; index++)
-        if (same_text(type->enumerators[index].name, from->text))
-            return memcpy(to, &type->enumerators[index].value, sizeof(int32_t));
+    const keel_enumerator *known = enumerator_named(type, from->text);
+    if (known)
+        return memcpy(to, &known->value, sizeof known->value);
 
     guess guess = {.wanted = from->text};
     for (uint32_t index = 0; index < type->enumerator_count; index++)
@@ -154,24 +150,10 @@ static bool read_enum(const document *doc, const node *from, const keel_type *ty
                   kj_suggestion(&guess));
 }
 
-/* Moves past the digits and the `end` that must follow them. */
-static bool read_handle_part(const char **text, char end, uint64_t *part)
-{
-    size_t length = strspn(*text, DIGITS);
-    *part = strtoull(*text, NULL, 10);
-    *text += length + 1;
-    return length && (*text)[-1] == end && *part <= UINT32_MAX;
-}
-
 static bool read_handle(document *doc, const node *from, keel_entity *entity)
 {
-    const char *text = from->kind == NODE_STRING ? from->text : "";
-    uint64_t index = 0;
-    uint64_t generation = 0;
-    if (!read_handle_part(&text, 'v', &index) || !read_handle_part(&text, 0, &generation))
-        return MISMATCH(doc, from, "null or an entity such as \"12v3\"");
-    *entity = generation << 32 | index;
-    return true;
+    return (from->kind == NODE_STRING && parse_handle(from->text, entity)) ||
+           MISMATCH(doc, from, "null or an entity such as \"12v3\"");
 }
 
 bool kj_read_scalar(document *doc, const node *from, const keel_type *type, void *to)

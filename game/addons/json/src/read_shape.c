@@ -38,11 +38,11 @@ static bool read_word(const document *doc, const node *from, keel_field *field)
     char word[WORD_CAPACITY];
     size_t length = strcspn(from->text, "[");
     snprintf(word, sizeof word, "%.*s", (int)length, from->text);
-    field->type = kj_word_type(word);
+    field->type = word_type(word);
     if (!field->type) {
         guess guess = {.wanted = word};
-        for (size_t index = 0; kj_word_type_at(index); index++)
-            kj_consider(&guess, kj_word_type_at(index)->name);
+        for (size_t index = 0; word_type_at(index); index++)
+            kj_consider(&guess, word_type_at(index)->name);
         return REFUSE(doc, from, UNKNOWN, "there is no kind of field " QUOTED "%s", word,
                       same_text(word, "int") ? "; did you mean \"int32\"?" : kj_suggestion(&guess));
     }
@@ -130,8 +130,7 @@ static bool read_enum(document *doc, const node *from, keel_field *field)
     type->enumerators = names;
     field->type = type;
 
-    MEMBERS(member, from)
-    {
+    MEMBERS(member, from) {
         keel_enumerator *name = &names[type->enumerator_count];
         name->value = (int32_t)type->enumerator_count++;
         if (member->key ? !kj_read_integer(doc, member, KEEL_KIND_INT32, &name->value)
@@ -165,8 +164,7 @@ static bool read_struct(document *doc, const node *from, keel_field *field)
     if (!type)
         return false;
     uint32_t count = 0;
-    MEMBERS(member, from)
-    {
+    MEMBERS(member, from) {
         if (member->key[0] == OPTION) {
             if (!read_option(doc, member, type))
                 return false;
@@ -219,9 +217,9 @@ keel_type *kj_read_shape(document *doc, const node *from, const char *name)
 
 static const char *kind_name(keel_kind kind)
 {
-    for (size_t index = 0; kj_word_type_at(index); index++)
-        if (kj_word_type_at(index)->kind == kind)
-            return kj_word_type_at(index)->name;
+    for (size_t index = 0; word_type_at(index); index++)
+        if (word_type_at(index)->kind == kind)
+            return word_type_at(index)->name;
     return kind == KEEL_KIND_STRUCT ? "struct"
            : kind == KEEL_KIND_LIST ? "list"
            : kind == KEEL_KIND_ENUM ? "enum"
@@ -234,8 +232,7 @@ static bool check_field(const document *doc, const node *from, const keel_field 
 static bool check_fields(const document *doc, const node *from, const keel_type *declared,
                          const keel_type *own)
 {
-    MEMBERS(member, from)
-    {
+    MEMBERS(member, from) {
         if (member->key[0] == OPTION)
             continue;
         const char *name = kj_unescape(member->key);

@@ -4,6 +4,7 @@
 
 #include "document.h"
 #include "output.h"
+#include "support/words.h"
 
 /* read_shape.c. The type lies among the document's values, and has no default yet. */
 keel_type *kj_read_shape(document *doc, const node *from, const char *name);
@@ -14,8 +15,5 @@ const char *kj_unescape(const char *key);
 
 /* write_shape.c */
 void kj_write_shape(output *out, const keel_type *type);
-/* The type that a declaration names in one word, such as "int32" or "vec3"; or NULL. */
-const keel_type *kj_word_type(const char *word);
-const keel_type *kj_word_type_at(size_t index);
 
 #endif

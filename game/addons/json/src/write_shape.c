@@ -1,41 +1,15 @@
 #include "shape.h"
 
-#include <keel/game/math.h>
-
 enum {
     WORD_CAPACITY = 32
 };
 
-/* The first of each kind is the single scalar. */
-static const keel_type *const word_types[] = {
-    KEEL_TYPE(int8_t),      KEEL_TYPE(int16_t),    KEEL_TYPE(int32_t),   KEEL_TYPE(int64_t),
-    KEEL_TYPE(uint8_t),     KEEL_TYPE(uint16_t),   KEEL_TYPE(uint32_t),  KEEL_TYPE(uint64_t),
-    KEEL_TYPE(float),       KEEL_TYPE(double),     KEEL_TYPE(bool),      KEEL_TYPE(keel_entity),
-    KEEL_TYPE(keel_string), KEEL_TYPE(char),       KEEL_TYPE(keel_byte), KEEL_TYPE(vec2),
-    KEEL_TYPE(vec3),        KEEL_TYPE(vec4),       KEEL_TYPE(versor),    KEEL_TYPE(mat2),
-    KEEL_TYPE(mat3),        KEEL_TYPE(mat4),       KEEL_TYPE(ivec2),     KEEL_TYPE(ivec3),
-    KEEL_TYPE(ivec4),       KEEL_TYPE(keel_asset),
-};
-
-const keel_type *kj_word_type_at(size_t index)
-{
-    return index < sizeof word_types / sizeof word_types[0] ? word_types[index] : NULL;
-}
-
-const keel_type *kj_word_type(const char *word)
-{
-    size_t index = 0;
-    while (kj_word_type_at(index) && !same_text(word_types[index]->name, word))
-        index++;
-    return kj_word_type_at(index);
-}
-
 static const keel_type *scalar_of_kind(keel_kind kind)
 {
     size_t index = 0;
-    while (word_types[index]->kind != kind)
+    while (word_type_at(index)->kind != kind)
         index++;
-    return word_types[index];
+    return word_type_at(index);
 }
 
 static bool is_zero(const keel_field *field, const unsigned char *value)
@@ -98,7 +72,7 @@ static void write_word(output *out, const keel_type *type, uint32_t count)
 
 static void write_repeated(output *out, const keel_type *type, uint32_t count)
 {
-    const keel_type *word = kj_word_type(type->name);
+    const keel_type *word = word_type(type->name);
     bool is_word = word && word->kind == type->kind && word->size == type->size;
     bool is_composite =
         type->kind == KEEL_KIND_STRUCT || type->kind == KEEL_KIND_LIST || type->kind == KEEL_KIND_ENUM;

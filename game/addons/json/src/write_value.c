@@ -23,8 +23,10 @@ static void use_full_stop(char *text)
 
 /* With the fewest digits that read back as the same number, which for a float is by way of a double. What
  * JSON has no number for is a string. */
-static void write_real(output *out, scalar value, bool single)
+static void write_real(output *out, const void *bytes, bool single)
 {
+    real value = {.u64 = 0};
+    memcpy(&value, bytes, single ? sizeof(float) : sizeof(double));
     double number = single ? value.f32 : value.f64;
     char text[NUMBER_CAPACITY];
     if (!isfinite(number)) {
@@ -43,15 +45,13 @@ static void write_real(output *out, scalar value, bool single)
     kj_raw(out, same_text(text, "-0") ? "-0.0" : text);
 }
 
-static void write_enum(output *out, const keel_type *type, int32_t value)
+static void write_enum(output *out, const keel_type *type, int64_t value)
 {
-    for (uint32_t index = 0; index < type->enumerator_count; index++) {
-        if (type->enumerators[index].value == value && is_utf8(type->enumerators[index].name)) {
-            kj_string(out, type->enumerators[index].name);
-            return;
-        }
-    }
-    kj_signed(out, value);
+    const keel_enumerator *known = enumerator_of(type, value);
+    if (known && is_utf8(known->name))
+        kj_string(out, known->name);
+    else
+        kj_signed(out, value);
 }
 
 void kj_handle(output *out, keel_entity entity)
@@ -78,26 +78,25 @@ static void write_asset(output *out, keel_asset asset)
     }
 }
 
-static void write_scalar(output *out, const keel_type *type, const void *bytes, size_t size)
+static void write_scalar(output *out, const keel_type *type, const void *bytes)
 {
-    scalar value = {.u64 = 0};
-    memcpy(&value, bytes, size);
-    if (type->kind == KEEL_KIND_ENTITY)
-        (out->write_entity ? out->write_entity : kj_handle)(out, value.u64);
-    else if (out->silent || type->kind == KEEL_KIND_POINTER)
+    const keel_kind kind = type->kind;
+    if (kind == KEEL_KIND_ENTITY)
+        (out->write_entity ? out->write_entity : kj_handle)(out, (keel_entity)load_integer(kind, bytes));
+    else if (out->silent || kind == KEEL_KIND_POINTER)
         kj_raw(out, "null");
     else if (is_asset(type))
-        write_asset(out, value.u64);
-    else if (type->kind <= KEEL_KIND_INT64)
-        kj_signed(out, size == 1 ? value.i8 : size == 2 ? value.i16 : size == 4 ? value.i32 : value.i64);
-    else if (type->kind <= KEEL_KIND_UINT64)
-        kj_unsigned(out, size == 1 ? value.u8 : size == 2 ? value.u16 : size == 4 ? value.u32 : value.u64);
-    else if (type->kind <= KEEL_KIND_DOUBLE)
-        write_real(out, value, type->kind == KEEL_KIND_FLOAT);
-    else if (type->kind == KEEL_KIND_BOOL)
-        kj_bool(out, value.u8);
+        write_asset(out, (keel_asset)load_integer(kind, bytes));
+    else if (kind == KEEL_KIND_UINT64)
+        kj_unsigned(out, (uint64_t)load_integer(kind, bytes));
+    else if (is_integer(kind))
+        kj_signed(out, load_integer(kind, bytes));
+    else if (kind == KEEL_KIND_BOOL)
+        kj_bool(out, load_integer(kind, bytes));
+    else if (kind == KEEL_KIND_ENUM)
+        write_enum(out, type, load_integer(kind, bytes));
     else
-        write_enum(out, type, value.i32);
+        write_real(out, bytes, kind == KEEL_KIND_FLOAT);
 }
 
 static void write_scalars(output *out, const keel_type *type, const unsigned char *value)
@@ -107,7 +106,7 @@ static void write_scalars(output *out, const keel_type *type, const unsigned cha
     if (width > 1)
         kj_open(out, '[', LAYOUT_INLINE);
     for (size_t index = 0; index < width; index++)
-        write_scalar(out, type, value + index * size, size);
+        write_scalar(out, type, value + index * size);
     if (width > 1)
         kj_close(out, ']');
 }

@@ -156,18 +156,18 @@ static void run_integers(operation operation, const keel_type *type, unsigned ch
     const integer_range range =
         operation == CLAMP ? (integer_range){given->whole[0], given->whole[1]} : kl_integer_range(type->kind);
     for (size_t at = 0; at < count * size; at += size) {
-        lua_Integer value = kl_load_integer(type->kind, to + at);
-        lua_Integer operand = from ? kl_load_integer(type->kind, from + at) : given->whole[0];
+        lua_Integer value = load_integer(type->kind, to + at);
+        lua_Integer operand = from ? load_integer(type->kind, from + at) : given->whole[0];
         if (operation == ASSIGN)
             value = operand;
         else if (operation == ACCUMULATE)
             value = add_saturating(value, multiply_saturating(operand, given->whole[1]));
         else if (operation == MULTIPLY)
             value = multiply_saturating(value, operand);
-        kl_store_integer(type->kind, to + at,
-                         value < range.low    ? range.low
-                         : value > range.high ? range.high
-                                              : value);
+        store_integer(type->kind, to + at,
+                      value < range.low    ? range.low
+                      : value > range.high ? range.high
+                                           : value);
     }
 }
 
@@ -275,7 +275,7 @@ int kl_query_sum(lua_State *L)
         for (size_t row = 0; from.first && row < batch->count; row++) {
             const void *number = from.first + row * from.stride;
             if (is_integer(kind))
-                whole = add_saturating(whole, kl_load_integer(kind, number));
+                whole = add_saturating(whole, load_integer(kind, number));
             else
                 real += kind == KEEL_KIND_FLOAT ? *(const float *)number : *(const double *)number;
         }

@@ -6,6 +6,7 @@
 #define KL_OBJECT_H
 
 #include "support/array.h"
+#include "support/scalar.h"
 
 #include <lauxlib.h>
 #include <lua.h>
@@ -50,10 +51,5 @@ lua_Integer kl_integer_option(lua_State *L, int index, const char *name, lua_Int
 /* Pushes the next word of `*text`, and moves past it. Words end at a space or a comma. NULL, with nothing
  * pushed, at a comma or the end. */
 const char *kl_push_word(lua_State *L, const char **text);
-
-static inline bool same_text(const char *a, const char *b)
-{
-    return strcmp(a, b) == 0;
-}
 
 #endif

@@ -44,37 +44,6 @@ void kl_refuse_key(lua_State *L, const path *where, const keel_type *type, int i
     kl_fail_at(L, where, "has no field \"%s\"; it has %s", key, names);
 }
 
-#define EACH_INTEGER(X) \
-    X(INT8, int8_t)     \
-    X(INT16, int16_t)   \
-    X(INT32, int32_t)   \
-    X(ENUM, int32_t)    \
-    X(UINT8, uint8_t)   \
-    X(UINT16, uint16_t) \
-    X(UINT32, uint32_t)
-
-lua_Integer kl_load_integer(keel_kind kind, const void *from)
-{
-#define LOAD(KIND, T)             \
-    if (kind == KEEL_KIND_##KIND) \
-        return *(const T *)from;
-    EACH_INTEGER(LOAD)
-#undef LOAD
-    return *(const int64_t *)from;
-}
-
-void kl_store_integer(keel_kind kind, void *to, lua_Integer value)
-{
-#define STORE(KIND, T)              \
-    if (kind == KEEL_KIND_##KIND) { \
-        *(T *)to = (T)value;        \
-        return;                     \
-    }
-    EACH_INTEGER(STORE)
-#undef STORE
-    *(int64_t *)to = value;
-}
-
 integer_range kl_integer_range(keel_kind kind)
 {
     static const integer_range ranges[] = {
@@ -144,13 +113,11 @@ static void push_items(lua_State *L, const realm *realm, shape item, const unsig
 
 static void push_enum(lua_State *L, const keel_type *type, lua_Integer value)
 {
-    for (uint32_t index = 0; index < type->enumerator_count; index++) {
-        if (type->enumerators[index].value == value) {
-            lua_pushstring(L, type->enumerators[index].name);
-            return;
-        }
-    }
-    lua_pushinteger(L, value);
+    const keel_enumerator *known = enumerator_of(type, value);
+    if (known)
+        lua_pushstring(L, known->name);
+    else
+        lua_pushinteger(L, value);
 }
 
 void kl_push_shape(lua_State *L, const realm *realm, shape shape, const void *from)
@@ -174,7 +141,7 @@ void kl_push_shape(lua_State *L, const realm *realm, shape shape, const void *fr
         lua_pushboolean(L, *(const unsigned char *)from);
         break;
     case KEEL_KIND_ENUM:
-        push_enum(L, type, kl_load_integer(type->kind, from));
+        push_enum(L, type, load_integer(type->kind, from));
         break;
     case KEEL_KIND_TEXT: {
         const char *end = memchr(from, 0, shape.length);
@@ -204,7 +171,7 @@ void kl_push_shape(lua_State *L, const realm *realm, shape shape, const void *fr
         break;
     }
     default:
-        lua_pushinteger(L, kl_load_integer(type->kind, from));
+        lua_pushinteger(L, load_integer(type->kind, from));
     }
 }
 

@@ -39,12 +39,10 @@ static lua_Integer read_enum(lua_State *L, int index, const keel_type *type, con
     bool numbered = lua_isinteger(L, index);
     if (!numbered)
         expect(L, index, LUA_TSTRING, "the name of a value", where);
-    for (uint32_t at = 0; at < type->enumerator_count; at++) {
-        const keel_enumerator *known = &type->enumerators[at];
-        if (numbered ? known->value == lua_tointeger(L, index)
-                     : same_text(known->name, lua_tostring(L, index)))
-            return known->value;
-    }
+    const keel_enumerator *known = numbered ? enumerator_of(type, lua_tointeger(L, index))
+                                            : enumerator_named(type, lua_tostring(L, index));
+    if (known)
+        return known->value;
     kl_fail_at(L, where, "cannot be \"%s\", which is no value of %s", luaL_tolstring(L, index, NULL),
                type->name);
 }
@@ -173,7 +171,7 @@ static void read_item(errand *errand, int index, shape shape, void *to, const pa
         *(keel_entity *)to = (keel_entity)lua_tointeger(L, index);
         break;
     case KEEL_KIND_ENUM:
-        kl_store_integer(type->kind, to, read_enum(L, index, type, where));
+        store_integer(type->kind, to, read_enum(L, index, type, where));
         break;
     case KEEL_KIND_TEXT:
     case KEEL_KIND_BYTES:
@@ -191,7 +189,7 @@ static void read_item(errand *errand, int index, shape shape, void *to, const pa
         *(keel_list *)to = read_list(errand, index, type, where);
         break;
     default:
-        kl_store_integer(type->kind, to, read_integer(L, index, type->kind, where));
+        store_integer(type->kind, to, read_integer(L, index, type->kind, where));
     }
 }
 

@@ -413,7 +413,7 @@ static int read_quickly(lua_State *L)
         else if (field->scalar == KEEL_KIND_DOUBLE)
             lua_pushnumber(L, *(const double *)from);
         else if (is_integer(field->scalar) || field->scalar == KEEL_KIND_ENTITY)
-            lua_pushinteger(L, kl_load_integer(field->scalar, from));
+            lua_pushinteger(L, load_integer(field->scalar, from));
         else if (field->scalar == KEEL_KIND_BOOL)
             lua_pushboolean(L, *(const unsigned char *)from);
         else

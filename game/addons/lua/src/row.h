@@ -57,7 +57,7 @@ static inline bool write_number(lua_State *L, int index, keel_kind kind, void *t
     integer_range range = kl_integer_range(kind);
     bool fits = integer >= range.low && integer <= range.high;
     if (fits)
-        kl_store_integer(kind, to, integer);
+        store_integer(kind, to, integer);
     return fits;
 }
 

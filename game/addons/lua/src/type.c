@@ -1,9 +1,7 @@
 /* Finding types by name, and declaring them from tables such as { "float x", "text[16] label" }. */
 #include "held.h"
+#include "support/words.h"
 #include "value.h"
-
-#include <keel/game/math.h>
-#include <keel/modules/asset.h>
 
 #include <stdlib.h>
 
@@ -49,14 +47,8 @@ const keel_type *kl_check_component(lua_State *L, const realm *realm, int index)
 
 static const keel_type *find_kind(lua_State *L, const realm *realm, const char *name)
 {
-    static const keel_type *const others[] = {
-        KEEL_TYPE(vec2),  KEEL_TYPE(vec3),  KEEL_TYPE(vec4),       KEEL_TYPE(versor),
-        KEEL_TYPE(mat2),  KEEL_TYPE(mat3),  KEEL_TYPE(mat4),       KEEL_TYPE(ivec2),
-        KEEL_TYPE(ivec3), KEEL_TYPE(ivec4), KEEL_TYPE(keel_asset),
-    };
     const keel_type *type = keel_type_builtin(name);
-    for (size_t index = 0; !type && index < LENGTH(others); index++)
-        type = same_text(others[index]->name, name) ? others[index] : NULL;
+    type = type ? type : word_type(name);
     type = type ? type : find_type(realm, name);
     if (!type)
         kl_fail(L, "there is no kind of field \"%s\"; use one such as int32, float or string, or declare it",

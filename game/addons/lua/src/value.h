@@ -33,12 +33,7 @@ static inline shape shape_of_field(const keel_field *field)
 
 static inline shape shape_of_type(const keel_type *type)
 {
-    return type->kind == KEEL_KIND_STRUCT ? (shape){type, 1} : shape_of_field(&(keel_field){.type = type});
-}
-
-static inline bool is_run(const keel_type *type)
-{
-    return type->kind == KEEL_KIND_TEXT || type->kind == KEEL_KIND_BYTES;
+    return (shape){type, type->kind == KEEL_KIND_STRUCT ? 1 : width_of(type)};
 }
 
 static inline bool is_array(shape shape)
@@ -52,11 +47,6 @@ static inline bool is_byte_list(const keel_type *type)
     return type->kind == KEEL_KIND_LIST && is_run(type->element) && type->element->size == 1;
 }
 
-static inline bool is_integer(keel_kind kind)
-{
-    return kind >= KEEL_KIND_INT8 && kind <= KEEL_KIND_UINT64;
-}
-
 /* A uint64 is the Lua integer with the same bits. */
 typedef struct integer_range {
     lua_Integer low;
@@ -64,8 +54,6 @@ typedef struct integer_range {
 } integer_range;
 
 integer_range kl_integer_range(keel_kind kind);
-lua_Integer kl_load_integer(keel_kind kind, const void *from);
-void kl_store_integer(keel_kind kind, void *to, lua_Integer value);
 
 /* Each pushes a copy. A whole value may also be a tag, which is true, or hold a Lua value. */
 void kl_push_shape(lua_State *L, const realm *realm, shape shape, const void *from);
