@@ -4,7 +4,7 @@
 #define KEEL_TOOL_SAVE_H
 
 #include "command.h"
-#include "output.h"
+#include "write/output.h"
 
 /* The caller destroys it. NULL after a complaint about `name`. */
 keel_snapshot *save_open(const char *name, const void *data, size_t size);

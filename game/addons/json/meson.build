@@ -2,7 +2,7 @@ json_include = include_directories('include')
 json_private_include = include_directories('src', '../..')
 
 # The keel command writes saves and replays with these too, whether or not there is json-c.
-json_output_sources = files('src/output.c', 'src/write_value.c')
+json_output_sources = files('src/write/output.c', 'src/write/write_value.c')
 
 json_c = dependency('json-c', version: '>=0.15', required: get_option('json'))
 with_json = json_c.found()
@@ -10,30 +10,33 @@ if not with_json
   subdir_done()
 endif
 
+# read/ and write/ know text and values. load/ and save/ stand on them, and know scenes.
 keel_json_lib = library('keel-json', json_output_sources,
   files(
     'src/arena.c',
-    'src/assets.c',
-    'src/borrow.c',
-    'src/cast.c',
-    'src/catalogue.c',
-    'src/commit.c',
-    'src/document.c',
     'src/file.c',
-    'src/links.c',
-    'src/load.c',
-    'src/parts.c',
-    'src/read_scalar.c',
-    'src/read_shape.c',
-    'src/read_value.c',
-    'src/refer.c',
-    'src/report.c',
     'src/roster.c',
-    'src/save.c',
-    'src/scan.c',
-    'src/selection.c',
     'src/value.c',
-    'src/write_shape.c',
+    'src/load/borrow.c',
+    'src/load/cast.c',
+    'src/load/catalogue.c',
+    'src/load/commit.c',
+    'src/load/links.c',
+    'src/load/load.c',
+    'src/load/parts.c',
+    'src/load/refer.c',
+    'src/read/assets.c',
+    'src/read/document.c',
+    'src/read/guess.c',
+    'src/read/read_scalar.c',
+    'src/read/read_shape.c',
+    'src/read/read_value.c',
+    'src/read/report.c',
+    'src/read/scan.c',
+    'src/save/save.c',
+    'src/save/selection.c',
+    'src/save/usage.c',
+    'src/write/write_shape.c',
   ),
   include_directories: [json_include, json_private_include],
   dependencies: [keel_game_dep, json_c],

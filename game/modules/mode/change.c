@@ -127,15 +127,14 @@ static bool wants_change(const mode_machine *machine)
 static const mode_machine *find_unsettled(const keel_mode_table *table)
 {
     EACH_MACHINE(machine, table)
-    if (wants_change(machine))
-        return machine;
+        if (wants_change(machine))
+            return machine;
     return NULL;
 }
 
 static void run_round(keel_mode_table *table)
 {
-    EACH_MACHINE(machine, table)
-    {
+    EACH_MACHINE(machine, table) {
         if (is_misplaced(machine)) {
             change(table, machine, may_have_mode(machine) ? machine->first : KEEL_NO_MODE);
         } else if (wants_change(machine)) {
@@ -161,5 +160,5 @@ void kg_modes_change(keel_mode_table *table)
             unsettled->type->name, KEEL_MAX_MODE_ROUNDS);
     else
         EACH_MACHINE(machine, table)
-    machine->request = NO_REQUEST;
+            machine->request = NO_REQUEST;
 }

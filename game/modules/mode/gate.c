@@ -159,7 +159,7 @@ static bool bind_gate(keel_binding *binding, const keel_parameter *parameter, vo
         return false;
     gate->table = table;
     EACH_MACHINE(machine, table)
-    gate->modes[machine->index] = ~(mode_mask)0;
+        gate->modes[machine->index] = ~(mode_mask)0;
     *argument = gate;
 
     keel_call *call = keel_binding_call(binding);
@@ -179,8 +179,8 @@ static const keel_parameter_kind gate_kind = {
 KEEL_CONDITION(keel_in_mode, (mode_gate, gate))
 {
     EACH_MACHINE(machine, gate->table)
-    if (!(gate->modes[machine->index] & machine->bit))
-        return false;
+        if (!(gate->modes[machine->index] & machine->bit))
+            return false;
     return true;
 }
 

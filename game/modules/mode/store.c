@@ -20,8 +20,7 @@ static void write_mode(keel_section *section, const char *role, const keel_type 
 void kg_modes_write(const void *service, keel_section *section)
 {
     const keel_mode_table *table = service;
-    EACH_MACHINE(machine, table)
-    {
+    EACH_MACHINE(machine, table) {
         mode_request request = machine->request;
         write_mode(section, "current", machine->type, machine->mode.current);
         write_mode(section, "previous", machine->type, machine->mode.previous);
@@ -57,8 +56,7 @@ static bool read_mode(const keel_mode_table *table, const keel_record *record)
 bool kg_modes_read(void *service, keel_section *section)
 {
     const keel_mode_table *table = service;
-    EACH_MACHINE(machine, table)
-    {
+    EACH_MACHINE(machine, table) {
         set_current(machine, KEEL_NO_MODE);
         machine->mode.previous = KEEL_NO_MODE;
         machine->request = NO_REQUEST;

@@ -38,6 +38,14 @@ typedef struct keel_prefab_shelf {
     buffer bytes;
     bool refused; /* the latest copy failed by a relation's rule, which it would on every machine */
 } keel_prefab_shelf;
+KEEL_SERVICE(keel_prefab_shelf);
+
+/* A root that has been made visible is still a prefab, after a restore as before it. */
+KEEL_QUERY(Templates, (read, keel_prefab, prefab), (optional_read, keel_hidden, hidden));
+
+#define NO_MODULE "the game has no prefabs; add keel_prefab_module"
+#define NO_PREFAB "there is no prefab named \"%s\"; define it first"
+#define FAIL(shelf, code, ...) (keel_error_report((shelf)->on_error, KEEL_ERROR_##code, __VA_ARGS__), false)
 
 typedef enum visibility {
     KEEP_VISIBILITY,
@@ -55,9 +63,29 @@ static inline bool is_copied(const keel_type *type, visibility visibility)
            !(visibility == MAKE_VISIBLE && keel_type_key(type) == keel_type_key(KEEL_TYPE(keel_hidden)));
 }
 
+/* module.c. For a call that needs the game to itself. NULL after reporting "cannot <doing>". */
+keel_prefab_shelf *kg_prefab_open(keel_game *game, const char *doing);
+
+/* index.c. Both give a template's root, or null; the second reports that, and takes a NULL shelf. */
+keel_entity kg_prefab_find(const keel_prefab_shelf *shelf, const char *name);
+keel_entity kg_prefab_require(const keel_prefab_shelf *shelf, const char *name);
+/* The first makes room for the second, or reports that it cannot. */
+bool kg_prefab_reserve_entry(keel_prefab_shelf *shelf, const char *name);
+void kg_prefab_enter(keel_prefab_shelf *shelf, const char *name, keel_entity root);
+bool kg_prefab_follow_restores(keel_prefab_shelf *shelf);
+
+/* instance.c. kg_prefab_copy, with the overrides handed over if it works. */
+keel_entity kg_prefab_copy_consuming(keel_prefab_shelf *shelf, keel_entity root, keel_entity handle,
+                                     visibility visibility, const keel_edit *overrides, size_t count);
+
+/* command.c */
+void kg_prefab_commands_install(keel_builder *builder);
+
 /* rule.c */
 bool kg_prefab_is_part(const keel_links *hierarchy, keel_entity entity);
 keel_link_rule kg_prefab_parent_rule;
+
+/* ---- copy.c and many.c ---- */
 
 /* Lists `root` and its descendants in `tree`. Each of these reports failure. */
 bool kg_prefab_gather(keel_prefab_shelf *shelf, keel_entity root);

@@ -32,8 +32,7 @@ const char *kg_prefab_parent_rule(const keel_links *hierarchy, keel_entity child
     (void)context;
     if (keel_has(keel_links_world(hierarchy), child, keel_prefab))
         return "the root of a prefab's template cannot have a parent; make an instance with "
-               "keel_instantiate, "
-               "and give that one";
+               "keel_instantiate, and give that one";
     if (would_mix(hierarchy, child, parent))
         return "the parent is part of a prefab's template, which can hold nothing visible; add to the prefab "
                "with keel_define_child, or use an instance of it";

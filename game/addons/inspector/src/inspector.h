@@ -6,7 +6,7 @@
 #ifndef KI_INSPECTOR_H
 #define KI_INSPECTOR_H
 
-#include "server.h"
+#include "server/server.h"
 
 #include <keel/addons/inspector.h>
 #include <keel/modules/history.h>
@@ -69,6 +69,8 @@ bool ki_get_plot(request *request);
 
 /* systems.c */
 bool ki_get_systems(request *request);
+
+/* timings.c */
 bool ki_get_timings(request *request);
 bool ki_get_trace(request *request);
 /* Keeps the profile on, and samples it if a tick has run. */

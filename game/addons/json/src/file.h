@@ -2,7 +2,7 @@
 #ifndef KJ_FILE_H
 #define KJ_FILE_H
 
-#include "output.h"
+#include "write/output.h"
 
 /* Stops soon after KEEL_JSON_MAX_SIZE bytes. Its messages do not name the file. */
 bool kj_file_read(const char *path, const keel_allocator *allocator, buffer *contents,

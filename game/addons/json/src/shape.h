@@ -2,9 +2,9 @@
 #ifndef KJ_SHAPE_H
 #define KJ_SHAPE_H
 
-#include "document.h"
-#include "output.h"
+#include "read/document.h"
 #include "support/words.h"
+#include "write/output.h"
 
 /* read_shape.c. The type lies among the document's values, and has no default yet. */
 keel_type *kj_read_shape(document *doc, const node *from, const char *name);

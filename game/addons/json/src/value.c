@@ -1,6 +1,6 @@
 /* One value, in or out. A loaded value lives in an arena, which is kept just before it. */
-#include "document.h"
 #include "file.h"
+#include "read/document.h"
 
 typedef struct home {
     arena memory;

@@ -1,8 +1,8 @@
 /* An interpreter that belongs to a C program's game. */
-#include "builder.h"
-#include "held.h"
-#include "query.h"
+#include "building/builder.h"
+#include "queries/query.h"
 #include "sandbox.h"
+#include "values/held.h"
 
 #include <keel/addons/lua.h>
 

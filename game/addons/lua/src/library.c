@@ -1,7 +1,7 @@
 /* The table that `require "keel"` gives. */
-#include "classes.h"
-#include "plain.h"
-#include "row.h"
+#include "classes/classes.h"
+#include "values/plain.h"
+#include "values/row.h"
 
 #include <keel/addons/lua.h>
 #include <keel/game/math.h>

@@ -2,7 +2,7 @@
 #ifndef KL_SANDBOX_H
 #define KL_SANDBOX_H
 
-#include "object.h"
+#include "bridge/object.h"
 
 void kl_open_libraries(lua_State *L);
 
