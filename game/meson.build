@@ -11,16 +11,22 @@ game_sources = files(
   'src/fusion.c',
   'src/keep.c',
   'src/lookup.c',
+  'src/math.c',
+  'src/module.c',
   'src/on_demand.c',
   'src/parameters.c',
+  'src/placeholder.c',
   'src/routine.c',
   'src/run.c',
   'src/save.c',
+  'src/schedule.c',
   'src/sections.c',
   'src/service.c',
   'src/snapshot.c',
   'src/stage.c',
   'src/system.c',
+  'src/trace.c',
+  'src/types.c',
 )
 subdir('modules')
 

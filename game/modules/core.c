@@ -1,3 +1,4 @@
+/* The core module, which is the five that most games want. */
 #include <keel/game.h>
 
 static void install(keel_builder *builder)

@@ -24,7 +24,6 @@ game_sources += files(
   'history/module.c',
   'history/moments.c',
   'history/rollback.c',
-  'math.c',
   'object_pool/module.c',
   'object_pool/shelf.c',
   'mode/change.c',

@@ -1,6 +1,7 @@
 /* The sync test. A tick's first run leaves a trail, a snapshot after each system, and the second is compared
  * with it as it goes. So an impurity need only show once, and is seen before other systems build on it. */
 #include "support/array.h"
+#include "support/module.h"
 
 #include <keel/modules/sync_test.h>
 
@@ -40,18 +41,11 @@ typedef struct keel_sync_test {
 } keel_sync_test;
 KEEL_SERVICE(keel_sync_test);
 
-static keel_snapshot *create_snapshot(const keel_sync_test *test)
-{
-    return keel_snapshot_create(
-        &(keel_snapshot_desc){*test->allocator, *keel_game_error_handler(test->game)});
-}
-
 static bool add_spare_step(keel_sync_test *test)
 {
     if (!array_reserve(test->allocator, &test->trail, 1))
-        return keel_error_report(keel_game_error_handler(test->game), KEEL_ERROR_MEMORY,
-                                 "out of memory in the sync test");
-    keel_snapshot *snapshot = create_snapshot(test);
+        return GAME_FAIL(test->game, MEMORY, "out of memory in the sync test");
+    keel_snapshot *snapshot = create_game_snapshot(test->game);
     if (snapshot)
         array_append(&test->trail, ((sync_step){.snapshot = snapshot}));
     return snapshot;
@@ -165,13 +159,7 @@ static void after_tick(void *service)
 
 static keel_sync_test *find_test(const keel_game *game, const char *doing)
 {
-    keel_sync_test *test = keel_service(game, keel_sync_test);
-    if (!game)
-        keel_error_report(NULL, KEEL_ERROR_ARGUMENT, "cannot %s: the game is NULL", doing);
-    else if (!test)
-        keel_error_report(keel_game_error_handler(game), KEEL_ERROR_UNKNOWN,
-                          "cannot %s: add keel_sync_test_module to the builder", doing);
-    return test;
+    return require_service(game, KEEL_TYPE(keel_sync_test), doing, "keel_sync_test_module");
 }
 
 const keel_mismatch *keel_sync_test_mismatch(const keel_game *game)
@@ -196,9 +184,9 @@ KEEL_SERVICE_INIT(keel_sync_test_init, keel_sync_test, test, (call, call))
 {
     test->game = keel_call_game(call);
     test->allocator = keel_game_allocator(test->game);
-    test->before = create_snapshot(test);
-    test->after = create_snapshot(test);
-    test->second = create_snapshot(test);
+    test->before = create_game_snapshot(test->game);
+    test->after = create_game_snapshot(test->game);
+    test->second = create_game_snapshot(test->game);
     return test->before && test->after && test->second &&
            keel_game_set_tracer(test->game, &(keel_tracer){after_system, test});
 }

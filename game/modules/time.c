@@ -2,6 +2,8 @@
  *
  * Real time is banked as whole ticks and a remainder, in units of 1 / period_ticks of a nanosecond. A tick
  * costs exactly period_ns of those, so nothing is ever rounded away. */
+#include "support/module.h"
+
 #include <keel/game.h>
 
 enum {
@@ -67,13 +69,7 @@ static void follow_tick(void *service)
 
 static keel_clock *find_clock(const keel_game *game, const char *doing)
 {
-    keel_clock *clock = game ? keel_service(game, keel_clock) : NULL;
-    if (!game)
-        keel_error_report(NULL, KEEL_ERROR_ARGUMENT, "cannot %s: the game is NULL", doing);
-    else if (!clock)
-        keel_error_report(keel_game_error_handler(game), KEEL_ERROR_UNKNOWN,
-                          "cannot %s: add keel_time_module to the builder", doing);
-    return clock;
+    return require_service(game, KEEL_TYPE(keel_clock), doing, "keel_time_module");
 }
 
 /* For what decides when ticks run, which no tick may see or change. */
@@ -95,7 +91,7 @@ const keel_time *keel_game_time(const keel_game *game)
 
 const keel_frame *keel_game_frame(const keel_game *game)
 {
-    const keel_clock *clock = find_clock(game, "get the frame");
+    const keel_clock *clock = find_pace(game, "get the frame");
     return clock ? &clock->frame : NULL;
 }
 
@@ -105,11 +101,16 @@ bool keel_game_set_time_scale(keel_game *game, double scale)
     if (!clock)
         return false;
     if (!(scale >= 0 && scale <= DBL_MAX))
-        return keel_error_report(keel_game_error_handler(game), KEEL_ERROR_ARGUMENT,
-                                 "cannot set the time scale to %g: it must be finite and not negative",
-                                 scale);
+        return GAME_FAIL(game, ARGUMENT,
+                         "cannot set the time scale to %g: it must be finite and not negative", scale);
     clock->scale = scale;
     return true;
+}
+
+double keel_game_time_scale(const keel_game *game)
+{
+    const keel_clock *clock = find_pace(game, "get the time scale");
+    return clock ? clock->scale : 0;
 }
 
 bool keel_game_set_paused(keel_game *game, bool paused)
@@ -135,8 +136,7 @@ bool keel_game_single_step(keel_game *game)
     if (!clock)
         return false;
     if (!clock->paused)
-        return keel_error_report(keel_game_error_handler(game), KEEL_ERROR_LIFECYCLE,
-                                 "cannot take a single step: the game is not paused");
+        return GAME_FAIL(game, LIFECYCLE, "cannot take a single step: the game is not paused");
     clock->single_steps++;
     return true;
 }
@@ -188,12 +188,10 @@ bool keel_game_advance(keel_game *game, int64_t elapsed_ns, const keel_advance_d
     if (!clock || !keel_game_check_idle(game, "advance"))
         return false;
     if (clock->advancing)
-        return keel_error_report(keel_game_error_handler(game), KEEL_ERROR_LIFECYCLE,
-                                 "cannot advance from inside keel_game_advance");
+        return GAME_FAIL(game, LIFECYCLE, "cannot advance from inside keel_game_advance");
     if (elapsed_ns < 0)
-        return keel_error_report(keel_game_error_handler(game), KEEL_ERROR_ARGUMENT,
-                                 "cannot advance by a negative time, %lld ns: use a monotonic clock",
-                                 (long long)elapsed_ns);
+        return GAME_FAIL(game, ARGUMENT, "cannot advance by a negative time, %lld ns: use a monotonic clock",
+                         (long long)elapsed_ns);
 
     clock->frame = (keel_frame){.elapsed_ns = elapsed_ns};
     if (!clock->paused)

@@ -1,4 +1,4 @@
-/* Opening a builder, and adding modules and their declarations to it. */
+/* Opening a builder, and abandoning or failing one. */
 #include "game.h"
 
 static bool create_parts(keel_game *game, const keel_game_desc *desc)
@@ -76,75 +76,8 @@ bool keel_builder_fail(keel_builder *builder, keel_error_code code, const char *
     return false;
 }
 
-bool keel_builder_add_module(keel_builder *builder, const keel_module *module)
-{
-    keel_game *game = kg_building(builder, "add a module");
-    if (!game)
-        return false;
-    if (!module || !module->name || !module->install)
-        return FAIL(game, ARGUMENT, "cannot add a module: it needs a name and an installer");
-    ARRAY_EACH(known, game->modules)
-        if (strcmp(known->name, module->name) == 0)
-            return known->install == module->install ||
-                   FAIL(game, DUPLICATE, "two different modules are named %s", module->name);
-
-    keel_module kept = *module;
-    if (!RESERVE(game, &game->modules) || !kg_keep_text(game, &kept.name) || !kg_keep_text(game, &kept.needs))
-        return false;
-    array_append(&game->modules, kept);
-
-    bool failed_before = game->failed;
-    game->failed = false;
-    game->depth++;
-    module->install(builder);
-    game->depth--;
-    bool installed = !game->failed;
-    game->failed |= failed_before;
-    return installed;
-}
-
 bool keel_builder_add_component(keel_builder *builder, const keel_type *component)
 {
     keel_game *game = kg_building(builder, "add a component");
     return game && keel_world_register(game->world, component);
-}
-
-static declarations *find_declarations(const keel_game *game, const keel_type *type)
-{
-    ARRAY_EACH(list, game->declarations)
-        if (keel_type_key(list->type) == keel_type_key(type))
-            return list;
-    return NULL;
-}
-
-bool keel_builder_declare(keel_builder *builder, keel_value value)
-{
-    keel_game *game = kg_building(builder, "declare a value");
-    const keel_type *type = game ? keel_game_type(game, value.type) : NULL;
-    if (!type)
-        return false;
-    if (type->hooks || keel_type_has_lists(type))
-        return FAIL(game, TYPE,
-                    "cannot declare a value of %s: declarations cannot have hooks, lists or strings",
-                    type->name);
-
-    declarations *list = find_declarations(game, type);
-    if (!list) {
-        if (!RESERVE(game, &game->declarations))
-            return false;
-        list = &game->declarations.items[game->declarations.count++];
-        *list = (declarations){.type = type};
-    }
-    if (!buffer_reserve(&game->allocator, &list->values, type->size, type->alignment))
-        return kg_out_of_memory(game);
-    list->count++;
-    return keel_value_copy(type, buffer_append(&list->values, type->size, type->alignment), value.data, NULL);
-}
-
-const void *keel_game_declarations(const keel_game *game, const keel_type *type, size_t *count)
-{
-    const declarations *list = game ? find_declarations(game, type) : NULL;
-    if (count)
-        *count = list ? list->count : 0;
-    return list ? list->values.bytes : NULL;
 }

@@ -1,3 +1,4 @@
+/* Routing each error to its catcher, its log or the handler, and emptying the logs. */
 #include "service.h"
 #include "system.h"
 
@@ -35,18 +36,39 @@ static void route(keel_game *game, error_log *log, const keel_error *error)
         keel_error_report(NULL, error->code, "%s", error->message);
 }
 
-/* A service's error takes its caller's place in the order, where the caller is known. */
-static error_log *log_of(keel_game *game, keel_call *call)
+static size_t find_on_this_thread(const routine *routine, keel_call **found)
 {
-    call = game->current ? game->current : call;
-    return call ? &call->log : &game->strays;
+    size_t count = 0;
+    for (size_t lane = 0; lane < routine->lane_count; lane++) {
+        if (__atomic_load_n(&routine->lanes[lane]->thread, __ATOMIC_RELAXED) == this_thread()) {
+            *found = routine->lanes[lane];
+            count++;
+        }
+    }
+    return count;
+}
+
+/* The call that is causing an error. NULL if this thread is in none or, as with fibres, in several. */
+static keel_call *culprit(const keel_game *game)
+{
+    if (game->current || !game->deferring)
+        return game->current;
+    keel_call *found = NULL;
+    size_t count = 0;
+    ARRAY_EACH(system, game->systems) {
+        count += find_on_this_thread(&(*system)->body, &found);
+        ARRAY_EACH(condition, (*system)->conditions)
+            count += find_on_this_thread(condition, &found);
+    }
+    return count == 1 ? found : NULL;
 }
 
 keel_error_handler keel_game_catch_errors(keel_game *game, keel_call *call, keel_error_handler catcher)
 {
     if (!game)
         return (keel_error_handler){0};
-    error_log *log = log_of(game, call);
+    call = game->current ? game->current : call;
+    error_log *log = call ? &call->log : &game->strays;
     keel_error_handler previous = log->catcher;
     log->catcher = catcher;
     return previous;
@@ -59,15 +81,19 @@ void kg_report_for_call(const keel_error *error, void *context)
     char message[MESSAGE_CAPACITY];
     snprintf(message, sizeof message, "%s %s: %s", routine->service ? "service" : "system", routine->name,
              error->message);
-    error_log *log = log_of(routine->game, call);
+
+    /* A service's error takes its caller's place in the order. */
+    keel_call *caller = culprit(routine->game);
+    error_log *log = caller ? &caller->log : &call->log;
     route(routine->game, log, log->catcher.report ? error : &(keel_error){error->code, message});
 }
 
 void kg_report_for_game(const keel_error *error, void *context)
 {
     keel_game *game = context;
-    if (game->current)
-        kg_report_for_call(error, game->current);
+    keel_call *call = culprit(game);
+    if (call)
+        kg_report_for_call(error, call);
     else
         route(game, &game->strays, error);
 }

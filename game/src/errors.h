@@ -1,7 +1,8 @@
 /* Getting errors to the user's handler on the game's own thread, in serial order.
  *
  * While a stage runs on several threads, each call logs its errors, and the logs are emptied in order when
- * the stage ends. At any other time an error goes straight to the handler. */
+ * the stage ends. An error from the world or a service names no call, so it goes to the one that is running
+ * on its thread. At any other time an error goes straight to the handler. */
 #ifndef KG_ERRORS_H
 #define KG_ERRORS_H
 

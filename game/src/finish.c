@@ -2,34 +2,6 @@
 #include "service.h"
 #include "system.h"
 
-static bool has_module(const keel_game *game, const char *name, size_t length)
-{
-    ARRAY_EACH(module, game->modules)
-        if (strlen(module->name) == length && memcmp(module->name, name, length) == 0)
-            return true;
-    return false;
-}
-
-const char *kg_list_next(const char *rest, size_t *length)
-{
-    static const char separators[] = ", \t\r\n";
-    rest = rest ? rest + strspn(rest, separators) : "";
-    *length = strcspn(rest, ",");
-    while (*length && strchr(separators, rest[*length - 1]))
-        --*length;
-    return *length ? rest : NULL;
-}
-
-static void check_needs(keel_game *game, const keel_module *module)
-{
-    size_t length = 0;
-    for (const char *need = module->needs; (need = kg_list_next(need, &length)); need += length) {
-        if (!has_module(game, need, length))
-            (void)FAIL(game, UNKNOWN, "the module %s needs the module %.*s; add it to the builder",
-                       module->name, (int)length, need);
-    }
-}
-
 keel_game *keel_builder_finish(keel_builder *builder)
 {
     keel_game *game = kg_building(builder, "finish");
@@ -39,8 +11,7 @@ keel_game *keel_builder_finish(keel_builder *builder)
 
     /* Each step goes on after a problem, so that one run reports them all. */
     game->turn = KEEL_TURN_EXCLUSIVE;
-    ARRAY_EACH(module, game->modules)
-        check_needs(game, module);
+    kg_modules_check(game);
     kg_services_create(game);
     kg_systems_prepare(game);
     kg_sections_create(game);
@@ -82,6 +53,7 @@ void kg_game_release(keel_game *game)
     array_release(&allocator, &game->gated_sets);
     array_release(&allocator, &game->kinds);
     buffer_release(&allocator, &game->strays.entries);
+    kg_types_release(game);
     kg_kept_release(game);
     keel_allocator_release(&allocator, game, sizeof(keel_builder), WORD_ALIGNMENT);
 }

@@ -5,6 +5,8 @@
 
 #include "errors.h"
 
+#include "support/module.h"
+
 #include <keel/game.h>
 
 typedef enum phase {
@@ -135,8 +137,7 @@ struct keel_builder {
 /* Of the world, and of the queries and watches that are parameters. */
 #define OWNER "the game"
 
-#define FAIL(game, code, ...) \
-    (keel_error_report(keel_game_error_handler(game), KEEL_ERROR_##code, __VA_ARGS__), false)
+#define FAIL GAME_FAIL
 
 /* Makes room for one more item, or reports. */
 #define RESERVE(game, array) (array_reserve(&(game)->allocator, array, 1) || (kg_out_of_memory(game), false))
@@ -185,6 +186,12 @@ bool kg_restore_announce(keel_game *game);
 
 /* save.c */
 void kg_initial_state_capture(keel_game *game);
+
+/* module.c */
+void kg_modules_check(keel_game *game);
+
+/* types.c */
+void kg_types_release(keel_game *game);
 
 /* keep.c */
 void kg_kept_release(keel_game *game);

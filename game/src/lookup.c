@@ -30,7 +30,7 @@ bool kg_lookup_bind(keel_binding *binding, const keel_parameter *parameter, keel
                              (claim){.simulation = true, .component = true});
 }
 
-/* The world would refuse these too, but among threads its errors have no system and no place in the order. */
+/* The world cannot know which component was declared. */
 static bool check(const keel_lookup *lookup, const keel_type *type, uint32_t field, const void *value,
                   const char *verb)
 {

@@ -5,6 +5,8 @@
 
 #include "game.h"
 
+#include <errno.h>
+
 typedef struct routine routine;
 
 /* The placeholders that one batch gave out start at `first` among its lane's. */
@@ -20,10 +22,28 @@ struct keel_call {
     void *batch;
     size_t batch_index;
     error_log log;
+    const void *thread;        /* that is running it, while errors are deferred; atomic */
     uint32_t first_generation; /* of this run's placeholders */
     ARRAY(placeholder_span) spans;
     ARRAY(keel_entity) handles; /* one for each placeholder, filled in when the batches are done */
 };
+
+/* Each thread has an errno of its own, so its address tells threads apart with no thread-local of ours. */
+static inline const void *this_thread(void)
+{
+    return &errno;
+}
+
+/* Between these two, what goes wrong on this thread is put down to the call. */
+static inline void call_enter(keel_call *call)
+{
+    __atomic_store_n(&call->thread, this_thread(), __ATOMIC_RELAXED);
+}
+
+static inline void call_leave(keel_call *call)
+{
+    __atomic_store_n(&call->thread, NULL, __ATOMIC_RELAXED);
+}
 
 typedef struct claim {
     uint64_t key;

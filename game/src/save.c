@@ -1,17 +1,12 @@
 /* Saving is capturing into a snapshot and saving that. Loading fills a snapshot and restores it. */
 #include "service.h"
 
-static keel_snapshot *create_snapshot(const keel_game *game)
-{
-    return keel_snapshot_create(&(keel_snapshot_desc){game->allocator, game->router});
-}
-
 void kg_initial_state_capture(keel_game *game)
 {
     /* The game's own world would bring along whatever the services have put in it. */
     keel_world *empty =
         keel_world_create(&(keel_world_desc){.allocator = game->allocator, .on_error = game->router});
-    game->initial = empty ? create_snapshot(game) : NULL;
+    game->initial = empty ? create_game_snapshot(game) : NULL;
     if (game->initial)
         keel_world_capture_with(empty, game->initial, game->sections.items, game->sections.count);
     keel_world_destroy(empty);
@@ -23,7 +18,7 @@ static bool save(keel_game *game, const char *path, keel_bytes *bytes)
         return FAIL(game, ARGUMENT, "cannot save the game: the game is NULL");
     if (!game->may_capture && !keel_game_check_idle(game, "save the game"))
         return false;
-    keel_snapshot *snapshot = create_snapshot(game);
+    keel_snapshot *snapshot = create_game_snapshot(game);
     bool ok = snapshot && keel_game_capture(game, snapshot) &&
               (bytes ? keel_snapshot_save_bytes(snapshot, bytes) : keel_snapshot_save(snapshot, path));
     keel_snapshot_destroy(snapshot);
@@ -37,7 +32,7 @@ bool keel_game_save(keel_game *game, const char *path)
 
 bool keel_game_save_bytes(keel_game *game, keel_bytes *bytes)
 {
-    return save(game, NULL, bytes);
+    return bytes ? save(game, NULL, bytes) : FAIL(game, ARGUMENT, "cannot save the game: `bytes` is NULL");
 }
 
 /* The world is locked meanwhile, so that a migration or a hook cannot run or destroy the game. */
@@ -89,7 +84,7 @@ static bool load(keel_game *game, keel_load_source source, const keel_load_desc 
         return false;
     source.world = game->world;
     source.initial = game->initial;
-    keel_snapshot *snapshot = create_snapshot(game);
+    keel_snapshot *snapshot = create_game_snapshot(game);
     bool ok = snapshot && decode(game, snapshot, &source, desc ? *desc : (keel_load_desc){0}) &&
               restore(game, snapshot, source.path);
     keel_snapshot_destroy(snapshot);

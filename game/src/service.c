@@ -1,3 +1,4 @@
+/* Services: adding them, making them in dependency order, starting, stopping and disposing of them. */
 #include "service.h"
 
 static service *find(const keel_game *game, const keel_type *type)

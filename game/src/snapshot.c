@@ -50,15 +50,3 @@ bool keel_game_branch(keel_game *game)
     game->frontier = game->tick;
     return true;
 }
-
-bool keel_game_set_tracer(keel_game *game, const keel_tracer *tracer)
-{
-    if (!game)
-        return FAIL(game, ARGUMENT, "cannot set a tracer: the game is NULL");
-    if (game->phase != PHASE_BUILDING && !kg_check_host(game, "set a tracer"))
-        return false;
-    if (tracer && game->tracer.after_system)
-        return FAIL(game, DUPLICATE, "cannot set a tracer: the game has one already; remove that first");
-    game->tracer = tracer ? *tracer : (keel_tracer){0};
-    return true;
-}

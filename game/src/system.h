@@ -16,18 +16,22 @@ typedef struct system {
     bool had_turn;             /* with an earlier one, ahead of its turn */
 } system_entry;
 
+void kg_systems_prepare(keel_game *game);
+void kg_systems_release(keel_game *game);
+
+/* schedule.c */
+void kg_systems_schedule(keel_game *game);
 /* Whether all of its conditions hold. */
 bool kg_system_is_due(void *system);
+/* Runs its body, as the scheduler would. */
+void kg_system_run(system_entry *system);
 
-void kg_systems_prepare(keel_game *game);
-/* Runs a stage's systems one at a time, calling the tracer after each. */
+/* trace.c. Runs a stage's systems one at a time, calling the tracer after each. */
 void kg_systems_trace(keel_game *game, const stage *stage);
 
 /* fusion.c. The last runs a system and those that fuse with it. */
 void kg_fusion_plan(keel_game *game);
 bool kg_fusion_pays(const keel_game *game);
 void kg_fusion_run(system_entry *first);
-
-void kg_systems_release(keel_game *game);
 
 #endif

@@ -1,7 +1,5 @@
-/* What parameters imply: which systems conflict, when batches run in order, and how errors get home. */
+/* What parameters imply: which systems conflict, and when batches run in order. */
 #include "fixture.h"
-
-#include <pthread.h>
 
 enum {
     BATCHES = 12,
@@ -196,79 +194,4 @@ GAME_TEST(access, batches_run_in_parallel_unless_they_could_affect_each_other)
         cr_assert_eq(runs_in_order(pair, false), pair->excludes, "%s with %s", pair->parameters[0].name,
                      pair->parameters[1].name);
     cr_assert(runs_in_order(&pairings[0], true));
-}
-
-static pthread_t caller;
-
-static void note_error(const keel_error *error, void *context)
-{
-    (void)context;
-    cr_assert(pthread_equal(pthread_self(), caller));
-    note("%s", error->message + strlen("system "));
-}
-
-KEEL_SYSTEM(grumble, (batch, Healths, batch), (call, call))
-{
-    if (batch.health.points[0] % 4 == 0)
-        keel_call_fail(call, KEEL_ERROR_LIMIT, "%d", (int)batch.health.points[0]);
-}
-
-KEEL_CONDITION(doubt, (call, call))
-{
-    return !keel_call_fail(call, KEEL_ERROR_LIMIT, "if");
-}
-
-typedef struct Critic {
-    keel_call *call;
-} Critic;
-KEEL_SERVICE(Critic);
-
-KEEL_SERVICE_INIT(critic_init, Critic, critic, (call, call))
-{
-    critic->call = call;
-    return true;
-}
-
-KEEL_SYSTEM(decree, (game, game), (service, Critic, critic))
-{
-    keel_call_fail(critic->call, KEEL_ERROR_LIMIT, "no");
-    keel_error_report(keel_game_error_handler(game), KEEL_ERROR_LIMIT, "alone");
-}
-
-GAME_TEST(access, errors_reach_the_handler_on_the_calling_thread_in_serial_order)
-{
-    caller = pthread_self();
-    for (uint32_t threads = 1; threads <= 8; threads *= 2) {
-        fixture_end();
-        test.executor = keel_executor_create(&(keel_executor_desc){.threads = threads, .eager = true});
-        builder = test.builder =
-            keel_builder_create(&(keel_game_desc){.executor = test.executor, .on_error = {note_error, NULL}});
-        keel_add_service(builder, Critic, .size = sizeof(Critic), .init = KEEL_FUNCTION(critic_init));
-        keel_add_system(builder, KEEL_UPDATE_LAST, grumble, .name = "d");
-        keel_add_system(builder, KEEL_UPDATE, grumble, .name = "b", .after = "a",
-                        .when = KEEL_FUNCTION(doubt));
-        keel_add_system(builder, KEEL_UPDATE, grumble, .name = "a");
-        keel_add_system(builder, KEEL_UPDATE, grumble, .name = "c");
-        keel_add_system(builder, KEEL_UPDATE, decree);
-        start();
-        spawn_batches(BATCHES, NULL);
-        for (int round = 0; round < 20; round++) {
-            tick(1);
-            assert_notes("a: 0 a: 4 a: 8 b: if b: 0 b: 4 b: 8 c: 0 c: 4 c: 8  Critic: no decree: alone "
-                         "d: 0 d: 4 d: 8");
-        }
-    }
-}
-
-KEEL_SYSTEM(stray, (call, call))
-{
-    keel_game_hash(keel_call_game(call));
-}
-
-GAME_TEST(access, an_error_raised_behind_the_parameters_backs_still_arrives)
-{
-    keel_add_system(builder_on(4), KEEL_UPDATE, stray);
-    start();
-    tick(1);
-    assert_reported(LOCKED, "cannot hash the game while systems are running");
 }

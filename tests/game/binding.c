@@ -57,3 +57,20 @@ GAME_TEST(binding, catches_the_hosts_errors)
     keel_game_catch_errors(game, NULL, before);
     assert_error(&caught, KEEL_ERROR_DEAD, "despawn");
 }
+
+KEEL_SYSTEM(trespass, (call, call))
+{
+    keel_error_handler before = keel_game_catch_errors(test.game, call, error_log_handler(&caught));
+    keel_spawn(test.world, KEEL_DEFAULT(Health));
+    keel_game_catch_errors(test.game, call, before);
+}
+
+GAME_TEST(binding, catches_what_a_system_causes_in_the_world)
+{
+    for (uint32_t threads = 1; threads <= 2; threads++) {
+        keel_add_system(builder_on(threads), KEEL_UPDATE, trespass);
+        start();
+        tick(1);
+        assert_error(&caught, KEEL_ERROR_LOCKED, "spawn");
+    }
+}

@@ -220,3 +220,9 @@ GAME_TEST(lifecycle, its_systems_can_be_timed)
     tick(3);
     cr_assert(keel_scheduler_system_at(keel_game_scheduler(test.game), 0, &flush) && flush.runs == 3);
 }
+
+GAME_TEST(lifecycle, a_save_with_nowhere_to_go_names_its_argument)
+{
+    start();
+    assert_refused(keel_game_save_bytes(test.game, NULL), ARGUMENT, "`bytes` is NULL");
+}

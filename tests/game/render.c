@@ -124,3 +124,35 @@ GAME_TEST(render, runs_on_the_calling_thread_and_what_it_owns_is_outside_hashes_
     cr_assert_eq(canvas.strokes, 40);
     keel_snapshot_destroy(snapshot);
 }
+
+typedef struct Sparks {
+    keel_world *world;
+} Sparks;
+KEEL_SERVICE(Sparks);
+
+KEEL_SERVICE_INIT(sparks_init, Sparks, sparks)
+{
+    sparks->world = keel_world_create(NULL);
+    return sparks->world;
+}
+
+static void dispose_sparks(void *sparks)
+{
+    keel_world_destroy(((Sparks *)sparks)->world);
+}
+
+KEEL_SYSTEM(sparkle, (service_write, Sparks, sparks))
+{
+    keel_spawn(sparks->world, KEEL_DEFAULT(Position));
+}
+
+GAME_TEST(render, can_spawn_in_a_second_world_that_a_service_owns)
+{
+    keel_add_service(builder, Sparks, .size = sizeof(Sparks), .init = KEEL_FUNCTION(sparks_init),
+                     .dispose = dispose_sparks);
+    keel_add_system(builder, KEEL_RENDER, sparkle);
+    uint64_t hash = keel_game_hash(start());
+    cr_assert(keel_game_render(test.game) && keel_game_render(test.game));
+    cr_assert_eq(keel_world_count(keel_service(test.game, Sparks)->world), 2);
+    cr_assert_eq(keel_game_hash(test.game), hash);
+}

@@ -11,7 +11,7 @@ enum {
 static char predicted[HEARD_CAPACITY];
 static char confirmed[HEARD_CAPACITY];
 
-static void note(char *heard, const keel_event_reader *reader)
+static void append_heard(char *heard, const keel_event_reader *reader)
 {
     if (keel_event_dropped(reader))
         (void)snprintf(heard, HEARD_CAPACITY, "+%d ", (int)keel_event_dropped(reader));
@@ -22,8 +22,8 @@ static void note(char *heard, const keel_event_reader *reader)
 
 KEEL_SYSTEM(hear, (event_reader, Pushed, at_once), (confirmed_reader, Pushed, once_sure))
 {
-    note(predicted, at_once);
-    note(confirmed, once_sure);
+    append_heard(predicted, at_once);
+    append_heard(confirmed, once_sure);
 }
 
 static void render(void)
@@ -50,7 +50,7 @@ static void start_hearing(keel_history_config config)
 Test(confirmed, events_come_once_from_the_final_run_with_or_without_the_sync_test)
 {
     for (int checked = 0; checked < 2; checked++) {
-        build(checked ? &keel_sync_test_module : &rules, &rules);
+        assemble(checked ? &keel_sync_test_module : &rules, &rules);
         start_hearing((keel_history_config){.predicts = true});
         play("1230");
         assert_heard("1=1 2=2 3=3 ", "");
@@ -73,7 +73,7 @@ Test(confirmed, events_come_once_from_the_final_run_with_or_without_the_sync_tes
 
 Test(confirmed, without_predictions_each_tick_is_heard_at_once_and_not_again)
 {
-    build(&keel_sync_test_module, &rules);
+    assemble(&keel_sync_test_module, &rules);
     start_hearing((keel_history_config){0});
     play("12");
     assert_heard("1=1 2=2 ", "1=1 2=2 ");
@@ -81,7 +81,7 @@ Test(confirmed, without_predictions_each_tick_is_heard_at_once_and_not_again)
 
 Test(confirmed, going_back_and_forward_keeps_events_and_a_branch_replaces_them)
 {
-    build(&rules);
+    assemble(&rules);
     start_hearing((keel_history_config){.predicts = true});
     play("123");
     cr_assert(keel_history_go_to(game, 0) && keel_history_go_to(game, 2) && keel_history_confirm(game, 2));
@@ -95,7 +95,7 @@ Test(confirmed, going_back_and_forward_keeps_events_and_a_branch_replaces_them)
 
 Test(confirmed, another_story_voids_the_predictions)
 {
-    build(&rules);
+    assemble(&rules);
     start_hearing((keel_history_config){.predicts = true});
     keel_snapshot *snapshot = keel_snapshot_create(NULL);
     play("000");
@@ -110,7 +110,7 @@ Test(confirmed, another_story_voids_the_predictions)
 
 Test(confirmed, a_prediction_that_the_history_loses_is_heard_as_it_stands)
 {
-    build(&rules);
+    assemble(&rules);
     start_hearing((keel_history_config){.ticks = 2, .predicts = true});
     play("123");
     assert_error(&errors, KEEL_ERROR_LIMIT, "tick 1 was not confirmed");
@@ -119,7 +119,7 @@ Test(confirmed, a_prediction_that_the_history_loses_is_heard_as_it_stands)
 
 Test(confirmed, the_hosts_events_count_as_the_latest_ticks)
 {
-    build(&rules);
+    assemble(&rules);
     start_hearing((keel_history_config){.predicts = true});
     keel_emit(game, Pushed, 0, 8);
     play("1");
@@ -131,7 +131,7 @@ Test(confirmed, the_hosts_events_count_as_the_latest_ticks)
 
 Test(confirmed, the_capacity_bounds_what_waits_and_drops_are_counted)
 {
-    build(&rules);
+    assemble(&rules);
     keel_add_event(builder, Pushed, .capacity = 2);
     start_hearing((keel_history_config){.predicts = true});
     play("12345");
@@ -144,7 +144,7 @@ Test(confirmed, the_capacity_bounds_what_waits_and_drops_are_counted)
 
 Test(confirmed, steady_rollback_allocates_nothing)
 {
-    build(&rules);
+    assemble(&rules);
     start_hearing((keel_history_config){.ticks = 8, .predicts = true});
     play("111");
     size_t requests = 0;
@@ -161,7 +161,7 @@ Test(confirmed, steady_rollback_allocates_nothing)
 
 Test(confirmed, the_simulation_cannot_have_such_a_reader)
 {
-    build(&rules);
+    assemble(&rules);
     keel_add_system(builder, KEEL_UPDATE, hear);
     cr_assert_null(keel_builder_finish(builder));
     assert_error(&errors, KEEL_ERROR_ACCESS, "hear", "once_sure", "only RENDER");

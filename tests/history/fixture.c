@@ -4,11 +4,6 @@ enum {
     LIFETIME = 5
 };
 
-error_log errors;
-test_heap heap;
-keel_builder *builder;
-keel_game *game;
-
 KEEL_SYSTEM(push, (read, Stick, stick), (write, Tally, tally), (commands, commands), (time, time),
             (random, "pushes", random), (event_writer, Pushed, pushed))
 {
@@ -45,36 +40,18 @@ static void install_rules(keel_builder *into)
 
 const keel_module rules = {.name = "rules", .install = install_rules};
 
-void build_with(uint32_t threads, const keel_module *const *modules)
+void assemble_from(uint32_t threads, const keel_module *const *modules)
 {
-    keel_game_destroy(game);
-    game = NULL;
-    builder = keel_builder_create(&(keel_game_desc){
-        .threads = threads, .allocator = test_heap_allocator(&heap), .on_error = error_log_handler(&errors)});
+    build_on(threads, NULL);
     for (; *modules; modules++)
         keel_builder_add_module(builder, *modules);
 }
 
-void start(void)
-{
-    game = keel_builder_finish(builder);
-    assert_no_error(&errors);
-    cr_assert(keel_game_start(game));
-}
-
 void start_history_with(keel_history_config config)
 {
-    build(&rules, &keel_history_module);
+    assemble(&rules, &keel_history_module);
     keel_builder_add_resource(builder, KEEL_TYPE(keel_history_config), &config);
     start();
-}
-
-void tear_down(void)
-{
-    keel_game_destroy(game);
-    game = NULL;
-    assert_no_error(&errors);
-    assert_heap_empty(&heap);
 }
 
 static uint64_t play_in(keel_game *which, const char *pushes)

@@ -1,5 +1,6 @@
 test_history = executable('test-history',
   files(
+    '../modules/fixture.c',
     'confirmed.c',
     'fixture.c',
     'recording.c',

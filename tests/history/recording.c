@@ -9,7 +9,7 @@ TestSuite(recording, .fini = tear_down);
 
 static uint64_t play_back(const char *path)
 {
-    build(&rules);
+    assemble(&rules);
     start();
     keel_replay *replay = keel_replay_open(path, NULL);
     cr_assert(replay && keel_replay_seek(replay, game, 0, NULL));
@@ -29,7 +29,7 @@ Test(recording, has_the_final_timeline_in_any_order_of_the_three_modules)
     for (int order = 0; order < 6; order++) {
         int first = order % 3;
         int step = 1 + (order / 3);
-        build(&rules, modules[first], modules[(first + step) % 3], modules[(first + (2 * step)) % 3]);
+        assemble(&rules, modules[first], modules[(first + step) % 3], modules[(first + (2 * step)) % 3]);
         keel_add_resource(builder, keel_history_config, .predicts = true);
         start();
         cr_assert(keel_recording_start(game, path, NULL));

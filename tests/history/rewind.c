@@ -180,12 +180,12 @@ Test(rewind, revives_a_game_that_ran_out_of_memory)
 
 Test(rewind, needs_its_module_and_a_running_game)
 {
-    build(&rules);
+    assemble(&rules);
     start();
     cr_assert_not(keel_history_go_to(game, 0));
     assert_error(&errors, KEEL_ERROR_UNKNOWN, "keel_history_module");
 
-    build(&rules, &keel_history_module);
+    assemble(&rules, &keel_history_module);
     game = keel_builder_finish(builder);
     cr_assert_eq(keel_history_describe(game).bytes, 0);
     cr_assert_not(keel_history_go_to(game, 0));
@@ -201,7 +201,7 @@ KEEL_SYSTEM(go_back, (game, own))
 
 Test(rewind, a_system_cannot_go_back)
 {
-    build(&rules, &keel_history_module);
+    assemble(&rules, &keel_history_module);
     keel_add_system(builder, KEEL_UPDATE, go_back);
     start();
     cr_assert_eq(play("1"), straight_hash("1"));
@@ -211,7 +211,7 @@ Test(rewind, a_system_cannot_go_back)
 
 Test(rewind, a_standby_history_holds_ticks_only_while_it_is_awake)
 {
-    build(&rules, &keel_standby_history_module);
+    assemble(&rules, &keel_standby_history_module);
     start();
     play("12");
     assert_range(2, 2, 2);
@@ -236,7 +236,7 @@ Test(rewind, a_standby_history_holds_ticks_only_while_it_is_awake)
 
 Test(rewind, the_history_module_keeps_a_standby_history_awake)
 {
-    build(&rules, &keel_standby_history_module, &keel_history_module);
+    assemble(&rules, &keel_standby_history_module, &keel_history_module);
     start();
     play("1");
     cr_assert(keel_history_set_awake(game, false));
@@ -246,7 +246,7 @@ Test(rewind, the_history_module_keeps_a_standby_history_awake)
 
 Test(rewind, a_standby_history_cannot_predict)
 {
-    build(&rules, &keel_standby_history_module);
+    assemble(&rules, &keel_standby_history_module);
     keel_add_resource(builder, keel_history_config, .predicts = true);
     cr_assert_null(keel_builder_finish(builder));
     assert_error_among(&errors, KEEL_ERROR_ARGUMENT, "cannot predict");
@@ -270,7 +270,7 @@ static void look_on(void *service)
 Test(rewind, a_game_rests_after_new_ticks_and_before_frames)
 {
     onlooker seen = {0};
-    build(&rules);
+    assemble(&rules);
     keel_add_service(builder, onlooker, .instance = &seen, .at_rest = look_on);
     keel_add_module(builder, keel_history_module);
     keel_add_module(builder, keel_sync_test_module);

@@ -83,7 +83,7 @@ KEEL_SYSTEM(count_repeats, (resimulating, resimulating))
 
 Test(rollback, systems_can_tell)
 {
-    build(&rules, &keel_history_module);
+    assemble(&rules, &keel_history_module);
     keel_add_resource(builder, keel_history_config, .predicts = true);
     keel_add_system(builder, KEEL_UPDATE, count_repeats);
     start();
@@ -244,7 +244,7 @@ Test(rollback, random_play_matches_a_straight_run_with_the_sync_test_before_or_a
     for (uint32_t seed = 0; seed < 9; seed++) {
         const keel_module *first = seed % 3 == 1 ? &keel_sync_test_module : &rules;
         const keel_module *last = seed % 3 == 2 ? &keel_sync_test_module : &rules;
-        build_on(1 + (seed / 3), first, &rules, &keel_history_module, last);
+        assemble_on(1 + (seed / 3), first, &rules, &keel_history_module, last);
         keel_add_resource(builder, keel_history_config, .ticks = WINDOW, .predicts = true);
         start();
 
@@ -285,7 +285,7 @@ Test(rollback, follows_a_service_that_nests_ticks_before_or_after_it)
 {
     for (int history_first = 0; history_first < 2; history_first++) {
         Repeater repeater = {.previous = keel_snapshot_create(NULL)};
-        build(&rules, history_first ? &keel_history_module : &rules);
+        assemble(&rules, history_first ? &keel_history_module : &rules);
         keel_add_service(builder, Repeater, .instance = &repeater, .after_tick = repeat_tick);
         keel_add_module(builder, keel_history_module);
         keel_add_resource(builder, keel_history_config, .predicts = true);

@@ -19,7 +19,7 @@ static const keel_difference *expect_mismatch(uint64_t tick, const char *system)
 Test(sync_test, passes_a_pure_game_and_leaves_its_hash_alone)
 {
     for (uint32_t threads = 1; threads <= 4; threads += 3) {
-        build_on(threads, &keel_sync_test_module, &rules);
+        assemble_on(threads, &keel_sync_test_module, &rules);
         start();
         cr_assert_eq(play("1203405006"), straight_hash("1203405006"));
         cr_assert_null(keel_sync_test_mismatch(game));
@@ -43,7 +43,7 @@ KEEL_SYSTEM(smear, (query, Bodies, bodies))
 
 Test(sync_test, names_a_system_with_a_static_counter_and_the_field_right_after_it)
 {
-    build_on(2, &keel_sync_test_module, &rules);
+    assemble_on(2, &keel_sync_test_module, &rules);
     keel_add_system(builder, KEEL_UPDATE, drift);
     keel_add_system(builder, KEEL_UPDATE, smear);
     start();
@@ -79,7 +79,7 @@ Test(sync_test, names_a_state_that_differs_in_one_run_only_and_is_then_overwritt
 {
     for (int32_t run = 1; run <= 2; run++) {
         counter = 0;
-        build(&rules, &keel_sync_test_module);
+        assemble(&rules, &keel_sync_test_module);
         keel_add_system(builder, KEEL_UPDATE, slip, .data = KEEL_VALUE_FROM(int32_t, &run));
         keel_add_system(builder, KEEL_UPDATE, cover_up);
         start();
@@ -115,7 +115,7 @@ KEEL_SYSTEM(forge, (service_write, Ledger, ledger))
 
 Test(sync_test, names_a_store)
 {
-    build(&keel_sync_test_module, &rules);
+    assemble(&keel_sync_test_module, &rules);
     keel_add_service(builder, Ledger, .size = sizeof(Ledger), .store = {write_ledger, read_ledger});
     keel_add_system(builder, KEEL_UPDATE, forge);
     start();
@@ -135,7 +135,7 @@ KEEL_SYSTEM(audit, (service, Ledger, ledger), (write, Tally, tally))
 
 Test(sync_test, names_the_system_that_brings_a_storeless_services_data_into_the_game)
 {
-    build(&keel_sync_test_module, &rules);
+    assemble(&keel_sync_test_module, &rules);
     keel_add_service(builder, Ledger, .size = sizeof(Ledger));
     keel_add_system(builder, KEEL_UPDATE, deposit);
     keel_add_system(builder, KEEL_UPDATE, audit);
@@ -151,7 +151,7 @@ static void set_pushes(void *service)
 
 Test(sync_test, names_the_opening_when_a_services_begin_tick_differs)
 {
-    build(&keel_sync_test_module, &rules);
+    assemble(&keel_sync_test_module, &rules);
     keel_add_service(builder, Ledger, .size = sizeof(Ledger), .begin_tick = set_pushes);
     start();
     play("1");
@@ -172,7 +172,7 @@ Test(sync_test, names_a_system_that_runs_in_only_one_of_the_two)
 {
     for (int trial = 0; trial < 4; trial++) {
         counter = trial % 2;
-        build(&keel_sync_test_module, &rules);
+        assemble(&keel_sync_test_module, &rules);
         keel_add_stage(builder, "last", .after = KEEL_UPDATE_POST);
         keel_add_system(builder, trial < 2 ? KEEL_UPDATE : "last", bump,
                         .when = KEEL_FUNCTION(every_other_time));
@@ -194,7 +194,7 @@ KEEL_SYSTEM(send_packet)
 
 Test(sync_test, allows_a_side_effect_to_be_left_out_of_the_second_run)
 {
-    build(&keel_sync_test_module, &rules);
+    assemble(&keel_sync_test_module, &rules);
     keel_add_system(builder, KEEL_UPDATE_FIRST, send_packet, .when = KEEL_FUNCTION(is_new));
     start();
     play("123");
@@ -222,10 +222,10 @@ static uint64_t play_with_edits(void)
 
 Test(sync_test, the_hosts_changes_raise_no_alarm_and_are_kept)
 {
-    build(&rules);
+    assemble(&rules);
     start();
     uint64_t expected = play_with_edits();
-    build(&keel_history_module, &keel_sync_test_module, &rules);
+    assemble(&keel_history_module, &keel_sync_test_module, &rules);
     start();
     cr_assert_eq(play_with_edits(), expected);
     cr_assert_eq(keel_sync_test_count(game), 12);
@@ -241,7 +241,7 @@ static void add_a_push(void *service)
 
 Test(sync_test, another_services_after_tick_counts_once)
 {
-    build(&keel_sync_test_module, &rules);
+    assemble(&keel_sync_test_module, &rules);
     keel_add_service(builder, Ledger, .size = sizeof(Ledger), .after_tick = add_a_push);
     start();
     play("000");
@@ -252,7 +252,7 @@ Test(sync_test, raises_no_alarm_when_any_allocation_fails)
 {
     size_t nth = 1;
     for (bool refused = true; refused; nth += 1 + (nth / 20)) {
-        build(&keel_sync_test_module, &rules);
+        assemble(&keel_sync_test_module, &rules);
         start();
         keel_set_input(game, Stick, 1);
         test_heap_fail_at(&heap, nth);
@@ -267,7 +267,7 @@ Test(sync_test, raises_no_alarm_when_any_allocation_fails)
 
 Test(sync_test, needs_its_module)
 {
-    build(&rules);
+    assemble(&rules);
     start();
     cr_assert_not(keel_sync_test_checking(game));
     cr_assert_null(keel_sync_test_mismatch(game));

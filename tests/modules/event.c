@@ -249,7 +249,7 @@ static uint64_t hash_with_waiting_events(bool watched, int32_t damage)
     run_ticks(2);
     keel_game_render(game);
     run_ticks(1);
-    keel_game_send(game, KEEL_TYPE(Miss), &(Miss){damage});
+    keel_send_event(game, Miss, damage);
     return keel_game_hash(game);
 }
 

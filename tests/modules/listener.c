@@ -43,7 +43,7 @@ Test(listener, sent_events_of_all_types_are_heard_in_order_in_update_post)
     keel_add_system(builder, KEEL_STARTUP, send_mixed, .name = "at_startup");
     keel_add_system(builder, KEEL_UPDATE_LAST, send_mixed);
     start();
-    keel_game_send(game, KEEL_TYPE(Hit), NULL);
+    keel_send_event(game, Hit);
     keel_subscribe(game, Ping, hear_ping, NULL);
     keel_subscribe(game, Hit, hear_hit, NULL);
     run_ticks(1);
@@ -62,7 +62,7 @@ Test(listener, its_commands_apply_in_the_same_tick)
     start();
     keel_entity spawned = KEEL_NULL_ENTITY;
     keel_subscribe(game, Ping, spawn_on_ping, &spawned);
-    keel_game_send(game, KEEL_TYPE(Ping), NULL);
+    keel_send_event(game, Ping);
     run_ticks(1);
     cr_assert(keel_has(keel_game_world(game), spawned, Health));
 }
@@ -84,8 +84,8 @@ Test(listener, subscriptions_can_change_during_a_dispatch)
     doomed[0] = keel_subscribe(game, Hit, rearrange, doomed);
     doomed[1] = keel_subscribe(game, Hit, hear_hit, "gone");
     keel_subscription stays = keel_subscribe(game, Hit, hear_hit, "stays");
-    keel_game_send(game, KEEL_TYPE(Hit), &(Hit){.damage = 1});
-    keel_game_send(game, KEEL_TYPE(Hit), &(Hit){.damage = 2});
+    keel_send_event(game, Hit, .damage = 1);
+    keel_send_event(game, Hit, .damage = 2);
     run_ticks(1);
     assert_trace("stays:1 stays:2 new:2 new:2 new:2");
 
@@ -116,7 +116,7 @@ Test(listener, endless_emitting_stops_at_the_stated_depth)
 static void send_again(keel_game *heard_in, const void *event, void *latest)
 {
     *(int32_t *)latest = ((const Hit *)event)->damage;
-    keel_game_send(heard_in, KEEL_TYPE(Hit), &(Hit){.damage = *(int32_t *)latest + 1});
+    keel_send_event(heard_in, Hit, .damage = *(int32_t *)latest + 1);
 }
 
 Test(listener, endless_sending_is_cut_off_and_goes_on_in_the_next_tick)
@@ -124,7 +124,7 @@ Test(listener, endless_sending_is_cut_off_and_goes_on_in_the_next_tick)
     start_events();
     int32_t latest = 0;
     keel_subscribe(game, Hit, send_again, &latest);
-    keel_game_send(game, KEEL_TYPE(Hit), &(Hit){.damage = 1});
+    keel_send_event(game, Hit, .damage = 1);
     for (int32_t tick = 1; tick <= 2; tick++) {
         run_ticks(1);
         cr_assert_eq(latest, tick * KEEL_MAX_EVENT_DEPTH);
@@ -136,12 +136,12 @@ Test(listener, the_host_cannot_queue_without_bound)
 {
     start_events();
     size_t accepted = 0;
-    while (accepted <= KEEL_DEFAULT_EVENT_CAPACITY && keel_game_send(game, KEEL_TYPE(Hit), NULL))
+    while (accepted <= KEEL_DEFAULT_EVENT_CAPACITY && keel_send_event(game, Hit))
         accepted++;
     cr_assert_eq(accepted, KEEL_DEFAULT_EVENT_CAPACITY);
     assert_error(&errors, KEEL_ERROR_LIMIT, "send Hit", "waiting for a tick");
     run_ticks(1);
-    cr_assert(keel_game_send(game, KEEL_TYPE(Hit), NULL));
+    cr_assert(keel_send_event(game, Hit));
 }
 
 KEEL_SYSTEM(emit_unannounced, (call, call))

@@ -1,5 +1,6 @@
 test_modules = executable('test-modules',
   files(
+    'core.c',
     'damaged.c',
     'event.c',
     'fixture.c',

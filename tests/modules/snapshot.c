@@ -1,18 +1,6 @@
 /* The modules' stores, through capture and restore. */
 #include "scene.h"
-
-static keel_snapshot *snapshot;
-
-static void set_up(void)
-{
-    snapshot = keel_snapshot_create(NULL);
-}
-
-static void clean_up(void)
-{
-    keel_snapshot_destroy(snapshot);
-    tear_down();
-}
+#include "with_snapshot.h"
 
 TestSuite(snapshot, .init = set_up, .fini = clean_up);
 

@@ -107,7 +107,9 @@ Test(time, a_long_frame_is_clamped_and_reports_what_it_dropped)
 Test(time, scale_changes_the_pace_and_keeps_fractions_of_a_nanosecond)
 {
     start_at_100_hertz();
+    cr_assert_eq(keel_game_time_scale(game), 1);
     keel_game_set_time_scale(game, 2);
+    cr_assert_eq(keel_game_time_scale(game), 2);
     advance_ms(15);
     keel_game_set_time_scale(game, 0);
     advance_ms(1000);
@@ -184,6 +186,30 @@ Test(time, render_may_pause_and_a_tick_may_not)
     advance_ms(20);
     assert_trace("0 1");
     assert_error(&errors, KEEL_ERROR_LOCKED, "pause_game", "host and RENDER only");
+}
+
+KEEL_SYSTEM(watch_the_frame, (call, call))
+{
+    note("%d", keel_game_frame(keel_call_game(call)) != NULL);
+}
+
+KEEL_SYSTEM(watch_the_scale, (call, call))
+{
+    note("%g", keel_game_time_scale(keel_call_game(call)));
+}
+
+Test(time, render_may_see_the_frame_and_the_scale_and_a_tick_may_not)
+{
+    const keel_function *watchers[] = {KEEL_FUNCTION(watch_the_frame), KEEL_FUNCTION(watch_the_scale)};
+    for (size_t index = 0; index < 2; index++) {
+        build(keel_time_module);
+        keel_builder_add_system(builder, KEEL_UPDATE, watchers[index], NULL);
+        keel_builder_add_system(builder, KEEL_RENDER, watchers[index], &(keel_system_desc){.name = "view"});
+        start();
+        advance_ms(20);
+        assert_trace("0 1");
+        assert_error(&errors, KEEL_ERROR_LOCKED, watchers[index]->name, "host and RENDER only");
+    }
 }
 
 Test(time, bad_arguments_are_refused)

@@ -155,23 +155,13 @@ Test(playback, a_game_with_other_inputs_is_refused_and_left_alone)
     assert_refused_by_game_with(NULL, KEEL_ERROR_UNKNOWN, "another game");
 }
 
-/* Until the first release, set KEEL_REWRITE_SAVES to write the file again. */
 Test(playback, a_replay_of_format_version_1_still_plays)
 {
-    size_t size = 0;
     uint64_t hash = record(12, (keel_recording_desc){.note = "sample", .keyframe_interval = 8});
-    unsigned char *fresh = read_scratch(&size);
-    remove_scratch_file();
-
-    if (getenv("KEEL_REWRITE_SAVES")) {
-        FILE *file = fopen(SAMPLE_REPLAY, "wb");
-        cr_assert(file && fwrite(fresh, 1, size, file) == size && fclose(file) == 0);
-    }
     keel_replay *replay = keel_replay_open(SAMPLE_REPLAY, NULL);
     keel_game *game = start_game((game_options){0});
     play_back(replay, game);
     cr_assert(keel_replay_playback(replay) == KEEL_PLAYBACK_ENDED && keel_game_hash(game) == hash);
     keel_replay_destroy(replay);
     keel_game_destroy(game);
-    free(fresh);
 }

@@ -1,7 +1,15 @@
 /* libgame: a world and a scheduler together, with resources, states, services, modules and commands.
  *
  * A builder collects the parts and `finish` makes the game. Its calls are for one thread at a time; systems
- * reach it through their parameters. Optional modules have headers of their own under keel/modules/. */
+ * reach it through their parameters. Optional modules have headers of their own under keel/modules/.
+ *
+ * Unless it says otherwise, a call that fails returns false, NULL or 0, changes nothing, and reports to the
+ * game's handler. Three phrases say when a call may be made:
+ *
+ *   the host                          code outside any system, between ticks, with no loop over the world
+ * open code that has the game to itself  the host, an exclusive system, a custom command, a listener, or a
+ *                                     service's callback
+ *   RENDER                            a system of that stage, or of one placed beside it */
 #ifndef KEEL_GAME_H
 #define KEEL_GAME_H
 

@@ -7,6 +7,7 @@
 #define KG_COMMANDS_H
 
 #include "support/array.h"
+#include "support/module.h"
 
 #include <keel/game.h>
 

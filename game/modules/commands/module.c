@@ -7,11 +7,7 @@ KEEL_OPAQUE(custom_command);
 
 keel_command_queue *kg_command_queue(const keel_game *game)
 {
-    keel_command_queue *queue = keel_service(game, keel_command_queue);
-    if (!queue)
-        keel_error_report(keel_game_error_handler(game), KEEL_ERROR_UNKNOWN,
-                          "the game has no commands; add keel_commands_module or keel_core_module");
-    return queue;
+    return require_service(game, KEEL_TYPE(keel_command_queue), "use commands", "keel_commands_module");
 }
 
 keel_commands *keel_game_commands(keel_game *game)

@@ -1,31 +1,18 @@
 /* Recording commands. */
 #include "commands.h"
 
-#include <stdarg.h>
-
-enum {
-    MESSAGE_CAPACITY = 512
-};
-
-static void report(const keel_error *error, void *context)
-{
-    const keel_commands *commands = context;
-    if (commands && commands->call)
-        keel_call_fail(commands->call, error->code, "%s", error->message);
-    else
-        keel_error_report(commands ? keel_game_error_handler(commands->queue->game) : NULL, error->code, "%s",
-                          error->message);
-}
-
 bool keel_commands_fail(const keel_commands *commands, keel_error_code code, const char *format, ...)
 {
-    char message[MESSAGE_CAPACITY];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
+    report_through(keel_commands_game(commands), commands ? commands->call : NULL, code, format, arguments);
     va_end(arguments);
-    report(&(keel_error){code, message}, (void *)commands);
     return false;
+}
+
+static void report(const keel_error *error, void *commands)
+{
+    keel_commands_fail(commands, error->code, "%s", error->message);
 }
 
 /* Starts a new scope for peek when a lane has moved on to another batch, or the queue has been flushed. */

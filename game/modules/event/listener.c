@@ -22,8 +22,7 @@ keel_subscription keel_game_subscribe(keel_game *game, const keel_type *type, ke
     if (!channel)
         return 0;
     if (!listener)
-        return keel_error_report(keel_game_error_handler(game), KEEL_ERROR_ARGUMENT,
-                                 "cannot subscribe to %s: the listener is NULL", type->name);
+        return GAME_FAIL(game, ARGUMENT, "cannot subscribe to %s: the listener is NULL", type->name);
     if (!array_reserve(hub->allocator, &channel->listeners, 1))
         return kg_event_fail(hub, NULL, KEEL_ERROR_MEMORY, type);
     array_append(&channel->listeners, ((event_listener){++hub->latest_subscription, listener, context}));
@@ -107,8 +106,8 @@ bool keel_game_emit(keel_game *game, const keel_type *type, const void *event)
         return false;
     type = channel->type;
     if (hub->depth == KEEL_MAX_EVENT_DEPTH)
-        return keel_error_report(
-            keel_game_error_handler(game), KEEL_ERROR_LIMIT,
+        return GAME_FAIL(
+            game, LIMIT,
             "cannot emit %s: emits are nested %d deep, so listeners are probably answering each other",
             type->name, KEEL_MAX_EVENT_DEPTH);
 
@@ -133,8 +132,8 @@ bool keel_game_send(keel_game *game, const keel_type *type, const void *event)
     size_t waiting = hub->unheard.count;
     if (waiting >= KEEL_DEFAULT_EVENT_CAPACITY && waiting >= channel->capacity &&
         keel_game_turn(game) == KEEL_TURN_HOST)
-        return keel_error_report(
-            keel_game_error_handler(game), KEEL_ERROR_LIMIT,
+        return GAME_FAIL(
+            game, LIMIT,
             "cannot send %s: %zu events are already waiting for a tick; run one, or use keel_emit",
             type->name, waiting);
 

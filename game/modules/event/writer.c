@@ -24,10 +24,9 @@ bool keel_event_send(keel_event_writer *writer, const keel_type *type, const voi
     event_outbox *outbox = writer->outbox;
     const keel_type *own = writer->channel->type;
     if (UNLIKELY(!outbox->open))
-        return keel_error_report(
-            keel_game_error_handler(outbox->hub->game), KEEL_ERROR_LIFECYCLE,
-            "cannot send %s through a writer of %s, which has returned: use keel_game_send", own->name,
-            keel_call_name(outbox->call));
+        return GAME_FAIL(outbox->hub->game, LIFECYCLE,
+                         "cannot send %s through a writer of %s, which has returned: use keel_game_send",
+                         own->name, keel_call_name(outbox->call));
     if (UNLIKELY(type != writer->declared) && keel_type_key(type) != keel_type_key(own))
         return keel_call_fail(outbox->call, KEEL_ERROR_TYPE, "cannot send %s through a writer of %s",
                               keel_type_key(type) ? type->name : "a malformed type", own->name);

@@ -6,6 +6,7 @@
 #define KEEL_HISTORY_HISTORY_H
 
 #include "support/array.h"
+#include "support/module.h"
 
 #include <keel/modules/history.h>
 
@@ -51,9 +52,6 @@ typedef struct keel_history {
     bool reported_size;
 } keel_history;
 KEEL_SERVICE(keel_history);
-
-#define HISTORY_FAIL(game, code, ...) \
-    (keel_error_report(keel_game_error_handler(game), KEEL_ERROR_##code, __VA_ARGS__), false)
 
 /* NULL if that tick is not held. */
 static inline history_moment *moment_at(const keel_history *history, uint64_t tick)

@@ -35,10 +35,10 @@ static bool hold_latest_tick(keel_history *history)
         return !history->behind;
     }
     if (history->config.predicts)
-        (void)HISTORY_FAIL(history->game, LIMIT,
-                           "predicted ticks up to %" PRIu64
-                           " can no longer be corrected: the history missed the one before",
-                           tick);
+        (void)GAME_FAIL(history->game, LIMIT,
+                        "predicted ticks up to %" PRIu64
+                        " can no longer be corrected: the history missed the one before",
+                        tick);
     kg_history_set_confirmed(history, tick);
     return start_afresh(history);
 }
@@ -96,12 +96,8 @@ static void restored(void *service)
 
 keel_history *kg_history_find(const keel_game *game, const char *doing)
 {
-    keel_history *history = keel_service(game, keel_history);
-    if (!game)
-        (void)HISTORY_FAIL(game, ARGUMENT, "cannot %s: the game is NULL", doing);
-    else if (!history)
-        (void)HISTORY_FAIL(game, UNKNOWN, "cannot %s: add keel_history_module to the builder", doing);
-    else if (keel_game_turn(game) == KEEL_TURN_SYSTEMS && !keel_game_check_exclusive(game, doing))
+    keel_history *history = require_service(game, KEEL_TYPE(keel_history), doing, "keel_history_module");
+    if (history && keel_game_turn(game) == KEEL_TURN_SYSTEMS && !keel_game_check_exclusive(game, doing))
         return NULL;
     return history;
 }
@@ -110,8 +106,8 @@ static keel_history *find_unoccupied(const keel_game *game, const char *doing)
 {
     keel_history *history = kg_history_find(game, doing);
     if (history && history->steering) {
-        (void)HISTORY_FAIL(game, LIFECYCLE,
-                           "cannot %s from inside keel_history_resimulate or keel_history_go_to", doing);
+        (void)GAME_FAIL(game, LIFECYCLE,
+                        "cannot %s from inside keel_history_resimulate or keel_history_go_to", doing);
         return NULL;
     }
     return history;
@@ -121,9 +117,8 @@ keel_history *kg_history_find_idle(keel_game *game, const char *doing)
 {
     keel_history *history = keel_game_check_idle(game, doing) ? find_unoccupied(game, doing) : NULL;
     if (history && !history->awake) {
-        (void)HISTORY_FAIL(game, LIFECYCLE,
-                           "cannot %s: the history is on standby; add keel_history_module, or wake it",
-                           doing);
+        (void)GAME_FAIL(game, LIFECYCLE,
+                        "cannot %s: the history is on standby; add keel_history_module, or wake it", doing);
         return NULL;
     }
     if (!history || (history->behind && !hold_latest_tick(history)))
@@ -193,12 +188,11 @@ bool keel_history_go_to(keel_game *game, uint64_t tick)
         return false;
     history_moment *moment = moment_at(history, tick);
     if (!history->held)
-        return HISTORY_FAIL(game, ABSENT, "cannot go to tick %" PRIu64 ": the history holds nothing yet",
-                            tick);
+        return GAME_FAIL(game, ABSENT, "cannot go to tick %" PRIu64 ": the history holds nothing yet", tick);
     if (!moment)
-        return HISTORY_FAIL(game, ABSENT,
-                            "cannot go to tick %" PRIu64 ": the history holds ticks %" PRIu64 " to %" PRIu64,
-                            tick, history->oldest, history->oldest + history->held - 1);
+        return GAME_FAIL(game, ABSENT,
+                         "cannot go to tick %" PRIu64 ": the history holds ticks %" PRIu64 " to %" PRIu64,
+                         tick, history->oldest, history->oldest + history->held - 1);
 
     history->steering = true;
     bool ok = keel_game_restore(game, moment->snapshot);

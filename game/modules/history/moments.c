@@ -28,12 +28,11 @@ static bool add_spare(keel_history *history)
     if (array_reserve(history->allocator, &history->moments, 1))
         moment.used = allocate(history->allocator, 2 * history->set_size, history->set_alignment);
     if (!moment.used)
-        return HISTORY_FAIL(history->game, MEMORY, "out of memory adding tick %" PRIu64 " to the history",
-                            keel_game_tick(history->game));
+        return GAME_FAIL(history->game, MEMORY, "out of memory adding tick %" PRIu64 " to the history",
+                         keel_game_tick(history->game));
 
     moment.wanted = moment.used + history->set_size;
-    moment.snapshot = keel_snapshot_create(
-        &(keel_snapshot_desc){*history->allocator, *keel_game_error_handler(history->game)});
+    moment.snapshot = create_game_snapshot(history->game);
     if (!moment.snapshot) {
         destroy_moment(history, &moment);
         return false;
@@ -62,12 +61,12 @@ static void retire_oldest(keel_history *history)
         return;
     kg_history_set_confirmed(history, history->oldest);
     if (history->config.predicts)
-        (void)HISTORY_FAIL(
-            history->game, LIMIT,
-            "tick %" PRIu64 " was not confirmed, but can no longer be corrected: the history has "
-            "room for %" PRIu32 " ticks and %zu bytes; stall while keel_history_describe says that it "
-            "is full, or raise the limits in keel_history_config",
-            history->oldest, history->config.ticks, history->config.bytes);
+        (void)GAME_FAIL(history->game, LIMIT,
+                        "tick %" PRIu64 " was not confirmed, but can no longer be corrected: the history has "
+                        "room for %" PRIu32
+                        " ticks and %zu bytes; stall while keel_history_describe says that it "
+                        "is full, or raise the limits in keel_history_config",
+                        history->oldest, history->config.ticks, history->config.bytes);
 }
 
 static bool has_room(const keel_history *history)
@@ -105,7 +104,7 @@ void kg_history_trim(keel_history *history)
 
     if (history->bytes > history->config.bytes && !history->reported_size) {
         history->reported_size = true;
-        (void)HISTORY_FAIL(
+        (void)GAME_FAIL(
             history->game, LIMIT,
             "the history cannot go back: one tick takes %zu bytes, and it has room for %zu; raise "
             "`bytes` in keel_history_config",

@@ -7,15 +7,15 @@ static const history_input *find_input(const keel_history *history, const keel_t
     if (!keel_type_check(type, keel_game_error_handler(history->game)))
         return NULL;
     if (!value) {
-        (void)HISTORY_FAIL(history->game, ARGUMENT, "cannot %s: the pointer to the %s is NULL", doing,
-                           type->name);
+        (void)GAME_FAIL(history->game, ARGUMENT, "cannot %s: the pointer to the %s is NULL", doing,
+                        type->name);
         return NULL;
     }
     ARRAY_EACH(input, history->inputs)
         if (keel_type_key(input->type) == keel_type_key(type))
             return input;
-    (void)HISTORY_FAIL(history->game, UNKNOWN, "cannot %s: %s was not added to the builder as an input",
-                       doing, type->name);
+    (void)GAME_FAIL(history->game, UNKNOWN, "cannot %s: %s was not added to the builder as an input", doing,
+                    type->name);
     return NULL;
 }
 
@@ -33,8 +33,8 @@ bool keel_history_get_input(const keel_game *game, uint64_t tick, const keel_typ
 static bool check_has_run(const keel_game *game, uint64_t tick, const char *verb)
 {
     return tick <= keel_game_tick(game) ||
-           HISTORY_FAIL(game, ARGUMENT, "cannot %s tick %" PRIu64 ": the game is only at tick %" PRIu64, verb,
-                        tick, keel_game_tick(game));
+           GAME_FAIL(game, ARGUMENT, "cannot %s tick %" PRIu64 ": the game is only at tick %" PRIu64, verb,
+                     tick, keel_game_tick(game));
 }
 
 bool keel_history_set_input(keel_game *game, uint64_t tick, const keel_type *input, const void *value)
@@ -45,7 +45,7 @@ bool keel_history_set_input(keel_game *game, uint64_t tick, const keel_type *inp
     if (!found || !check_has_run(game, tick, "correct"))
         return false;
     if (tick <= history->confirmed)
-        return HISTORY_FAIL(
+        return GAME_FAIL(
             game, LIFECYCLE, "cannot correct tick %" PRIu64 ": ticks up to %" PRIu64 " are confirmed%s", tick,
             history->confirmed, history->config.predicts ? "" : "; set `predicts` in keel_history_config");
     memcpy(moment_at(history, tick)->wanted + found->offset, value, found->type->size);
@@ -115,10 +115,10 @@ static bool rerun_tick(keel_history *history, uint64_t tick)
     if (!keel_game_update(history->game))
         return false;
     if (keel_game_tick(history->game) != tick)
-        return HISTORY_FAIL(history->game, LIFECYCLE,
-                            "cannot re-simulate: a service moved the game to tick %" PRIu64
-                            " after tick %" PRIu64,
-                            keel_game_tick(history->game), tick);
+        return GAME_FAIL(history->game, LIFECYCLE,
+                         "cannot re-simulate: a service moved the game to tick %" PRIu64
+                         " after tick %" PRIu64,
+                         keel_game_tick(history->game), tick);
     return kg_history_fill(history, moment);
 }
 
@@ -164,10 +164,10 @@ bool keel_history_confirm(keel_game *game, uint64_t tick)
         return false;
     uint64_t waiting = first_to_rerun(history, tick);
     if (waiting)
-        return HISTORY_FAIL(game, LIFECYCLE,
-                            "cannot confirm tick %" PRIu64 ": tick %" PRIu64
-                            " has been corrected; call keel_history_resimulate first",
-                            tick, waiting);
+        return GAME_FAIL(game, LIFECYCLE,
+                         "cannot confirm tick %" PRIu64 ": tick %" PRIu64
+                         " has been corrected; call keel_history_resimulate first",
+                         tick, waiting);
     if (tick > history->confirmed)
         kg_history_set_confirmed(history, tick);
     return true;

@@ -4,6 +4,7 @@
  * one changes no hash, and a restore starts afresh those that its snapshot does not list. */
 #include "splitmix.h"
 #include "support/array.h"
+#include "support/module.h"
 
 #include <keel/game.h>
 
@@ -99,12 +100,10 @@ keel_random *keel_game_random(keel_game *game, const char *stream_name)
     if (!keel_game_check_exclusive(game, "get a random stream"))
         return NULL;
     const keel_error_handler *on_error = keel_game_error_handler(game);
-    keel_streams *streams = keel_service(game, keel_streams);
-    if (!streams) {
-        keel_error_report(on_error, KEEL_ERROR_UNKNOWN,
-                          "cannot get a random stream: add keel_random_module to the builder");
+    keel_streams *streams =
+        require_service(game, KEEL_TYPE(keel_streams), "get a random stream", "keel_random_module");
+    if (!streams)
         return NULL;
-    }
     if (!stream_name || !*stream_name) {
         keel_error_report(on_error, KEEL_ERROR_ARGUMENT, "cannot get a random stream: it needs a name");
         return NULL;

@@ -3,6 +3,7 @@
 #define KG_REPLAY_FORMAT_H
 
 #include "support/array.h"
+#include "support/module.h"
 
 #include <keel/modules/replay.h>
 

@@ -181,8 +181,7 @@ static bool arrive(keel_replay *replay, keel_game *game, const recorded_tick *re
 bool keel_replay_feed(keel_replay *replay, keel_game *game)
 {
     if (!replay)
-        return keel_error_report(keel_game_error_handler(game), KEEL_ERROR_ARGUMENT,
-                                 "cannot play a replay: it is NULL");
+        return GAME_FAIL(game, ARGUMENT, "cannot play a replay: it is NULL");
     if (replay->playback == KEEL_PLAYBACK_DIFFERS)
         return false;
     if (!keel_game_check_idle(game, "play a replay"))
@@ -216,13 +215,11 @@ bool keel_replay_feed(keel_replay *replay, keel_game *game)
 bool keel_replay_seek(keel_replay *replay, keel_game *game, uint64_t tick, const keel_load_desc *desc)
 {
     if (!replay || !game)
-        return keel_error_report(keel_game_error_handler(game), KEEL_ERROR_ARGUMENT,
-                                 "cannot seek: the replay or the game is NULL");
+        return GAME_FAIL(game, ARGUMENT, "cannot seek: the replay or the game is NULL");
     if (!tick_at(replay, tick))
-        return keel_error_report(keel_game_error_handler(game), KEEL_ERROR_ARGUMENT,
-                                 "cannot seek to tick %" PRIu64 ": the replay %s runs from %" PRIu64
-                                 " to %" PRIu64,
-                                 tick, replay_path(replay), replay->info.first_tick, replay->info.last_tick);
+        return GAME_FAIL(game, ARGUMENT,
+                         "cannot seek to tick %" PRIu64 ": the replay %s runs from %" PRIu64 " to %" PRIu64,
+                         tick, replay_path(replay), replay->info.first_tick, replay->info.last_tick);
     replay->game = NULL;
     replay->load = desc ? *desc : (keel_load_desc){0};
     if (!check_inputs(replay, game))

@@ -56,8 +56,7 @@ static bool give_up(keel_recorder *recorder, const char *cause)
     if (recorder->file)
         fclose(recorder->file);
     recorder->file = NULL;
-    return keel_error_report(keel_game_error_handler(recorder->game), KEEL_ERROR_FILE,
-                             "cannot record to %s: %s", path_of(recorder), cause);
+    return GAME_FAIL(recorder->game, FILE, "cannot record to %s: %s", path_of(recorder), cause);
 }
 
 static bool cut_file(FILE *file, uint64_t size)
@@ -258,11 +257,7 @@ static keel_recorder *find_recorder(keel_game *game, const char *doing)
 {
     if (!keel_game_check_idle(game, doing))
         return NULL;
-    keel_recorder *recorder = keel_service(game, keel_recorder);
-    if (!recorder)
-        keel_error_report(keel_game_error_handler(game), KEEL_ERROR_UNKNOWN,
-                          "cannot %s: add keel_replay_module to the builder", doing);
-    return recorder;
+    return require_service(game, KEEL_TYPE(keel_recorder), doing, "keel_replay_module");
 }
 
 static bool keep_text(const keel_allocator *allocator, buffer *kept, const char *text)
@@ -291,7 +286,7 @@ bool keel_recording_start(keel_game *game, const char *path, const keel_recordin
         !keep_text(allocator, &recorder->note, desc->note ? desc->note : ""))
         return keel_error_report(on_error, KEEL_ERROR_MEMORY, "out of memory starting a recording");
     if (!recorder->snapshot)
-        recorder->snapshot = keel_snapshot_create(&(keel_snapshot_desc){*allocator, *on_error});
+        recorder->snapshot = create_game_snapshot(game);
     if (!recorder->snapshot)
         return false;
 
@@ -307,8 +302,7 @@ bool keel_recording_stop(keel_game *game)
 {
     keel_recorder *recorder = find_recorder(game, "stop a recording");
     if (recorder && !recorder->file)
-        return keel_error_report(keel_game_error_handler(game), KEEL_ERROR_LIFECYCLE,
-                                 "cannot stop a recording: the game is not being recorded");
+        return GAME_FAIL(game, LIFECYCLE, "cannot stop a recording: the game is not being recorded");
     return recorder && finish(recorder);
 }
 

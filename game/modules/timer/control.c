@@ -1,26 +1,19 @@
 /* Starting, cancelling, pausing and asking about timers. */
 #include "timer.h"
 
-#include <stdarg.h>
-#include <stdio.h>
-
 enum {
-    MESSAGE_CAPACITY = 512,
     GENERATION_SHIFT = 32
 };
 
 __attribute__((format(KEEL_M_PRINTF, 3, 4), cold)) static bool
 fail(const keel_timers *timers, keel_error_code code, const char *format, ...)
 {
-    char message[MESSAGE_CAPACITY];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
+    report_through(timers ? timers->table->game : NULL, timers && timers->open ? timers->call : NULL, code,
+                   format, arguments);
     va_end(arguments);
-    if (timers && timers->open)
-        return keel_call_fail(timers->call, code, "%s", message);
-    return keel_error_report(timers ? keel_game_error_handler(timers->table->game) : NULL, code, "%s",
-                             message);
+    return false;
 }
 
 static bool check_usable(const keel_timers *timers, const char *doing)

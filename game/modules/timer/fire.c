@@ -49,8 +49,7 @@ static bool gather_due(keel_timer_table *table)
     table->firings.count = 0;
     for (uint64_t back = 0; back < ticks && back < table->buckets.count; back++)
         if (!gather_bucket(table, table->buckets.items[(tick - back) & (table->buckets.count - 1)]))
-            return keel_error_report(keel_game_error_handler(table->game), KEEL_ERROR_MEMORY,
-                                     "out of memory firing timers");
+            return GAME_FAIL(table->game, MEMORY, "out of memory firing timers");
     return true;
 }
 

@@ -7,10 +7,8 @@ keel_timers *keel_game_timers(keel_game *game)
 {
     if (!keel_game_check_exclusive(game, "use the host's timers"))
         return NULL;
-    keel_timer_table *table = keel_service(game, keel_timer_table);
-    if (!table)
-        keel_error_report(keel_game_error_handler(game), KEEL_ERROR_UNKNOWN,
-                          "cannot use timers: add keel_timer_module to the builder");
+    keel_timer_table *table =
+        require_service(game, KEEL_TYPE(keel_timer_table), "use timers", "keel_timer_module");
     return table ? &table->host : NULL;
 }
 

@@ -8,6 +8,7 @@
 #define KEEL_TIMER_TIMER_H
 
 #include "support/array.h"
+#include "support/module.h"
 
 #include <keel/game.h>
 

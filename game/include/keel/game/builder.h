@@ -17,13 +17,15 @@ typedef struct keel_game_desc {
     keel_executor *executor;     /* borrowed, instead of `threads` */
     keel_chunk_pool *chunk_pool; /* as in keel_world_desc */
     keel_allocator allocator;    /* with more than one thread, it is called from all of them */
-    keel_error_handler on_error;
+    keel_error_handler on_error; /* called on the thread that runs the game */
 } keel_game_desc;
 
+/* End it with keel_builder_finish or keel_builder_destroy. NULL, with a report, on failure. */
 KEEL_API keel_builder *keel_builder_create(const keel_game_desc *desc);
 
 /* Consumes the builder, whatever the result. Creates and initialises the services, checks the whole, and
- * reports every problem by name. If there was one, it disposes of the services and returns NULL. */
+ * reports every problem by name. If there was one, it disposes of the services and returns NULL. The game is
+ * the caller's, until keel_game_destroy. */
 KEEL_API keel_game *keel_builder_finish(keel_builder *builder);
 
 /* For a builder that will not be finished. */
@@ -33,19 +35,20 @@ KEEL_API void keel_builder_destroy(keel_builder *builder);
 KEEL_API bool keel_builder_fail(keel_builder *builder, keel_error_code code, const char *format, ...)
     __attribute__((format(KEEL_M_PRINTF, 3, 4)));
 
-/* A module is an installer with a name. */
+/* A module is an installer with a name. A built-in one adds the modules that it stands on, and so does a
+ * builder call such as keel_add_event. Use `needs` for those that the game must choose or add itself. */
 typedef struct keel_module {
     const char *name;
     void (*install)(keel_builder *builder);
-    const char *needs; /* modules that must be added too, in any order: "keel.time, keel.event" */
+    const char *needs; /* `finish` checks that these were added, in any order: "keel.time, audio" */
 } keel_module;
 
-/* Runs the installer now. Adding a module again does nothing. */
+/* Runs the installer now, and is false if any of its calls failed. Adding a module again does nothing. */
 #define keel_add_module(builder, module) \
     keel_builder_add_module(KEEL_M_HANDLE(keel_builder, builder), &(module))
 KEEL_API bool keel_builder_add_module(keel_builder *builder, const keel_module *module);
 
-/* Stages are known by name. */
+/* Stages are known by name. Each tick runs the four UPDATE stages, in this order. */
 #define KEEL_STARTUP "startup" /* once, in keel_game_start */
 #define KEEL_UPDATE_FIRST "update_first"
 #define KEEL_UPDATE "update"

@@ -14,10 +14,13 @@
 /* Declares a state or an input, with the fields and options of a component. */
 #define KEEL_STATE(T, ...) KEEL_STRUCT(T, __VA_ARGS__)
 
-/* Each takes a type and then its first value; with no value, the type's default. */
+/* Not API: calls a function with a type and its value or, with none, NULL. */
 #define KEEL_M_ADD(function, handle, ...)                                                 \
     KEEL_M_QUIET(function(handle, &KEEL_M_JOIN(keel_type_of_, KEEL_M_FIRST(__VA_ARGS__)), \
                           KEEL_M_OPTIONS(KEEL_M_FIRST(__VA_ARGS__), __VA_ARGS__)))
+
+/* Each takes a type and then its first value, which it stores as keel_set does; with no value, the type's
+ * default. A type can be added once. An input is plain data, with no hooks, lists or strings. */
 #define keel_add_resource(builder, ...) \
     KEEL_M_ADD(keel_builder_add_resource, KEEL_M_HANDLE(keel_builder, builder), __VA_ARGS__)
 #define keel_add_state(builder, ...) \
@@ -34,14 +37,15 @@ KEEL_API bool keel_builder_add_input(keel_builder *builder, const keel_type *typ
 KEEL_API bool keel_builder_borrow_resource(keel_builder *builder, const keel_type *type, const void *value);
 
 /* These pointers stay the same for the game's life. NULL if the game has no such thing. For an input,
- * keel_state gives the value that the latest tick latched. */
+ * keel_state gives the value that the latest tick latched. An ordinary system must declare `read` instead,
+ * or it may race with a writer. */
 #define keel_resource(game, T) \
     ((const T *)keel_game_resource(KEEL_M_CONST_HANDLE(keel_game, game), KEEL_TYPE(T)))
 KEEL_API const void *keel_game_resource(const keel_game *game, const keel_type *type);
 #define keel_state(game, T) ((const T *)keel_game_state(KEEL_M_CONST_HANDLE(keel_game, game), KEEL_TYPE(T)))
 KEEL_API const void *keel_game_state(const keel_game *game, const keel_type *type);
 
-/* Sets what the next tick, and those after it, will latch. For the host between ticks, or RENDER. */
+/* Copies in what the next tick, and those after it, will latch. For the host between ticks, or RENDER. */
 #define keel_set_input(game, T, ...) \
     KEEL_M_QUIET(                    \
         keel_game_set_input(KEEL_M_HANDLE(keel_game, game), KEEL_TYPE(T), KEEL_M_LITERAL(T, __VA_ARGS__)))
@@ -49,8 +53,8 @@ KEEL_API const void *keel_game_state(const keel_game *game, const keel_type *typ
     keel_game_set_input(KEEL_M_HANDLE(keel_game, game), KEEL_TYPE(T), KEEL_M_IN(T, pointer))
 KEEL_API bool keel_game_set_input(keel_game *game, const keel_type *type, const void *value);
 
-/* Write access to a state, for the host between ticks and for code that has the game to itself: an exclusive
- * system, a custom command or a listener. NULL, with a report, anywhere else. */
+/* Write access to a state, for the host between ticks and for code that has the game to itself. NULL, with a
+ * report, anywhere else, or if the game has no such state. */
 #define keel_edit_state(game, T) ((T *)keel_game_edit_state(KEEL_M_HANDLE(keel_game, game), KEEL_TYPE(T)))
 KEEL_API void *keel_game_edit_state(keel_game *game, const keel_type *type);
 
@@ -63,7 +67,7 @@ typedef enum keel_data_role {
 typedef struct keel_data_info {
     keel_data_role role;
     const keel_type *type;
-    const void *value;
+    const void *value; /* both pointers last as long as the game */
 } keel_data_info;
 
 /* Lists resources, states and inputs in the order added. Returns false past the last. */

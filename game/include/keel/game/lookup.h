@@ -4,13 +4,16 @@
 
 #include <keel/world.h>
 
+/* It belongs to the game. Each call returns false, with no report, if the entity is dead or lacks the
+ * component. Naming another component than the one declared is an error. */
 typedef struct keel_lookup keel_lookup;
 
-/* Each of these returns false, with no report, if the entity is dead or lacks the component. */
-
+/* Whether the entity has the component, enabled or not. */
 KEEL_API bool keel_lookup_has(const keel_lookup *lookup, keel_entity entity);
+/* Whether it has it, and it is not toggled off. */
 KEEL_API bool keel_lookup_enabled(const keel_lookup *lookup, keel_entity entity);
 
+/* Copies the value, or one field, to `out`, as keel_get does. What the value owns is only lent. */
 #define keel_read(lookup, entity, T, out)                                                        \
     keel_lookup_read(KEEL_M_CONST_HANDLE(keel_lookup, lookup), entity, KEEL_TYPE(T), KEEL_WHOLE, \
                      KEEL_M_OUT(T, out))

@@ -27,6 +27,7 @@ typedef struct keel_parameter_kind {
     void (*dispose)(void *argument);
 } keel_parameter_kind;
 
+/* The kind is borrowed, and must outlive the game. Its name must be new. */
 KEEL_API bool keel_builder_add_parameter_kind(keel_builder *builder, const keel_parameter_kind *kind);
 
 typedef enum keel_access_mode {
@@ -54,15 +55,17 @@ KEEL_API keel_call *keel_binding_call(const keel_binding *binding);
 KEEL_API bool keel_binding_fail(keel_binding *binding, keel_error_code code, const char *format, ...)
     __attribute__((format(KEEL_M_PRINTF, 3, 4)));
 
-/* It gives no access of its own: touch only what the parameter declared. */
+/* The game gives no access of its own: touch only what the parameter declared. */
 KEEL_API keel_game *keel_call_game(const keel_call *call);
+/* Whether it runs a system's body, a condition or a service's init. */
 KEEL_API keel_function_role keel_call_role(const keel_call *call);
 /* The `sets` of the system whose body or condition it is, or "". */
 KEEL_API const char *keel_call_sets(const keel_call *call);
 /* Whether it belongs to a RENDER system, whose own data stays outside snapshots and hashes. */
 KEEL_API bool keel_call_renders(const keel_call *call);
-/* Whether it belongs to a system with a `batch` parameter, and which batch is running. */
+/* Whether it belongs to a system with a `batch` parameter. */
 KEEL_API bool keel_call_is_batched(const keel_call *call);
+/* In such a system's body: which batch of this run it has, from 0. */
 KEEL_API size_t keel_call_batch(const keel_call *call);
 
 /* Runs the call's system, which must be in an on-demand stage, as keel_game_run_stage would. Unless the
@@ -76,9 +79,9 @@ KEEL_API bool keel_call_run(keel_call *call);
  * one is reserved once all batches are done. The null entity, with a report, on failure. */
 KEEL_API keel_entity keel_call_reserve(keel_call *call);
 
-/* For `end`. Whether the lane gave out placeholders in this run, and the handle for one of them; any other
- * entity comes back as it is. */
+/* For `end`. Whether the lane gave out placeholders in this run. */
 KEEL_API bool keel_call_has_placeholders(const keel_call *call);
+/* For `end`. The handle for one of them; any other entity comes back as it is. */
 KEEL_API keel_entity keel_call_resolve(const keel_call *call, keel_entity entity);
 
 #endif

@@ -5,7 +5,8 @@
 
 #include <keel/game/builder.h>
 
-/* Starts the services, then runs STARTUP. If a service fails, those that had started are stopped again. */
+/* Starts the services, then runs STARTUP. If a service fails, those that had started are stopped again, and
+ * the call can be repeated. If STARTUP runs out of memory, the game is stopped for good. */
 KEEL_API bool keel_game_start(keel_game *game);
 
 /* One tick. Errors that systems report do not fail it, except for running out of memory: then the world stays
@@ -22,23 +23,25 @@ KEEL_API bool keel_game_run_stage(keel_game *game, const char *stage);
 /* Runs SHUTDOWN, then stops the services. A stopped game can be read, but not started again. */
 KEEL_API bool keel_game_stop(keel_game *game);
 
-/* Stops the game if it is running, despawns every entity, and then disposes of the services. */
+/* Stops the game if it is running, despawns every entity, and then disposes of the services. For the
+ * host. NULL is ignored. */
 KEEL_API void keel_game_destroy(keel_game *game);
 
 /* Ticks begun so far: 0 in STARTUP, 1 during and after the first. */
 KEEL_API uint64_t keel_game_tick(const keel_game *game);
 
 /* The world's hash, with the tick, states, latched inputs, locals, stores and which systems are disabled. For
- * the host between ticks, or an exclusive system. */
+ * code that has the game to itself, and RENDER; 0, with a report, in an ordinary system. */
 KEEL_API uint64_t keel_game_hash(const keel_game *game);
 
-/* Switches a system, or every member of a set. For the host between ticks. */
+/* Switches a system, or every member of a set. For the host between ticks. Outside RENDER, this is state. */
 KEEL_API bool keel_game_enable(keel_game *game, const char *name, bool enabled);
 
 /* It belongs to the game. The host may change it between ticks. */
 KEEL_API keel_world *keel_game_world(const keel_game *game);
 
-/* For its plan, ambiguities, timings and trace (keel/scheduler/inspect.h), between ticks. */
+/* It belongs to the game too. For its plan, ambiguities, timings and trace (keel/scheduler/inspect.h),
+ * between ticks. */
 KEEL_API const keel_scheduler *keel_game_scheduler(const keel_game *game);
 /* Starts timing the systems afresh; NULL stops. For the host between ticks. */
 KEEL_API bool keel_game_profile(keel_game *game, const keel_profile_desc *desc);

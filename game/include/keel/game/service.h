@@ -50,11 +50,11 @@ typedef struct keel_service_desc {
     void *instance;                                  /* borrowed */
     size_t size;                                     /* zeroed memory of the game's, aligned to 64 */
     void *(*create)(keel_game *game, void *context); /* a factory, which returns NULL if it fails */
-    void *context;
+    void *context;                                   /* for `create`, and keel_call_context in `init` */
 
-    const keel_function *init;
-    bool (*start)(void *service);
-    void (*stop)(void *service);
+    const keel_function *init;    /* in `finish`, which fails if this does */
+    bool (*start)(void *service); /* before STARTUP; false fails keel_game_start */
+    void (*stop)(void *service);  /* after SHUTDOWN, if it had started */
     /* Called once it exists, even if its init failed. The world is empty by then. */
     void (*dispose)(void *service);
 
@@ -75,19 +75,21 @@ typedef struct keel_service_desc {
     /* After the whole game has been restored, for a service that rebuilds instead of having a store. It
      * may capture the game. */
     void (*restored)(void *service);
-    keel_store store;
+    keel_store store; /* optional */
 
     /* Stands in for the service of this type, added before or after, as a test's fake does. */
     bool replace;
 } keel_service_desc;
 
+/* A game has one service of each type. It is made in `finish`. Every callback is optional. */
 #define keel_add_service(builder, T, ...)                                                     \
     KEEL_M_QUIET(keel_builder_add_service(KEEL_M_HANDLE(keel_builder, builder), KEEL_TYPE(T), \
                                           KEEL_M_LITERAL(keel_service_desc, __VA_ARGS__)))
 KEEL_API bool keel_builder_add_service(keel_builder *builder, const keel_type *type,
                                        const keel_service_desc *desc);
 
-/* For the host, and for code that has the game to itself. NULL if there is none. */
+/* For the host, and for code that has the game to itself; an ordinary system declares `service`. It lasts
+ * until it is disposed of. NULL, with no report, if there is none, or none yet. */
 #define keel_service(game, T) ((T *)keel_game_service(KEEL_M_CONST_HANDLE(keel_game, game), KEEL_TYPE(T)))
 KEEL_API void *keel_game_service(const keel_game *game, const keel_type *type);
 

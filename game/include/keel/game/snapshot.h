@@ -8,11 +8,13 @@
 
 #include <keel/game/system.h>
 
-/* Both are for the host, between the ticks of a running game. */
+/* For the host, between the ticks of a running game. Replaces what the snapshot held, and reuses its memory.
+ * The snapshot is the caller's, from keel_snapshot_create. */
 KEEL_API bool keel_game_capture(keel_game *game, keel_snapshot *snapshot);
 
-/* The snapshot may come from another game with the same states, locals and stores. Services are told
- * afterwards, in dependency order. This also revives a game whose tick could not finish. */
+/* For the host likewise. The snapshot may come from another game with the same states, locals and stores, and
+ * can be restored again. Services are told afterwards, in dependency order. This also revives a game whose
+ * tick could not finish. */
 KEEL_API bool keel_game_restore(keel_game *game, keel_snapshot *snapshot);
 
 /* Whether the tick in progress, or the latest, has a number that this game had reached before a restore. It
@@ -22,7 +24,7 @@ KEEL_API bool keel_game_resimulating(const keel_game *game);
 #define KEEL_PARAMETER_resimulating(name) KEEL_PARAMETER(const bool *, name, "resimulating", NULL, NULL, NULL)
 
 /* After a restore, says that the ticks to come are new and not a replay of those that were undone, as when
- * the player has wound time back. Loading a save does this itself. */
+ * the player has wound time back. Loading a save does this itself. For the host. */
 KEEL_API bool keel_game_branch(keel_game *game);
 
 #endif

@@ -36,9 +36,10 @@
 #include <keel/game/builder.h>
 #include <keel/game/private/macros.h>
 
+/* Of a keel_function that is filled in by hand. The macros take fewer. */
 #define KEEL_MAX_PARAMETERS 64
 
-/* A function in the act of running, on one thread. */
+/* A function in the act of running, on one thread. It belongs to the game. */
 typedef struct keel_call keel_call;
 
 typedef struct keel_parameter {
@@ -64,6 +65,7 @@ typedef struct keel_function {
     size_t parameter_count;
 } keel_function;
 
+/* The descriptor that KEEL_SYSTEM, KEEL_CONDITION or KEEL_SERVICE_INIT made under that name. */
 #define KEEL_FUNCTION(name) (&keel_function_of_##name)
 
 /* A system that only its own file can add. */
@@ -99,7 +101,8 @@ typedef struct keel_system_desc {
     bool calling_thread;       /* for code that must stay on one thread; its batches run in order */
 } keel_system_desc;
 
-/* keel_add_system(builder, KEEL_UPDATE, move, .after = "steer") */
+/* keel_add_system(builder, KEEL_UPDATE, move, .after = "steer"). The stage, the names in the desc and what
+ * the parameters ask for may be added later: `finish` checks them. */
 #define keel_add_system(builder, stage, ...)                                                         \
     KEEL_M_QUIET(keel_builder_add_system(KEEL_M_HANDLE(keel_builder, builder), stage,                \
                                          &KEEL_M_JOIN(keel_function_of_, KEEL_M_FIRST(__VA_ARGS__)), \
@@ -115,6 +118,7 @@ typedef struct keel_set_desc {
     void *context;             /* for keel_call_context, in that condition */
 } keel_set_desc;
 
+/* Only for a set that has an order or a condition: naming it in `sets` is enough to make one. */
 #define keel_add_set(builder, name, ...)                                          \
     KEEL_M_QUIET(keel_builder_add_set(KEEL_M_HANDLE(keel_builder, builder), name, \
                                       KEEL_M_LITERAL(keel_set_desc, __VA_ARGS__)))
@@ -124,7 +128,9 @@ KEEL_API bool keel_builder_add_set(keel_builder *builder, const char *name, cons
  * end of the stage, in serial order. A KEEL_ERROR_MEMORY fails the tick. Returns false. */
 KEEL_API bool keel_call_fail(keel_call *call, keel_error_code code, const char *format, ...)
     __attribute__((format(KEEL_M_PRINTF, 3, 4)));
+/* The name of its system, or of the service that it initialises. It lasts as long as the game. */
 KEEL_API const char *keel_call_name(const keel_call *call);
+/* The `context` that its system, set or service was added with. */
 KEEL_API void *keel_call_context(const keel_call *call);
 
 /* A kind of parameter is a macro KEEL_PARAMETER_<keyword>, which gives the argument's C type (a pointer) and

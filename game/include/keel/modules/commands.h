@@ -20,13 +20,15 @@ typedef struct keel_commands_config {
 } keel_commands_config;
 KEEL_OPAQUE(keel_commands_config);
 
+/* Where commands are recorded. A recording that fails is reported, and records nothing. A parameter is for
+ * its own system, while that runs. */
 typedef struct keel_commands keel_commands;
 
 /* (commands, name). Systems that have it never overlap, since each spawn takes the next handle. */
 #define KEEL_PARAMETER_commands(name) KEEL_PARAMETER(keel_commands *, name, "commands", NULL, NULL, NULL)
 
-/* The same queue, for the host between ticks and for code that has the game to itself. NULL, with a report,
- * anywhere else. */
+/* The same queue, for the host between ticks and for code that has the game to itself. It belongs to the
+ * game. NULL, with a report, anywhere else. */
 KEEL_API keel_commands *keel_game_commands(keel_game *game);
 
 /* Returns the real handle, which is alive from the flush. In a batch system it returns a placeholder instead,
@@ -36,6 +38,7 @@ KEEL_API keel_commands *keel_game_commands(keel_game *game);
                                      KEEL_M_ITEMS(keel_value, __VA_ARGS__)))
 KEEL_API keel_entity keel_commands_spawn(keel_commands *commands, const keel_value *values, size_t count);
 
+/* The entity lives until the flush. */
 #define keel_cmd_despawn(commands, entity) \
     keel_commands_despawn(KEEL_M_HANDLE(keel_commands, commands), entity)
 KEEL_API bool keel_commands_despawn(keel_commands *commands, keel_entity entity);
@@ -82,6 +85,7 @@ KEEL_API keel_recorded keel_commands_peek(keel_commands *commands, keel_entity e
 #define KEEL_COMMAND(T, ...) KEEL_STRUCT(T, __VA_ARGS__)
 #define KEEL_MAX_COMMAND_GROUPS 64
 
+/* `payload` is lent for the call, and NULL for a tag. */
 typedef void keel_command_handler(keel_game *game, const void *payload);
 
 /* Give `handler` or `spawn`. */
@@ -103,6 +107,7 @@ typedef struct keel_command_desc {
 KEEL_API bool keel_builder_add_command(keel_builder *builder, const keel_type *type,
                                        const keel_command_desc *desc);
 
+/* keel_cmd_custom(commands, Explode, .radius = 3). The payload is stored, as a component's value is. */
 #define keel_cmd_custom(commands, T, ...)                                                   \
     KEEL_M_QUIET(keel_commands_custom(KEEL_M_HANDLE(keel_commands, commands), KEEL_TYPE(T), \
                                       KEEL_M_LITERAL(T, __VA_ARGS__)))
@@ -111,9 +116,9 @@ KEEL_API bool keel_commands_custom(keel_commands *commands, const keel_type *typ
 KEEL_API keel_entity keel_commands_custom_spawn(keel_commands *commands, const keel_type *type,
                                                 const void *payload);
 
-/* For a module's own recording calls: the game, to read, and a report under the recording system's name,
- * which returns false. */
+/* For a module's own recording calls: the game, to read. */
 KEEL_API const keel_game *keel_commands_game(const keel_commands *commands);
+/* Reports under the recording system's name. Returns false. */
 KEEL_API bool keel_commands_fail(const keel_commands *commands, keel_error_code code, const char *format, ...)
     __attribute__((format(KEEL_M_PRINTF, 3, 4)));
 
@@ -126,8 +131,9 @@ KEEL_API void keel_game_drop_command(keel_game *game, keel_entity entity, keel_e
  * commands applied in the next tick. */
 #define KEEL_FLUSH "keel.flush"
 
-/* A system for more flushes: keel_add_system(builder, KEEL_UPDATE, keel_flush, .name =
- * "after_collisions"). */
+/* A system for more flushes:
+ *
+ *   keel_add_system(builder, KEEL_UPDATE, keel_flush, .name = "after_collisions"); */
 KEEL_API const keel_function keel_function_of_keel_flush;
 
 /* Flushes now. For the host between ticks, or an exclusive system. */
@@ -137,11 +143,14 @@ KEEL_API bool keel_game_flush(keel_game *game);
 KEEL_API uint64_t keel_game_skipped_commands(const keel_game *game);
 
 /* A list of commands to submit later, any number of times, as a timer does. Its spawns return placeholders,
- * which become new entities at each submission. Destroy it before the game is gone. */
+ * which become new entities at each submission. It is the caller's, for one thread at a time, and outside
+ * snapshots. Destroy it before the game is gone. */
 KEEL_API keel_commands *keel_commands_create(keel_game *game);
+/* Destroys its values too. NULL is ignored. */
 KEEL_API void keel_commands_destroy(keel_commands *list);
+/* Empties it, and keeps its memory. */
 KEEL_API void keel_commands_clear(keel_commands *list);
-/* Records a copy of each command of the list. */
+/* Records a copy of each command of the list, all or none. */
 KEEL_API bool keel_commands_submit(keel_commands *commands, const keel_commands *list);
 /* Replaces the entities that the list's commands name and hold, as keel_value_remap does. */
 KEEL_API void keel_commands_remap(keel_commands *list, keel_entity (*map)(keel_entity entity, void *context),

@@ -6,7 +6,10 @@
  * or NULL, sends a tag or the type's default.
  *
  * Events of all types have one order, so systems that have writers never overlap; their batches do. Readers
- * in RENDER get copies outside the game's state, and none from a tick that is keel_game_resimulating. */
+ * in RENDER get copies outside the game's state, and none from a tick that is keel_game_resimulating.
+ *
+ * Calls that take the game are for the host between ticks, and for code that has the game to itself, as
+ * listeners do. */
 #ifndef KEEL_MODULES_EVENT_H
 #define KEEL_MODULES_EVENT_H
 
@@ -65,15 +68,13 @@ KEEL_API bool keel_event_send(keel_event_writer *writer, const keel_type *type, 
                  *keel_end_##event = event ? event + keel_event_count(KEEL_M_CONST_HANDLE(keel_event_reader, reader)) : NULL;           \
          event != keel_end_##event; event++)
 /* clang-format on */
+/* How many events this run is shown. */
 KEEL_API size_t keel_event_count(const keel_event_reader *reader);
 /* The first of an array. NULL for a tag, if there are none or, with a report, if the reader is of another
  * type. */
 KEEL_API const void *keel_event_first(const keel_event_reader *reader, const keel_type *type);
 /* How many this reader missed since its last run, because of the capacity. */
 KEEL_API uint64_t keel_event_dropped(const keel_event_reader *reader);
-
-/* The calls below are for the host between ticks, and for code that has the game to itself, as listeners
- * do. */
 
 /* The name of the system in UPDATE_POST, before the flush, in which listeners hear what writers have sent. */
 #define KEEL_DISPATCH "keel.dispatch"
@@ -88,12 +89,13 @@ KEEL_API bool keel_game_emit(keel_game *game, const keel_type *type, const void 
 
 /* Queues it as a writer would: listeners hear it in UPDATE_POST. They never miss one, so the host is refused
  * once as many events wait for a tick as the type's capacity, or the default if that is more. */
+#define keel_send_event(game, ...) KEEL_M_ADD(keel_game_send, KEEL_M_HANDLE(keel_game, game), __VA_ARGS__)
 KEEL_API bool keel_game_send(keel_game *game, const keel_type *type, const void *event);
 
-/* For a module that predicts, as the history does. The first makes the ticks to come predictions, and
- * discards the events of earlier ones; the second releases those up to that tick. Without this module they do
- * nothing. */
+/* For a module that predicts, as the history does. Makes the ticks to come predictions, and discards the
+ * events of earlier ones. Without this module it does nothing. */
 KEEL_API bool keel_game_predict_events(keel_game *game);
+/* Likewise: releases the events of the predictions up to that tick to the confirmed readers. */
 KEEL_API bool keel_game_confirm_events(keel_game *game, uint64_t tick);
 
 /* Never 0, and never reused. */
@@ -103,7 +105,7 @@ typedef void keel_event_listener(keel_game *game, const void *event, void *conte
 
 /* Listeners are called in the order that they subscribed. One added during a dispatch hears later events
  * only, and one removed hears no more. Subscriptions are code, not state: a restore leaves them as they
- * are. */
+ * are. `context` is borrowed until the subscription ends. 0 on failure. */
 #define keel_subscribe(game, T, listener, context) \
     keel_game_subscribe(KEEL_M_HANDLE(keel_game, game), KEEL_TYPE(T), listener, context)
 KEEL_API keel_subscription keel_game_subscribe(keel_game *game, const keel_type *type,

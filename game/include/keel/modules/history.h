@@ -42,6 +42,7 @@ typedef struct keel_history_info {
     bool full;    /* stall: with one more, predictions would outgrow `ticks` or half of `bytes` */
 } keel_history_info;
 
+/* On standby, all three ticks are the present one. Zeros, with a report, without the module. */
 KEEL_API keel_history_info keel_history_describe(const keel_game *game);
 
 /* Makes the game as it is now, with the host's changes, the end of the present tick. Later ticks go. */
@@ -51,7 +52,8 @@ KEEL_API bool keel_history_capture(keel_game *game);
  * until a new one runs in their place. This also revives a game whose tick could not finish. */
 KEEL_API bool keel_history_go_to(keel_game *game, uint64_t tick);
 
-/* The end of that tick, to read or compare until the history changes; NULL if it is not held. */
+/* The end of that tick, lent to read or compare until the history changes. NULL, with no report, if it is not
+ * held. */
 KEEL_API const keel_snapshot *keel_history_snapshot(const keel_game *game, uint64_t tick);
 
 /* The input that a tick latched, or that it has been given since. False, with no report, if it is not

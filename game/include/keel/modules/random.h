@@ -39,7 +39,8 @@ KEEL_API keel_random *keel_game_random(keel_game *game, const char *stream);
 /* A generator of the caller's own, filled by SplitMix64. */
 KEEL_API keel_random keel_random_from_seed(uint64_t seed);
 
-/* A NULL generator, as from a refused keel_game_random, gives each draw's lowest or middle result. */
+/* 64 even bits. In this and every other draw, a NULL generator, as from a refused keel_game_random, gives the
+ * lowest or middle result. A generator is for one thread at a time. */
 KEEL_API uint64_t keel_random_bits(keel_random *random);
 /* Unbiased, in [0, bound); 0 if the bound is. */
 KEEL_API uint64_t keel_random_below(keel_random *random, uint64_t bound);
@@ -50,8 +51,11 @@ KEEL_API float keel_random_float(keel_random *random);
 KEEL_API double keel_random_double(keel_random *random);
 /* In [low, high); `low` unless the ends are finite and in that order. */
 KEEL_API float keel_random_range(keel_random *random, float low, float high);
+/* Never true for 0 or less, and always for 1 or more. */
 KEEL_API bool keel_random_chance(keel_random *random, float probability);
+/* From the bell curve with that mean and standard deviation. */
 KEEL_API float keel_random_normal(keel_random *random, float mean, float deviation);
+/* In place, with every order equally likely. */
 KEEL_API void keel_random_shuffle(keel_random *random, void *items, size_t count, size_t item_size);
 /* An index, chosen in proportion to its weight. Weights that are not positive and finite are never chosen,
  * and if all are such, the result is `count`. */

@@ -25,11 +25,13 @@ typedef struct keel_recording_desc {
 /* Records from the present state into a new file at `path`. Each tick reaches the file as it ends, so a crash
  * loses at most one. When the game goes back to a recorded tick, the recording is cut there. When it loads a
  * save, or is restored to a tick outside the recording, the recording starts again. If the file cannot be
- * written, that is reported and the recording stops, whole up to there. */
+ * written, that is reported and the recording stops, whole up to there. A file that is there is replaced.
+ * Unlike a plain tick, a recorded one takes memory: 16 bytes, until the game is destroyed. */
 KEEL_API bool keel_recording_start(keel_game *game, const char *path, const keel_recording_desc *desc);
 
 /* Marks the file complete and closes it. Stopping the game does this too. */
 KEEL_API bool keel_recording_stop(keel_game *game);
+/* False, with no report, without the module. */
 KEEL_API bool keel_recording_active(const keel_game *game);
 /* The tick of the starting state: going back further starts the recording again. 0 with no recording. */
 KEEL_API uint64_t keel_recording_first_tick(const keel_game *game);
@@ -47,8 +49,9 @@ typedef struct keel_replay_desc {
 } keel_replay_desc;
 
 /* Refuses a file that is corrupt, foreign or too new, or that has no whole tick. One that was only cut short
- * opens, up to its last whole tick, and is not `complete`. */
+ * opens, up to its last whole tick, and is not `complete`. The replay is the caller's. */
 KEEL_API keel_replay *keel_replay_open(const char *path, const keel_replay_desc *desc);
+/* Before or after the game that played it. NULL is ignored. */
 KEEL_API void keel_replay_destroy(keel_replay *replay);
 
 typedef struct keel_replay_info {
@@ -71,7 +74,8 @@ KEEL_API bool keel_replay_seek(keel_replay *replay, keel_game *game, uint64_t ti
                                const keel_load_desc *desc);
 
 /* Checks the game against the recorded hash, if its tick has one, and sets the inputs for the next. Returns
- * false when playback is over. With keel_game_advance, call it from `before_tick`. */
+ * false when playback is over, and keel_replay_playback says why. With keel_game_advance, call it from
+ * `before_tick`. */
 KEEL_API bool keel_replay_feed(keel_replay *replay, keel_game *game);
 
 typedef enum keel_playback {
@@ -88,10 +92,13 @@ KEEL_API keel_playback keel_replay_playback(const keel_replay *replay);
 #define KEEL_REPLAY_MAGIC "\x89KEELR\r\n"
 #define KEEL_REPLAY_VERSION 1
 
-/* For tools. Each returns false or NULL, with no report, where the replay has no such thing. */
+/* For tools: the hash after that tick. This and the calls below return false or NULL, with no report, where
+ * the replay has no such thing. */
 KEEL_API bool keel_replay_get_hash(const keel_replay *replay, uint64_t tick, uint64_t *hash);
+/* The name of a recorded input's type. */
 KEEL_API const char *keel_replay_input_at(const keel_replay *replay, size_t index);
-/* The value that a tick latched. Transient fields get their defaults. */
+/* The value that a tick latched. Transient fields get their defaults. Another shape than the recorded one is
+ * an error. */
 KEEL_API bool keel_replay_get_input(const keel_replay *replay, uint64_t tick, const keel_type *input,
                                     void *out);
 
@@ -102,6 +109,7 @@ typedef struct keel_keyframe {
     size_t size;
 } keel_keyframe;
 
+/* Lists the keyframes by tick, from the starting state. */
 KEEL_API bool keel_replay_keyframe_at(const keel_replay *replay, size_t index, keel_keyframe *keyframe);
 
 #endif

@@ -21,7 +21,7 @@ typedef struct keel_mismatch {
     keel_difference difference; /* between the two runs, right after that system */
 } keel_mismatch;
 
-/* The first mismatch, or NULL while there has been none. */
+/* The first mismatch, or NULL while there has been none. It belongs to the game. */
 KEEL_API const keel_mismatch *keel_sync_test_mismatch(const keel_game *game);
 
 /* How many ticks it has run again. */

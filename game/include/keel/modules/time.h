@@ -59,16 +59,20 @@ typedef struct keel_advance_desc {
     void *context;
 } keel_advance_desc;
 
-/* Takes the real time since the last call, runs the ticks that are due, and then RENDER once. */
+/* Takes the real time since the last call, runs the ticks that are due, and then RENDER once. For the host.
+ * False if it is refused, or if a tick fails; then RENDER does not run. */
 KEEL_API bool keel_game_advance(keel_game *game, int64_t elapsed_ns, const keel_advance_desc *desc);
 
-/* These pointers stay the same for the game's life. NULL, with a report, without the module. */
+/* The pointer stays the same for the game's life. NULL, with a report, without the module. */
 KEEL_API const keel_time *keel_game_time(const keel_game *game);
+/* Likewise, but for the host or RENDER; an error in the simulation. */
 KEEL_API const keel_frame *keel_game_frame(const keel_game *game);
 
-/* For the host, or RENDER; an error in a tick. They affect keel_game_advance only. The scale is finite and
- * not negative. Real time that passes during a pause is not made up for. */
+/* What real time is multiplied by: finite, not negative, and 1 at first. This and the calls below concern
+ * keel_game_advance only. They are for the host or RENDER, and an error in the simulation. */
 KEEL_API bool keel_game_set_time_scale(keel_game *game, double scale);
+KEEL_API double keel_game_time_scale(const keel_game *game);
+/* Real time that passes during a pause is not made up for. */
 KEEL_API bool keel_game_set_paused(keel_game *game, bool paused);
 KEEL_API bool keel_game_paused(const keel_game *game);
 /* While paused, makes the next advance run one more tick. An error otherwise. */

@@ -23,6 +23,7 @@ KEEL_API const keel_module keel_timer_module;
 typedef uint64_t keel_timer;
 KEEL_M_PLAIN_TYPE(keel_timer, "uint64", KEEL_KIND_UINT64);
 
+/* The game's timers. A parameter is for its own system, while that runs. */
 typedef struct keel_timers keel_timers;
 
 /* (timers, name), and (timers_read, name) for conditions, RENDER and systems that only ask. */
@@ -51,13 +52,15 @@ KEEL_API keel_timer keel_timer_start(keel_timers *timers, const keel_timer_desc 
  * is over. NULL, with a report, if the timer is over. */
 KEEL_API keel_commands *keel_timer_commands(keel_timers *timers, keel_timer timer);
 
-/* These return false, with no report, for a timer that is over. */
+/* Destroys its event and commands. This and the next two return false, with no report, for a timer that is
+ * over. */
 KEEL_API bool keel_timer_cancel(keel_timers *timers, keel_timer timer);
+/* A paused timer keeps the time that it had left. */
 KEEL_API bool keel_timer_set_paused(keel_timers *timers, keel_timer timer, bool paused);
 /* `remaining_ns`, until it next fires, may be NULL. */
 KEEL_API bool keel_timer_pending(const keel_timers *timers, keel_timer timer, int64_t *remaining_ns);
 
-/* Paused ones included. */
+/* How many are pending, paused ones included. */
 KEEL_API size_t keel_timers_count(const keel_timers *timers);
 
 typedef struct keel_timer_info {
