@@ -7,8 +7,6 @@
 
 #include <inttypes.h>
 
-#define OPENING_STAGE "keel.sync_test"
-
 typedef struct sync_step {
     const char *system;
     keel_snapshot *snapshot;
@@ -202,17 +200,11 @@ static void dispose(void *service)
     array_release(test->allocator, &test->trail);
 }
 
-KEEL_SYSTEM(keel_open_tick)
-{
-}
-
 static void install(keel_builder *builder)
 {
     keel_add_service(builder, keel_sync_test, .size = sizeof(keel_sync_test),
                      .init = KEEL_FUNCTION(keel_sync_test_init), .dispose = dispose,
                      .before_tick = before_tick, .after_tick = after_tick);
-    keel_add_stage(builder, OPENING_STAGE, .before = KEEL_UPDATE_FIRST);
-    keel_add_system(builder, OPENING_STAGE, keel_open_tick, .name = KEEL_BEGIN_TICK);
 }
 
 const keel_module keel_sync_test_module = {.name = "keel.sync_test", .install = install};

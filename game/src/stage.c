@@ -81,11 +81,14 @@ bool keel_builder_add_stage(keel_builder *builder, const char *name, const keel_
 /* With threads, errors are delivered after each stage. */
 static void run_one_by_one(keel_game *game, cadence cadence)
 {
+    bool traced = UNLIKELY(game->tracer.after_system) && cadence == CADENCE_TICK;
+    if (traced)
+        kg_tracer_call(game, KEEL_BEGIN_TICK);
     ARRAY_EACH(stage, game->stages) {
         if (stage->cadence != cadence || !stage->system_count)
             continue;
         game->deferring = game->threaded && cadence != CADENCE_RENDER;
-        if (UNLIKELY(game->tracer.after_system) && cadence == CADENCE_TICK)
+        if (traced)
             kg_systems_trace(game, stage);
         else
             keel_scheduler_run(game->scheduler, stage->id);

@@ -26,7 +26,9 @@ bool kg_system_is_due(void *system);
 /* Runs its body, as the scheduler would. */
 void kg_system_run(system_entry *system);
 
-/* trace.c. Runs a stage's systems one at a time, calling the tracer after each. */
+/* trace.c */
+void kg_tracer_call(keel_game *game, const char *system);
+/* Runs a stage's systems one at a time, calling the tracer after each. */
 void kg_systems_trace(keel_game *game, const stage *stage);
 
 /* fusion.c. The last runs a system and those that fuse with it. */

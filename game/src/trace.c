@@ -13,23 +13,26 @@ bool keel_game_set_tracer(keel_game *game, const keel_tracer *tracer)
     return true;
 }
 
+void kg_tracer_call(keel_game *game, const char *system)
+{
+    game->may_capture = true;
+    game->turn = KEEL_TURN_EXCLUSIVE;
+    keel_world_unlock(game->world);
+    game->tracer.after_system(game, system, game->tracer.context);
+    keel_world_lock(game->world);
+    game->turn = KEEL_TURN_SYSTEMS;
+    game->may_capture = false;
+}
+
 static void run_traced(size_t begin, size_t end, void *context)
 {
     (void)begin;
     (void)end;
     system_entry *system = context;
-    keel_game *game = system->body.game;
     if (!kg_system_is_due(system))
         return;
     kg_system_run(system);
-
-    game->may_capture = true;
-    game->turn = KEEL_TURN_EXCLUSIVE;
-    keel_world_unlock(game->world);
-    game->tracer.after_system(game, system->desc.name, game->tracer.context);
-    keel_world_lock(game->world);
-    game->turn = KEEL_TURN_SYSTEMS;
-    game->may_capture = false;
+    kg_tracer_call(system->body.game, system->desc.name);
 }
 
 void kg_systems_trace(keel_game *game, const stage *stage)

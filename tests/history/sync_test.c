@@ -151,7 +151,8 @@ static void set_pushes(void *service)
 
 Test(sync_test, names_the_opening_when_a_services_begin_tick_differs)
 {
-    assemble(&keel_sync_test_module, &rules);
+    /* The timers' stage, which the rules add, is the tick's first. */
+    assemble(&rules, &keel_sync_test_module);
     keel_add_service(builder, Ledger, .size = sizeof(Ledger), .begin_tick = set_pushes);
     start();
     play("1");

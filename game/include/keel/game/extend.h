@@ -72,10 +72,13 @@ KEEL_API bool keel_game_check_idle(const keel_game *game, const char *doing);
 KEEL_API keel_error_handler keel_game_catch_errors(keel_game *game, keel_call *call,
                                                    keel_error_handler catcher);
 
+/* What a tracer is given for a system as each tick opens, once every service's `begin_tick` is done. */
+#define KEEL_BEGIN_TICK "keel.begin_tick"
+
 /* Watches a tick from within, to find which system makes a difference. */
 typedef struct keel_tracer {
-    /* Called after each system that ran. It may hash the game and capture it, but only to compare: a snapshot
-     * from the middle of a tick is not one to restore. */
+    /* Called as the tick opens, and after each system that ran. It may hash the game and capture it, but only
+     * to compare: a snapshot from the middle of a tick is not one to restore. */
     void (*after_system)(keel_game *game, const char *system, void *context);
     void *context;
 } keel_tracer;

@@ -12,12 +12,9 @@
 /* "keel.sync_test". It reports the first mismatch as KEEL_ERROR_DESYNC. */
 KEEL_API const keel_module keel_sync_test_module;
 
-/* An empty system that opens each tick, and is named if a service's begin_tick differs. */
-#define KEEL_BEGIN_TICK "keel.begin_tick"
-
 typedef struct keel_mismatch {
     uint64_t tick;
-    const char *system;         /* the first whose result differed */
+    const char *system;         /* the first whose result differed, or KEEL_BEGIN_TICK */
     keel_difference difference; /* between the two runs, right after that system */
 } keel_mismatch;
 
