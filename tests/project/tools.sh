@@ -6,7 +6,7 @@ source "$(dirname -- "$0")/common.sh"
 # Its examples print their name, folder and arguments, and exit with the number of arguments.
 miniature() {
     copy_project 'a project' tools
-    mkdir -p 'a project'/{examples/{flying-sword,kit},tests} elsewhere
+    mkdir -p 'a project'/{examples/{embed,flying-sword,kit},tests} elsewhere
     cp -R "$root/tests/runner" 'a project/tests'
     (
         cd 'a project' || exit
@@ -38,7 +38,7 @@ END
               subdir('flying-sword')" >examples/meson.build
         echo "executable('flying-sword', '../probe.c', c_args: '-DNAME=\"sword\"')" \
             >examples/flying-sword/meson.build
-        touch examples/kit/meson.build tests/meson.build
+        touch examples/{embed,kit}/meson.build tests/meson.build
     )
     project=$(pwd -P)/'a project'
     cd elsewhere || exit
@@ -73,6 +73,13 @@ lists_the_names() {
     same "run: there is no example 'kit'. Choose from: flying-sword probe" "$(<errors)"
 }
 
+installs_for_an_addon() {
+    miniature
+    sed -i 's|keel/world.h|keel/addons/json.h|' "$project/examples/probe.c"
+    echo 'game_packages=(its-package); need() { echo "$@"; exit; }' >>"$project/tools/lib/setup.sh"
+    [[ $("$project/tools/run" probe) == *its-package ]]
+}
+
 runs_nothing_old() {
     miniature
     gives 0 "probe in $here:" "$project/tools/run" probe
@@ -103,6 +110,7 @@ garbling() {
 check "tools/run keeps the caller's folder, flags and status, and builds only that example" runs_the_named_example
 check 'tools/run runs flying-sword by default' runs_the_game_by_default
 check 'tools/run lists the names when given another' lists_the_names
+check "tools/run installs what an add-on's example needs" installs_for_an_addon
 check 'tools/run does not run an old program when the build fails' runs_nothing_old
 check 'tools/run survives the project being moved' survives moving
 check 'tools/run survives a damaged Ninja file' survives garbling build.ninja
