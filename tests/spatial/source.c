@@ -90,6 +90,20 @@ Test(source, new_poses_do_not_touch_at_the_origin)
     cr_assert_eq(bodies_after_a_tick(), 2);
 }
 
+Test(source, poses_need_the_module_that_places_them)
+{
+    for (int deep = 0; deep < 2; deep++) {
+        build_on(1, NULL);
+        keel_add_spatial(builder, deep ? KEEL_TYPE(keel_pose3) : KEEL_TYPE(keel_pose2), "current.position");
+        finish_fails();
+        assert_error(&errors, KEEL_ERROR_UNKNOWN, "spatial_poses", "keel.transform");
+    }
+    build_on(1, NULL);
+    keel_add_spatial(builder, KEEL_TYPE(keel_pose2), "current.position");
+    keel_add_module(builder, keel_transform_module);
+    start();
+}
+
 static void refuse(const keel_type *component, const char *fields)
 {
     build_on(1, NULL);

@@ -1,6 +1,8 @@
 /* The spatial module: its service, its kinds of parameter and its systems. */
 #include "spatial.h"
 
+#include <keel/modules/transform.h>
+
 #define THE_INDEX "the spatial index"
 
 const keel_spatial *keel_game_spatial(const keel_game *game)
@@ -129,9 +131,25 @@ static void install(keel_builder *builder)
     keel_builder_add_parameter_kind(builder, &writing_kind);
 }
 
+static const keel_module plain_module = {.name = KEEL_SPATIAL, .install = install};
+
+static void install_for_poses(keel_builder *builder)
+{
+    keel_add_module(builder, plain_module);
+}
+
+/* Only the transform module places a pose. The game adds that itself, which leaves it the order of the two.
+ */
+static const keel_module *module_for(const keel_type *position)
+{
+    static const keel_module poses_module = {"keel.spatial_poses", install_for_poses, "keel.transform"};
+    uint64_t key = keel_type_key(position);
+    bool is_pose = key == keel_type_key(KEEL_TYPE(keel_pose2)) || key == keel_type_key(KEEL_TYPE(keel_pose3));
+    return is_pose ? &poses_module : &plain_module;
+}
+
 bool keel_builder_add_spatial(keel_builder *builder, const keel_spatial_desc *desc)
 {
-    static const keel_module module = {.name = KEEL_SPATIAL, .install = install};
     if (!desc || !desc->position)
         return keel_builder_fail(builder, KEEL_ERROR_ARGUMENT,
                                  "cannot add the spatial index: say which component holds positions, as in "
@@ -139,7 +157,7 @@ bool keel_builder_add_spatial(keel_builder *builder, const keel_spatial_desc *de
     keel_spatial_source source;
     return kg_spatial_resolve(builder, desc, &source) &&
            keel_builder_declare(builder, KEEL_VALUE_FROM(keel_spatial_source, &source)) &&
-           keel_add_module(builder, module) &&
+           keel_builder_add_module(builder, module_for(source.component)) &&
            keel_add_system(builder, desc->stage ? desc->stage : KEEL_UPDATE_FIRST, keel_spatial_rebuild,
                            .name = KEEL_SPATIAL, .after = desc->after, .before = desc->before,
                            .when = desc->when);

@@ -65,7 +65,8 @@ KEEL_API bool keel_builder_add_mode(keel_builder *builder, const keel_type *type
 #define KEEL_NOT_IN_MODE(T, ...) KEEL_M_MODE_CLAUSE(#T " is not ", __VA_ARGS__)
 
 /* A component's value, for a spawn, a command or a prefab: the entity despawns when the game next leaves that
- * mode, unless it is hidden. The component is named "EndsWith.Screen", and has one field, `mode`. */
+ * mode, unless it is hidden or the enum was never added. The component is named "EndsWith.Screen", and has
+ * one field, `mode`. */
 #define KEEL_ENDS_WITH(T, mode) KEEL_VALUE(keel_ends_with_##T, KEEL_M_MODE(T, mode))
 /* Its type, as in keel_remove(world, entity, KEEL_ENDS_WITH_TYPE(Screen)). */
 #define KEEL_ENDS_WITH_TYPE(T) keel_ends_with_##T

@@ -32,7 +32,7 @@ KEEL_COMPONENT(keel_collider, (float, radius), (vec3s, half_size), (vec3s, offse
 
 typedef struct keel_spatial_desc {
     /* The component that says where a body is. If it has a bool field named `placed`, as poses do, it makes a
-     * body only while that is true. */
+     * body only while that is true. `finish` refuses a pose in a game without keel_transform_module. */
     const keel_type *position;
     /* Its fields, which must come to two floats or three: "x, y", "current.position" or "at[0], at[2]".
      * NULL: all of it. */
