@@ -84,6 +84,20 @@ Test(reading, an_entity_shows_every_kind_of_field_but_the_hidden)
     assert_at("/values/0/fields/8/items/1", "absent");
 }
 
+Test(reading, a_stray_enum_is_a_number_and_long_text_is_cut_between_characters)
+{
+    char label[5000] = "";
+    memset(label, 'a', 4095);
+    snprintf(label + 4095, sizeof label - 4095, "\xe5\x89\x91 and more");
+    cr_assert(keel_set_field(world, ship, Cargo, label, KEEL_STRING(label)));
+    cr_assert(keel_set_field(world, ship, Cargo, mood, (Mood)-7));
+    expect("GET entity?entity=0v1", NULL);
+    assert_at("/values/0/fields/3/value", "-7");
+    assert_at("/values/0/fields/7/cut", "true");
+    label[4095] = 0;
+    assert_at("/values/0/fields/7/value", label);
+}
+
 Test(reading, any_name_is_sound_json)
 {
     keel_entity_set_name(world, ship, "</script>\"\\\n\x01 \xe5\x89\x91");

@@ -352,3 +352,43 @@ test("a bad system is refused by name", function()
   fails("nowhere", builder.stage, builder, "late", { after = "nowhere" })
   fails("an earlier call on this builder failed", builder.finish, builder)
 end)
+
+test("listeners hear in the order declared", function()
+  local builder, heard = check.builder(), {}
+  builder:event("Bell")
+  for _, name in ipairs { "one", "two", "three" } do
+    builder:listener(name, "Bell", function() heard[#heard + 1] = name end)
+  end
+  start(builder):emit("Bell")
+  same(heard, { "one", "two", "three" })
+end)
+
+test("a system is told when its tick is run again", function()
+  local builder, told = check.builder { sync_test = true }, {}
+  builder:system("ask", { "resimulating" }, function(again) told[tostring(again)] = true end)
+  tick(start(builder), 1)
+  same(told, { ["false"] = true, ["true"] = true })
+end)
+
+test("an override replaces the data that a prefab holds", function()
+  local builder = check.builder()
+  builder:component("Bag", { holds = "data" })
+  local game, world = start(builder)
+  game:define_prefab("orc", { Bag = { gold = 3, rope = true } })
+  same(world:get(game:instantiate("orc", { Bag = { gold = 9 } }), "Bag"), { gold = 9 })
+  same(world:get(game:instantiate("orc"), "Bag"), { gold = 3, rope = true })
+end)
+
+test("a mistake in the options of a reaction or a timer is named", function()
+  for fragment, declare in keel.pairs {
+    ["needs the option on"] = function(builder) builder:observer("see", {}, print) end,
+    ['not "gained"'] = function(builder) builder:observer("see", { on = "set, gained" }, print) end,
+    ["needs the option component"] = function(builder) builder:reactive("see", {}, print) end,
+    ["after must be a string, not a number"] = function(builder) builder:system("run", { after = 1 }, print) end,
+    ["parameter 1 of system run must be a string"] = function(builder) builder:system("run", { 1 }, print) end,
+    ["needs the name of its event"] = function(builder) start(builder):timers():start { value = 1 } end,
+    ["repeats must be an integer from 1"] = function(builder) start(builder):timers():start { repeats = 0 } end,
+  } do
+    fails(fragment, declare, check.builder())
+  end
+end)

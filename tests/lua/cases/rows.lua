@@ -180,3 +180,30 @@ test("a row prints its fields", function()
   end
   same(tostring(kept), "Position (a row whose loop or system has ended)")
 end)
+
+test("map hands over fields of any kind, and stores what comes back", function()
+  local world = keel.world()
+  world:enum("Mood", { "CALM", "ANGRY" })
+  world:component("Guard", { "int16 rank", "Mood mood", "string motto", "int32[] posts" })
+  world:component("Bag", { holds = "data" })
+  local guard = world:spawn { Guard = { 3, "CALM", "halt", { 1 } }, Bag = {} }
+  world:query("write Guard"):map(function(rank, mood, motto, posts, entity)
+    same({ rank, mood, motto, posts, entity }, { 3, "CALM", "halt", { 1 }, guard })
+    return rank + 1, "ANGRY", nil, { 1, 2 }
+  end)
+  same(world:get(guard, "Guard"), { rank = 4, mood = "ANGRY", motto = "halt", posts = { 1, 2 } })
+  local bags = world:query("read Bag")
+  fails("Bag holds a Lua value, and has no fields to map", bags.map, bags, print)
+  world:despawn(guard)
+end)
+
+test("pairs gives a list's items in order", function()
+  local world = keel.world()
+  world:component("Route", { "int32[] stops" })
+  world:spawn { Route = { { 7, 8 } } }
+  local seen = {}
+  for _, route in world:each("read Route") do
+    for index, stop in pairs(route.stops) do seen[#seen + 1] = { index, stop } end
+  end
+  same(seen, { { 1, 7 }, { 2, 8 } })
+end)
