@@ -1,4 +1,5 @@
 /* The view's module: the table as a service, its loaders, and the moments at which they run. */
+#include "support/module.h"
 #include "asset.h"
 
 #include <inttypes.h>
@@ -24,20 +25,14 @@ bool keel_builder_add_loader(keel_builder *builder, const keel_type *type, const
 
 keel_assets *keel_game_view_assets(keel_game *game)
 {
-    keel_asset_table *table = keel_service(game, keel_asset_table);
-    const keel_error_handler *on_error = keel_game_error_handler(game);
-    if (!game)
-        keel_error_report(NULL, KEEL_ERROR_ARGUMENT, "cannot use the view's assets: the game is NULL");
-    else if (!table)
-        keel_error_report(on_error, KEEL_ERROR_UNKNOWN,
-                          "cannot use the view's assets: add keel_view_asset_module to the builder");
-    else if (keel_game_turn(game) != KEEL_TURN_HOST)
-        keel_error_report(on_error, KEEL_ERROR_ACCESS,
-                          "only the host can ask for the view's assets; RENDER and services declare "
-                          "`view_assets`, and the simulation has keel_game_assets");
-    else
-        return &table->view;
-    return NULL;
+    keel_asset_table *table =
+        require_service(game, KEEL_TYPE(keel_asset_table), "use the view's assets", "keel_view_asset_module");
+    bool allowed =
+        table && (keel_game_turn(game) == KEEL_TURN_HOST ||
+                  GAME_FAIL(game, ACCESS,
+                            "only the host can ask for the view's assets; RENDER and services declare "
+                            "`view_assets`, and the simulation has keel_game_assets"));
+    return allowed ? &table->view : NULL;
 }
 
 static bool bind_view(keel_binding *binding, const keel_parameter *parameter, void *table, void **argument)
