@@ -1,4 +1,5 @@
 /* The simulation's references as state: threads, rollback, saves, the sync test, and lack of memory. */
+#include "../story/story.h"
 #include "sheet.h"
 
 #include <keel/modules/object_pool.h>
@@ -276,10 +277,8 @@ Test(state, each_failure_while_building_or_starting_is_reported_and_leaks_nothin
         keel_add_object_pool(builder, Cast);
         game = keel_builder_finish(builder);
         bool started = game && keel_game_start(game);
-        refused = test_heap_recover(&heap);
+        refused = ran_out();
         cr_assert_eq(started, !refused, "at request %zu", failures + 1);
-        if (refused)
-            assert_out_of_memory(&errors);
         tear_down();
     }
     cr_assert_gt(failures, 0);
@@ -299,10 +298,8 @@ Test(state, after_each_failure_in_a_tick_or_a_restore_another_restore_plays_on_e
         open_sheets();
         test_heap_fail_at(&heap, failures + 1);
         bool played = keel_game_restore(game, snapshot) && play_frames(PERIOD);
-        refused = test_heap_recover(&heap);
+        refused = ran_out();
         cr_assert_eq(played, !refused, "at request %zu", failures + 1);
-        if (refused)
-            assert_out_of_memory(&errors);
         cr_assert(keel_game_restore(game, snapshot) && play_frames(PERIOD));
         cr_assert_eq(keel_game_hash(game), expected, "at request %zu", failures + 1);
     }

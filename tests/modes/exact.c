@@ -1,4 +1,5 @@
 /* Modes with threads, snapshots, saves, replays and failing memory. */
+#include "../story/story.h"
 #include "screens.h"
 
 #include <keel/modules/replay.h>
@@ -66,21 +67,9 @@ static void start_story(uint32_t threads, int32_t crowd)
     start();
 }
 
-static uint64_t hash_after(uint64_t ticks)
-{
-    run_ticks(ticks);
-    return keel_game_hash(game);
-}
-
 Test(exact, every_tick_is_the_same_on_one_thread_and_on_four)
 {
-    uint64_t hashes[TICKS];
-    start_story(1, 100 * CROWD);
-    for (int tick = 0; tick < TICKS; tick++)
-        hashes[tick] = hash_after(1);
-    start_story(4, 100 * CROWD);
-    for (int tick = 0; tick < TICKS; tick++)
-        cr_assert_eq(hash_after(1), hashes[tick]);
+    assert_threads_agree(start_story, 100 * CROWD, TICKS);
     cr_assert(keel_state(game, Tally)->runs == 8 && keel_state(game, Tally)->pauses == 4);
     cr_assert_eq(population(), 0);
 }
@@ -120,18 +109,7 @@ Test(exact, a_rollback_across_changes_runs_no_system_and_plays_on_exactly)
 
 Test(exact, a_save_from_any_tick_plays_on_in_a_fresh_game)
 {
-    keel_bytes save = {0};
-    for (uint64_t tick = 0; tick <= 10; tick++) {
-        start_story(1, CROWD);
-        uint64_t saved = hash_after(tick);
-        cr_assert(keel_game_save_bytes(game, &save));
-        uint64_t expected = hash_after(12);
-        start_story(1, CROWD);
-        cr_assert(keel_game_load_bytes(game, save.data, save.size, NULL));
-        cr_assert_eq(keel_game_hash(game), saved);
-        cr_assert_eq(hash_after(12), expected);
-    }
-    keel_bytes_destroy(&save);
+    assert_saves_play_on(start_story, CROWD, 11, 12);
 }
 
 /* As an older program had it: Screen in another order and under another name, and no Play. */
@@ -242,10 +220,8 @@ Test(exact, each_failure_while_building_is_reported_and_leaks_nothing)
         keel_add_mode(builder, Play, RUNNING, .within = KEEL_IN_MODE(Screen, PLAYING));
         add_story(CROWD);
         game = keel_builder_finish(builder);
-        refused = test_heap_recover(&heap);
+        refused = ran_out();
         cr_assert_eq(!game, refused, "at request %zu", failures + 1);
-        if (refused)
-            assert_out_of_memory(&errors);
         tear_down();
     }
     cr_assert_gt(failures, 0);
@@ -253,25 +229,5 @@ Test(exact, each_failure_while_building_is_reported_and_leaks_nothing)
 
 Test(exact, after_each_failure_in_a_change_a_restore_plays_on_exactly)
 {
-    start_story(1, CROWD);
-    keel_snapshot *beginning = keel_snapshot_create(NULL);
-    cr_assert(keel_game_capture(game, beginning));
-    uint64_t expected = hash_after(10);
-
-    size_t failures = 0;
-    for (bool refused = true; refused; failures += refused) {
-        start_story(1, CROWD);
-        test_heap_fail_at(&heap, failures + 1);
-        bool played = true;
-        for (int tick = 0; played && tick < 10; tick++)
-            played = keel_game_update(game);
-        refused = test_heap_recover(&heap);
-        cr_assert_eq(played, !refused, "at request %zu", failures + 1);
-        if (refused)
-            assert_out_of_memory(&errors);
-        cr_assert(keel_game_restore(game, beginning));
-        cr_assert_eq(hash_after(10), expected);
-    }
-    cr_assert_gt(failures, 0);
-    keel_snapshot_destroy(beginning);
+    assert_restores_mend_failures(start_story, CROWD, 10);
 }

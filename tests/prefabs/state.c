@@ -1,21 +1,10 @@
 /* A fleet that is forever rebuilt, through threads, snapshots, saves and lack of memory. */
+#include "../modules/with_snapshot.h"
+#include "../story/story.h"
 #include "fleet.h"
 
 #include <keel/modules/history.h>
 #include <keel/modules/sync_test.h>
-
-static keel_snapshot *snapshot;
-
-static void set_up(void)
-{
-    snapshot = keel_snapshot_create(NULL);
-}
-
-static void clean_up(void)
-{
-    keel_snapshot_destroy(snapshot);
-    tear_down();
-}
 
 TestSuite(state, .init = set_up, .fini = clean_up);
 
@@ -244,31 +233,15 @@ Test(state, each_failure_in_a_call_leaves_the_entities_as_they_were)
     }
 }
 
+static void start_story(uint32_t threads, int32_t crowd)
+{
+    build_navy(threads);
+    start_navy(crowd);
+}
+
 Test(state, after_each_failure_in_a_tick_a_restore_plays_on_exactly)
 {
-    build_navy(1);
-    start_navy(6);
-    cr_assert(keel_game_capture(game, snapshot));
-    run_ticks(3);
-    uint64_t expected = keel_game_hash(game);
-
-    size_t failures = 0;
-    for (bool refused = true; refused; failures += refused) {
-        build_navy(1);
-        start_navy(6);
-        test_heap_fail_at(&heap, failures + 1);
-        bool played = true;
-        for (int tick = 0; played && tick < 3; tick++)
-            played = keel_game_update(game);
-        refused = test_heap_recover(&heap);
-        cr_assert_eq(played, !refused, "at request %zu", failures + 1);
-        if (refused)
-            assert_out_of_memory(&errors);
-        cr_assert(keel_game_restore(game, snapshot));
-        run_ticks(3);
-        cr_assert_eq(keel_game_hash(game), expected);
-    }
-    cr_assert_gt(failures, 0);
+    assert_restores_mend_failures(start_story, 6, 3);
 }
 
 Test(state, each_failure_in_building_or_restoring_is_reported)

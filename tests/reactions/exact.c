@@ -1,5 +1,5 @@
 /* Reactions with threads, snapshots, saves and failing memory. */
-#include "../modules/fixture.h"
+#include "../story/story.h"
 
 #include <keel/modules/reaction.h>
 #include <keel/modules/sync_test.h>
@@ -65,21 +65,9 @@ static void start_story(uint32_t threads, int32_t crowd)
     spawn_living(crowd);
 }
 
-static uint64_t hash_after(uint64_t ticks)
-{
-    run_ticks(ticks);
-    return keel_game_hash(game);
-}
-
 Test(exact, every_tick_is_the_same_on_one_thread_and_on_four)
 {
-    uint64_t hashes[10];
-    start_story(1, 20000);
-    for (int tick = 0; tick < 10; tick++)
-        hashes[tick] = hash_after(1);
-    start_story(4, 20000);
-    for (int tick = 0; tick < 10; tick++)
-        cr_assert_eq(hash_after(1), hashes[tick]);
+    assert_threads_agree(start_story, 20000, 10);
     cr_assert_gt(keel_state(game, Tally)->runs, 20000);
 }
 
@@ -95,31 +83,12 @@ Test(exact, the_sync_test_finds_nothing)
 
 Test(exact, a_rollback_plays_on_exactly)
 {
-    start_story(1, CROWD);
-    keel_snapshot *snapshot = keel_snapshot_create(NULL);
-    for (int round = 0; round < 6; round++) {
-        cr_assert(keel_game_capture(game, snapshot));
-        uint64_t expected = hash_after(5);
-        cr_assert(keel_game_restore(game, snapshot));
-        cr_assert_eq(hash_after(5), expected);
-    }
-    keel_snapshot_destroy(snapshot);
+    assert_rollbacks_play_on(start_story, CROWD, 6, 5);
 }
 
 Test(exact, a_save_with_changes_that_are_due_plays_on_in_a_fresh_game)
 {
-    keel_bytes save = {0};
-    for (uint64_t tick = 0; tick < 6; tick++) {
-        start_story(1, CROWD);
-        uint64_t saved = hash_after(tick);
-        cr_assert(keel_game_save_bytes(game, &save));
-        uint64_t expected = hash_after(6);
-        start_story(1, 0);
-        cr_assert(keel_game_load_bytes(game, save.data, save.size, NULL));
-        cr_assert_eq(keel_game_hash(game), saved);
-        cr_assert_eq(hash_after(6), expected);
-    }
-    keel_bytes_destroy(&save);
+    assert_saves_play_on(start_story, CROWD, 6, 6);
 }
 
 Test(exact, a_steady_tick_allocates_nothing)
@@ -129,17 +98,6 @@ Test(exact, a_steady_tick_allocates_nothing)
     size_t requests = heap.requests;
     run_ticks(TICKS);
     cr_assert_eq(heap.requests, requests);
-}
-
-/* Whether the heap has refused something, which must then have been reported. */
-static bool ran_out(void)
-{
-    bool refused = test_heap_recover(&heap);
-    if (refused) {
-        assert_error_among(&errors, KEEL_ERROR_MEMORY, "memory");
-        error_log_clear(&errors);
-    }
-    return refused;
 }
 
 Test(exact, each_failure_while_building_is_reported_and_leaks_nothing)
@@ -157,21 +115,5 @@ Test(exact, each_failure_while_building_is_reported_and_leaks_nothing)
 
 Test(exact, after_each_failure_in_a_tick_a_restore_plays_on_exactly)
 {
-    start_story(1, CROWD);
-    keel_snapshot *beginning = keel_snapshot_create(NULL);
-    cr_assert(keel_game_capture(game, beginning));
-    uint64_t expected = hash_after(5);
-    size_t nth = 0;
-    for (bool played = false; !played;) {
-        start_story(1, CROWD);
-        test_heap_fail_at(&heap, ++nth);
-        played = true;
-        for (int tick = 0; played && tick < 5; tick++)
-            played = keel_game_update(game);
-        cr_assert_eq(ran_out(), !played, "at request %zu", nth);
-        cr_assert(keel_game_restore(game, beginning));
-        cr_assert_eq(hash_after(5), expected);
-    }
-    cr_assert_gt(nth, 1);
-    keel_snapshot_destroy(beginning);
+    assert_restores_mend_failures(start_story, CROWD, 5);
 }

@@ -1,4 +1,5 @@
 /* Relations with threads, snapshots, saves and failing memory. */
+#include "../story/story.h"
 #include "family.h"
 
 #include <keel/modules/sync_test.h>
@@ -61,21 +62,9 @@ static void start_story(uint32_t threads, int32_t crowd)
     spawn_living(crowd);
 }
 
-static uint64_t hash_after(uint64_t ticks)
-{
-    run_ticks(ticks);
-    return keel_game_hash(game);
-}
-
 Test(exact, every_tick_is_the_same_on_one_thread_and_on_four)
 {
-    uint64_t hashes[6];
-    start_story(1, 10000);
-    for (int tick = 0; tick < 6; tick++)
-        hashes[tick] = hash_after(1);
-    start_story(4, 10000);
-    for (int tick = 0; tick < 6; tick++)
-        cr_assert_eq(hash_after(1), hashes[tick]);
+    assert_threads_agree(start_story, 10000, 6);
     cr_assert_gt(keel_state(game, Tally)->deaths, 10000);
 }
 
@@ -91,32 +80,12 @@ Test(exact, the_sync_test_finds_nothing)
 
 Test(exact, a_rollback_plays_on_exactly)
 {
-    start_story(1, CROWD);
-    keel_snapshot *snapshot = keel_snapshot_create(NULL);
-    for (int tick = 0; tick < 8; tick++) {
-        uint64_t before = hash_after(1);
-        cr_assert(keel_game_capture(game, snapshot));
-        uint64_t expected = hash_after(5);
-        cr_assert(keel_game_restore(game, snapshot) && keel_game_hash(game) == before);
-        cr_assert_eq(hash_after(5), expected);
-    }
-    keel_snapshot_destroy(snapshot);
+    assert_rollbacks_play_on(start_story, CROWD, 9, 5);
 }
 
 Test(exact, a_save_with_pending_links_plays_on_in_a_fresh_game)
 {
-    keel_bytes save = {0};
-    for (uint64_t tick = 0; tick < 8; tick++) {
-        start_story(1, CROWD);
-        uint64_t saved = hash_after(tick);
-        cr_assert(keel_game_save_bytes(game, &save));
-        uint64_t expected = hash_after(6);
-        start_story(1, 0);
-        cr_assert(keel_game_load_bytes(game, save.data, save.size, NULL));
-        cr_assert_eq(keel_game_hash(game), saved);
-        cr_assert_eq(hash_after(6), expected);
-    }
-    keel_bytes_destroy(&save);
+    assert_saves_play_on(start_story, CROWD, 8, 6);
 }
 
 Test(exact, a_steady_tick_allocates_nothing)
@@ -127,18 +96,6 @@ Test(exact, a_steady_tick_allocates_nothing)
     uint64_t deaths = keel_state(game, Tally)->deaths;
     run_ticks(TICKS);
     cr_assert(heap.requests == requests && keel_state(game, Tally)->deaths > deaths);
-}
-
-/* Whether the heap has refused something, which must then have been reported. */
-static bool ran_out(void)
-{
-    bool refused = test_heap_recover(&heap);
-    if (refused)
-        assert_error_among(&errors, KEEL_ERROR_MEMORY, "memory");
-    else
-        assert_no_error(&errors);
-    error_log_clear(&errors);
-    return refused;
 }
 
 Test(exact, each_failure_while_building_is_reported_and_leaks_nothing)
@@ -157,23 +114,7 @@ Test(exact, each_failure_while_building_is_reported_and_leaks_nothing)
 
 Test(exact, after_each_failure_in_a_tick_a_restore_plays_on_exactly)
 {
-    start_story(1, 8);
-    keel_snapshot *beginning = keel_snapshot_create(NULL);
-    cr_assert(keel_game_capture(game, beginning));
-    uint64_t expected = hash_after(5);
-    size_t nth = 0;
-    for (bool played = false; !played;) {
-        start_story(1, 8);
-        test_heap_fail_at(&heap, ++nth);
-        played = true;
-        for (int tick = 0; played && tick < 5; tick++)
-            played = keel_game_update(game);
-        cr_assert_eq(ran_out(), !played, "at request %zu", nth);
-        cr_assert(keel_game_restore(game, beginning));
-        cr_assert_eq(hash_after(5), expected);
-    }
-    cr_assert_gt(nth, 1);
-    keel_snapshot_destroy(beginning);
+    assert_restores_mend_failures(start_story, 8, 5);
 }
 
 Test(exact, a_link_that_fails_leaves_the_links_as_they_were_or_asks_for_a_restore)

@@ -1,23 +1,12 @@
 /* A swarm whose future hangs on every answer, through threads, snapshots, saves and lack of memory. */
+#include "../modules/with_snapshot.h"
+#include "../story/story.h"
 #include "scene.h"
 
 #include <keel/modules/history.h>
 #include <keel/modules/sync_test.h>
 
 #include <fenv.h>
-
-static keel_snapshot *snapshot;
-
-static void set_up(void)
-{
-    snapshot = keel_snapshot_create(NULL);
-}
-
-static void clean_up(void)
-{
-    keel_snapshot_destroy(snapshot);
-    tear_down();
-}
 
 TestSuite(state, .init = set_up, .fini = clean_up);
 
@@ -248,10 +237,8 @@ Test(state, each_failure_while_building_is_reported_and_leaks_nothing)
         keel_add_spatial(builder, KEEL_TYPE(Position));
         keel_add_system(builder, KEEL_UPDATE, look);
         game = keel_builder_finish(builder);
-        refused = test_heap_recover(&heap);
+        refused = ran_out();
         cr_assert_eq(!game, refused, "at request %zu", failures + 1);
-        if (refused)
-            assert_out_of_memory(&errors);
         tear_down();
     }
     cr_assert_gt(failures, 0);
@@ -279,10 +266,8 @@ Test(state, after_each_failure_in_a_tick_a_restore_plays_on_exactly)
         test_heap_fail_at(&heap, failures + 1);
         bool played = keel_game_update(game);
         played = played && keel_game_update(game);
-        refused = test_heap_recover(&heap);
+        refused = ran_out();
         cr_assert_eq(played, !refused, "at request %zu", failures + 1);
-        if (refused)
-            assert_out_of_memory(&errors);
         look_from(keel_game_spatial(game), (vec3s){{0}}, 0);
         cr_assert(keel_game_restore(game, snapshot));
         run_ticks(2);

@@ -1,21 +1,10 @@
 /* A mobile whose future hangs on its poses, through threads, snapshots, saves and lack of memory. */
+#include "../modules/with_snapshot.h"
+#include "../story/story.h"
 #include "scene.h"
 
 #include <keel/modules/history.h>
 #include <keel/modules/sync_test.h>
-
-static keel_snapshot *snapshot;
-
-static void set_up(void)
-{
-    snapshot = keel_snapshot_create(NULL);
-}
-
-static void clean_up(void)
-{
-    keel_snapshot_destroy(snapshot);
-    tear_down();
-}
 
 TestSuite(state, .init = set_up, .fini = clean_up);
 
@@ -180,37 +169,20 @@ Test(state, each_failure_while_building_is_reported_and_leaks_nothing)
         test_heap_fail_at(&heap, failures + 1);
         keel_add_module(builder, keel_transform_module);
         game = keel_builder_finish(builder);
-        refused = test_heap_recover(&heap);
+        refused = ran_out();
         cr_assert_eq(!game, refused, "at request %zu", failures + 1);
-        if (refused)
-            assert_out_of_memory(&errors);
         tear_down();
     }
     cr_assert_gt(failures, 0);
 }
 
+static void start_story(uint32_t threads, int32_t crowd)
+{
+    build_mobile(threads);
+    start_mobile((uint32_t)crowd);
+}
+
 Test(state, after_each_failure_in_a_tick_a_restore_plays_on_exactly)
 {
-    build_mobile(1);
-    start_mobile(12);
-    cr_assert(keel_game_capture(game, snapshot));
-    run_ticks(2);
-    uint64_t expected = keel_game_hash(game);
-
-    size_t failures = 0;
-    for (bool refused = true; refused; failures += refused) {
-        build_mobile(1);
-        start_mobile(12);
-        test_heap_fail_at(&heap, failures + 1);
-        bool played = keel_game_update(game);
-        played = played && keel_game_update(game);
-        refused = test_heap_recover(&heap);
-        cr_assert_eq(played, !refused, "at request %zu", failures + 1);
-        if (refused)
-            assert_out_of_memory(&errors);
-        cr_assert(keel_game_restore(game, snapshot));
-        run_ticks(2);
-        cr_assert_eq(keel_game_hash(game), expected);
-    }
-    cr_assert_gt(failures, 0);
+    assert_restores_mend_failures(start_story, 12, 2);
 }
