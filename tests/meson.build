@@ -50,4 +50,5 @@ endif
 if with_game
   subdir('robustness')
   subdir('fuzz')
+  subdir('docs')
 endif

@@ -27,6 +27,8 @@ function is_declared(name,    other) {
 # Saves hold the name of this private type.
 BEGIN { declared["keel_event_hub"] }
 
+# A page may show how a user adds a kind of parameter.
+FILENAME !~ /\.h$/ && /^#define KEEL_PARAMETER_/ { note(substr($0, 1, index($0, "(")), 1) }
 FILENAME !~ /\.h$/ { note($0, 0); next }
 
 {
