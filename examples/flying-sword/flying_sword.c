@@ -34,6 +34,8 @@ static void add_simulation(keel_builder *builder, const kit_flags *flags)
     if (flags->own[FLAG_STRESS].given)
         crowd_tuning(&tuning, STRESS_ENEMIES, STRESS_SWORDS);
     keel_builder_add_resource(builder, KEEL_TYPE(Tuning), &tuning);
+    if (flags->inspect)
+        keel_builder_add_resource(builder, KEEL_TYPE(TuningFile), &tuning); /* to be read there by name */
     keel_add_module(builder, simulation_module);
 }
 

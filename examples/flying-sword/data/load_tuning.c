@@ -15,7 +15,7 @@ static bool lay_over(Tuning *tuning, const char *path, const keel_error_handler 
     keel_json_value_desc desc = {.base = tuning};
     if (on_error)
         desc.on_error = *on_error;
-    Tuning *loaded = keel_json_load_value(KEEL_TYPE(Tuning), path, &desc);
+    Tuning *loaded = keel_json_load_value(KEEL_TYPE(TuningFile), path, &desc);
     if (!loaded)
         return false;
     *tuning = *loaded;

@@ -105,13 +105,14 @@ bool check_tuning(const Tuning *tuning, const char *source, const keel_error_han
 {
     const Checker checker = {source, on_error};
     const WaveTuning *waves = &tuning->waves;
-    bool sound =
-        check_fields(&checker, "", KEEL_TYPE(Tuning), tuning) && IN_ORDER(swords.at_first, swords.at_most) &&
-        IN_ORDER(swords.least_damage, swords.most_damage) && IN_ORDER(focus.least_mana, player.mana) &&
-        IN_ORDER(formation.least_mana, player.mana) && IN_ORDER(fusion.least_stamina, player.stamina) &&
-        check_order(&checker, "waves.arrival_distance + arrival_depth",
-                    waves->arrival_distance + waves->arrival_depth, "waves.leaving_distance",
-                    waves->leaving_distance);
+    bool sound = check_fields(&checker, "", KEEL_TYPE(TuningFile), tuning) &&
+                 IN_ORDER(swords.at_first, swords.at_most) &&
+                 IN_ORDER(swords.least_damage, swords.most_damage) &&
+                 IN_ORDER(focus.least_mana, player.mana) && IN_ORDER(formation.least_mana, player.mana) &&
+                 IN_ORDER(fusion.least_stamina, player.stamina) &&
+                 check_order(&checker, "waves.arrival_distance + arrival_depth",
+                             waves->arrival_distance + waves->arrival_depth, "waves.leaving_distance",
+                             waves->leaving_distance);
 
     for (UpgradeKind kind = 0; sound && kind < UPGRADE_KINDS; kind++) {
         const UpgradeTuning *upgrade = upgrade_tuning(tuning, kind);

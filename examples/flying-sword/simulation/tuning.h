@@ -176,7 +176,7 @@ KEEL_STRUCT(UpgradesTuning,
     (UpgradeTuning, stride), (UpgradeTuning, lodestone), (UpgradeTuning, mana), (UpgradeTuning, stamina),
     (UpgradeTuning, lightning), (UpgradeTuning, metal), (UpgradeTuning, fire), (UpgradeTuning, frost));
 
-KEEL_STRUCT(Tuning,
+KEEL_STRUCT(TuningFile,
     (PlayerTuning, player), (SwordTuning, swords),
     (ScatterTuning, scatter), (FocusTuning, focus), (FormationTuning, formation), (FusionTuning, fusion),
     (RecallTuning, recall),
@@ -185,17 +185,25 @@ KEEL_STRUCT(Tuning,
     (WaveTuning, waves), (OrbTuning, orbs), (LevelTuning, levels), (UpgradesTuning, upgrades));
 /* clang-format on */
 
-/* A file names each kind, and the code counts them. Reflection joins the two. */
+/* Systems take the same struct as plain bytes. A source file that names a reflected type gets its own copy of
+ * the descriptors of all that is in it, and nearly every file here takes the tuning. */
+typedef TuningFile Tuning;
+KEEL_RESOURCE(Tuning);
+
+/* A file names each kind, and the code counts them. */
+_Static_assert(sizeof(EnemiesTuning) == ENEMY_KINDS * sizeof(EnemyTuning), "one for each kind");
+_Static_assert(sizeof(UpgradesTuning) == UPGRADE_KINDS * sizeof(UpgradeTuning), "one for each kind");
+
 static inline const EnemyTuning *enemy_tuning(const Tuning *tuning, EnemyKind kind)
 {
     const char *enemies = (const char *)&tuning->enemies;
-    return (const EnemyTuning *)(enemies + KEEL_TYPE(EnemiesTuning)->fields[kind].offset);
+    return (const EnemyTuning *)(enemies + (size_t)kind * sizeof(EnemyTuning));
 }
 
 static inline const UpgradeTuning *upgrade_tuning(const Tuning *tuning, UpgradeKind kind)
 {
     const char *upgrades = (const char *)&tuning->upgrades;
-    return (const UpgradeTuning *)(upgrades + KEEL_TYPE(UpgradesTuning)->fields[kind].offset);
+    return (const UpgradeTuning *)(upgrades + (size_t)kind * sizeof(UpgradeTuning));
 }
 
 /* Reports the first value that makes no sense, as a mistake in the file `source`. */

@@ -52,8 +52,8 @@ Test(tuning, the_compiler_and_the_json_add_on_read_the_same_numbers)
     const Tuning compiled = standard_tuning();
     Tuning read;
     cr_assert(load_tuning(&read, TUNING_FILE, NULL));
-    cr_assert_eq(keel_hash_values(0, KEEL_TYPE(Tuning), &read, 1),
-                 keel_hash_values(0, KEEL_TYPE(Tuning), &compiled, 1));
+    cr_assert_eq(keel_hash_values(0, KEEL_TYPE(TuningFile), &read, 1),
+                 keel_hash_values(0, KEEL_TYPE(TuningFile), &compiled, 1));
 }
 
 Test(tuning, a_missing_file_is_named)
@@ -125,7 +125,7 @@ Test(tuning, the_least_and_greatest_values_that_pass_the_check_play_without_erro
     static const float tries[2][4] = {{0, 0.001f, 0.01f, 1}, {1e6f, 1e3f, 100, 1}};
     for (size_t side = 0; side < 2; side++) {
         Tuning tuning = standard_tuning();
-        push_numbers(&tuning, KEEL_TYPE(Tuning), (char *)&tuning, tries[side], 4);
+        push_numbers(&tuning, KEEL_TYPE(TuningFile), (char *)&tuning, tries[side], 4);
         tuning.player.unkillable = true;
         tuning.swords.at_first = tuning.swords.at_most = 9;
         tuning.waves.most_enemies = 12;
