@@ -1,6 +1,7 @@
 /* Images in memory, and as PNG files. */
 #include "kit/image.h"
 
+#include <keel/game/math.h>
 #include <stb_image.h>
 #include <stb_image_write.h>
 
@@ -25,12 +26,12 @@ kit_rectangle kit_fit(kit_point screen, kit_point window)
 
 kit_color kit_color_mix(kit_color from, kit_color to, float fraction)
 {
-    float share = fminf(fmaxf(fraction, 0), 1);
+    float share = keel_clampf(fraction, 0, 1);
     kit_color mixed = 0;
-    for (kit_color unit = 1; unit != 0; unit *= KIT_FULL + 1) {
-        float start = (float)(from / unit & KIT_FULL);
-        float end = (float)(to / unit & KIT_FULL);
-        mixed += unit * (kit_color)lroundf(start + (end - start) * share);
+    for (unsigned shift = 0; shift < sizeof mixed * CHAR_BIT; shift += CHAR_BIT) {
+        float start = (float)(from >> shift & KIT_FULL);
+        float end = (float)(to >> shift & KIT_FULL);
+        mixed |= (kit_color)lrintf(start + (end - start) * share) << shift;
     }
     return mixed;
 }

@@ -4,6 +4,8 @@
 #include "kit/platform.h"
 #include "kit/sound.h"
 
+#include <keel/game/math.h>
+
 #include <math.h>
 #include <string.h>
 
@@ -49,14 +51,9 @@ struct kit_mixer {
     size_t report_count;
 };
 
-static float clamp(float value, float low, float high)
-{
-    return fminf(fmaxf(value, low), high);
-}
-
 static float approach(float value, float wanted, float step)
 {
-    return value == wanted ? value : clamp(wanted, value - step, value + step);
+    return value == wanted ? value : keel_clampf(wanted, value - step, value + step);
 }
 
 static void mix_voice(voice *voice, float *samples, size_t frames)
@@ -120,11 +117,11 @@ static voice voice_for(kit_mixer *mixer, kit_cue cue)
         report_unknown(mixer, asset, cue.sound);
 
     /* Sine and cosine keep the power the same wherever the sound is. */
-    float angle = (clamp(cue.pan, -1, 1) + 1) / 2 * QUARTER_TURN;
-    float volume = cue.volume == 0 ? 1 : clamp(cue.volume, 0, 1);
+    float angle = (keel_clampf(cue.pan, -1, 1) + 1) / 2 * QUARTER_TURN;
+    float volume = cue.volume == 0 ? 1 : keel_clampf(cue.volume, 0, 1);
     return (voice){
         .sound = keel_asset_data(mixer->assets, kit_sound, asset),
-        .pitch = cue.pitch == 0 ? 1 : clamp(cue.pitch, 1.0f / HIGHEST_PITCH, HIGHEST_PITCH),
+        .pitch = cue.pitch == 0 ? 1 : keel_clampf(cue.pitch, 1.0f / HIGHEST_PITCH, HIGHEST_PITCH),
         .left = cosf(angle),
         .right = sinf(angle),
         .volume = volume,
@@ -189,7 +186,7 @@ void kit_play_music(kit_mixer *mixer, kit_cue cue)
 void kit_mixer_set_volume(kit_mixer *mixer, float volume)
 {
     kit_speaker_set_locked(mixer->speaker, true);
-    mixer->volume = clamp(volume, 0, 1);
+    mixer->volume = keel_clampf(volume, 0, 1);
     kit_speaker_set_locked(mixer->speaker, false);
 }
 

@@ -1,6 +1,8 @@
 /* A shape is known by its signed distance, negative inside. Smooth edges, blur and outlines all follow. */
 #include "kit/paint.h"
 
+#include <keel/game/math.h>
+
 #include <math.h>
 #include <string.h>
 
@@ -9,6 +11,7 @@ enum {
 };
 
 static const float OUTLINE_WIDTH = 1.1f;
+static const float LEAST_BLUR = 1.5f / KIT_DENSITY; /* that of a crisp edge */
 
 typedef struct shape {
     float (*distance)(const struct shape *shape, kit_point point);
@@ -16,9 +19,6 @@ typedef struct shape {
     size_t count;
     kit_point radius; /* how far it reaches beyond its points */
     float width;
-    kit_ink ink;
-    float top, bottom;
-    bool mirrored;
 } shape;
 
 kit_sketch kit_atlas_sketch(kit_atlas *atlas, kit_rectangle bounds)
@@ -63,16 +63,26 @@ kit_sketch kit_image_sketch(kit_image *image, kit_point anchor)
     return (kit_sketch){.picture = {source, bounds, 0}, .image = image};
 }
 
+static kit_pixel *row_of(const kit_sketch *sketch, int y)
+{
+    const kit_rectangle source = sketch->picture.source;
+    return &sketch->image->pixels[((int)source.y + y) * sketch->image->width + (int)source.x];
+}
+
+static float centre_of_texel(float edge, int index)
+{
+    return edge + ((float)index + 0.5f) / KIT_DENSITY;
+}
+
 void kit_paint_with(kit_sketch *sketch, kit_pixel (*shader)(kit_point point, const void *context),
                     const void *context)
 {
     const kit_rectangle source = sketch->picture.source;
     const kit_rectangle bounds = sketch->picture.bounds;
     for (int y = 0; y < (int)source.height; y++) {
-        kit_pixel *row = &sketch->image->pixels[((int)source.y + y) * sketch->image->width + (int)source.x];
+        kit_pixel *row = row_of(sketch, y);
         for (int x = 0; x < (int)source.width; x++) {
-            kit_point point = {bounds.x + ((float)x + 0.5f) / KIT_DENSITY,
-                               bounds.y + ((float)y + 0.5f) / KIT_DENSITY};
+            kit_point point = {centre_of_texel(bounds.x, x), centre_of_texel(bounds.y, y)};
             kit_pixel pixel = shader(point, context);
             if (pixel.alpha)
                 row[x] = kit_pixel_over(pixel, row[x]);
@@ -80,47 +90,63 @@ void kit_paint_with(kit_sketch *sketch, kit_pixel (*shader)(kit_point point, con
     }
 }
 
-static float saturate(float value)
-{
-    return fminf(fmaxf(value, 0), 1);
-}
-
 static float coverage(float distance, float blur)
 {
-    float linear = saturate(0.5f - distance / fmaxf(blur, 1.5f / KIT_DENSITY));
+    float linear = keel_clampf(0.5f - distance / blur, 0, 1);
     return linear * linear * (3 - 2 * linear);
 }
 
-static kit_pixel shade_shape(kit_point point, const void *context)
+static kit_pixel shade(const kit_ink *ink, float distance)
 {
-    const shape *shape = context;
-    const kit_ink ink = shape->ink;
-    float margin = OUTLINE_WIDTH + ink.blur + 1;
-    if (point.y < shape->top - margin || point.y > shape->bottom + margin)
-        return (kit_pixel){0};
-    float distance = shape->distance(shape, (kit_point){shape->mirrored ? -point.x : point.x, point.y});
-    if (distance > margin)
-        return (kit_pixel){0};
+    return kit_pixel_over(kit_pixel_from_color(ink->color, coverage(distance, ink->blur)),
+                          kit_pixel_from_color(ink->outline, coverage(distance - OUTLINE_WIDTH, ink->blur)));
+}
 
-    float descent = saturate((point.y - shape->top) / (shape->bottom - shape->top));
-    kit_color color = ink.shade ? kit_color_mix(ink.color, ink.shade, descent) : ink.color;
-    return kit_pixel_over(kit_pixel_from_color(color, coverage(distance, ink.blur)),
-                          kit_pixel_from_color(ink.outline, coverage(distance - OUTLINE_WIDTH, ink.blur)));
+static float margin_of(const kit_ink *ink)
+{
+    return OUTLINE_WIDTH + ink->blur / 2;
+}
+
+/* Most of a picture is far from any one shape, and a texel's distance says how many more are. `facing` is -1
+ * for the mirror image. */
+static void paint_row(const kit_sketch *sketch, int y, kit_ink ink, const shape *shape, float facing)
+{
+    const kit_rectangle bounds = sketch->picture.bounds;
+    const float width = sketch->picture.source.width;
+    const float margin = margin_of(&ink);
+    const kit_pixel solid = shade(&ink, -ink.blur);
+    kit_pixel *row = row_of(sketch, y);
+    for (int x = 0; x < (int)width; x++) {
+        kit_point point = {facing * centre_of_texel(bounds.x, x), centre_of_texel(bounds.y, y)};
+        float distance = shape->distance(shape, point);
+        if (distance > margin)
+            x += (int)keel_minf((distance - margin) * KIT_DENSITY, width);
+        else
+            row[x] = kit_pixel_over(distance < -ink.blur / 2 ? solid : shade(&ink, distance), row[x]);
+    }
 }
 
 static void paint(kit_sketch *sketch, kit_ink ink, shape shape)
 {
-    shape.ink = ink;
-    shape.top = INFINITY;
-    shape.bottom = -INFINITY;
+    float top = INFINITY;
+    float bottom = -INFINITY;
     for (size_t i = 0; i < shape.count; i++) {
-        shape.top = fminf(shape.top, shape.points[i].y - shape.radius.y);
-        shape.bottom = fmaxf(shape.bottom, shape.points[i].y + shape.radius.y);
+        top = fminf(top, shape.points[i].y - shape.radius.y);
+        bottom = fmaxf(bottom, shape.points[i].y + shape.radius.y);
     }
-    kit_paint_with(sketch, shade_shape, &shape);
-    shape.mirrored = true;
-    if (sketch->symmetric)
-        kit_paint_with(sketch, shade_shape, &shape);
+    ink.blur = fmaxf(ink.blur, LEAST_BLUR);
+
+    for (int y = 0; y < (int)sketch->picture.source.height; y++) {
+        float level = centre_of_texel(sketch->picture.bounds.y, y);
+        if (level < top - margin_of(&ink) || level > bottom + margin_of(&ink))
+            continue;
+        kit_ink row_ink = ink;
+        if (ink.shade)
+            row_ink.color = kit_color_mix(ink.color, ink.shade, (level - top) / (bottom - top));
+        paint_row(sketch, y, row_ink, &shape, 1);
+        if (sketch->symmetric)
+            paint_row(sketch, y, row_ink, &shape, -1);
+    }
 }
 
 static float length(float x, float y)
@@ -143,21 +169,24 @@ static float ring_distance(const shape *ring, kit_point point)
     return fabsf(ellipse_distance(ring, point) + ring->width / 2) - ring->width / 2;
 }
 
-static float segment_distance(kit_point from, kit_point to, kit_point point)
+/* Squared, so that a shape takes one root and not one for each side. */
+static inline float segment_distance_squared(kit_point from, kit_point to, kit_point point)
 {
     kit_point span = {to.x - from.x, to.y - from.y};
     kit_point offset = {point.x - from.x, point.y - from.y};
     float squared = span.x * span.x + span.y * span.y;
-    float along = squared > 0 ? saturate((offset.x * span.x + offset.y * span.y) / squared) : 0;
-    return length(offset.x - span.x * along, offset.y - span.y * along);
+    float along = squared > 0 ? keel_clampf((offset.x * span.x + offset.y * span.y) / squared, 0, 1) : 0;
+    kit_point gap = {offset.x - span.x * along, offset.y - span.y * along};
+    return gap.x * gap.x + gap.y * gap.y;
 }
 
 static float line_distance(const shape *line, kit_point point)
 {
     float nearest = INFINITY;
     for (size_t i = 0; i < line->count; i++)
-        nearest = fminf(nearest, segment_distance(line->points[i ? i - 1 : 0], line->points[i], point));
-    return nearest - line->width / 2;
+        nearest =
+            keel_minf(nearest, segment_distance_squared(line->points[i ? i - 1 : 0], line->points[i], point));
+    return sqrtf(nearest) - line->width / 2;
 }
 
 static float polygon_distance(const shape *polygon, kit_point point)
@@ -166,13 +195,13 @@ static float polygon_distance(const shape *polygon, kit_point point)
     bool inside = false;
     for (size_t i = 0; i < polygon->count; i++) {
         kit_point from = polygon->points[i];
-        kit_point to = polygon->points[(i + 1) % polygon->count];
-        nearest = fminf(nearest, segment_distance(from, to, point));
+        kit_point to = polygon->points[i + 1 < polygon->count ? i + 1 : 0];
+        nearest = keel_minf(nearest, segment_distance_squared(from, to, point));
         if ((from.y > point.y) != (to.y > point.y) &&
             point.x < from.x + (to.x - from.x) * (point.y - from.y) / (to.y - from.y))
             inside = !inside;
     }
-    return inside ? -nearest : nearest;
+    return inside ? -sqrtf(nearest) : sqrtf(nearest);
 }
 
 void kit_paint_ellipse(kit_sketch *sketch, kit_ink ink, float x, float y, float radius_x, float radius_y)

@@ -1,6 +1,8 @@
 /* Tones are added into one buffer, one after another. */
 #include "kit/synth.h"
 
+#include <keel/game/math.h>
+
 #include <math.h>
 #include <stdint.h>
 #include <stdlib.h>
@@ -21,7 +23,6 @@ static const float VIBRATO_HERTZ = 5.5f;
 static const float LONGEST_ECHO = 0.9f;
 
 /* Multiples of the frequency. A bell's are not whole, which is what makes it clang. */
-static const float STRING_PARTIALS[PARTIALS] = {1, 2, 3, 4, 5};
 static const float BELL_PARTIALS[PARTIALS] = {1, 2.01f, 2.76f, 4.07f, 5.4f};
 
 typedef struct oscillator {
@@ -58,18 +59,36 @@ static float noise(oscillator *oscillator, float step)
 {
     oscillator->seed = oscillator->seed * 1664525 + 1013904223;
     float white = (float)oscillator->seed / (float)UINT32_MAX * 2 - 1;
-    float width = fminf(TURN * step, 1);
+    float width = keel_minf(TURN * step, 1);
     oscillator->low += width * oscillator->band;
     oscillator->band += width * (white - oscillator->low - oscillator->band);
     return oscillator->band * 0.7f / sqrtf(width);
 }
 
-static float ring(const oscillator *oscillator, const float partials[PARTIALS], float step, float brightness)
+/* A string's partials are whole multiples, so the sine of each follows from the two below it. */
+static float pluck(float phase, float step, float brightness)
+{
+    const float twice_cosine = 2 * cosf(TURN * phase);
+    float sine = sinf(TURN * phase);
+    float below = 0;
+    float sum = 0;
+    float strength = 0.5f;
+    for (int multiple = 1; multiple <= PARTIALS && step * (float)multiple < 0.5f; multiple++) {
+        sum += strength * sine;
+        strength *= brightness;
+        const float above = twice_cosine * sine - below;
+        below = sine;
+        sine = above;
+    }
+    return sum;
+}
+
+static float bell(double turns, float step, float brightness)
 {
     float sum = 0;
     float strength = 0.5f;
-    for (int i = 0; i < PARTIALS && step * partials[i] < 0.5f; i++) {
-        sum += strength * sinf(TURN * fraction(oscillator->phase * partials[i]));
+    for (int i = 0; i < PARTIALS && step * BELL_PARTIALS[i] < 0.5f; i++) {
+        sum += strength * sinf(TURN * fraction(turns * BELL_PARTIALS[i]));
         strength *= brightness;
     }
     return sum;
@@ -90,9 +109,9 @@ static float next_sample(oscillator *oscillator, kit_wave wave, float step, floa
     case KIT_NOISE:
         return noise(oscillator, step);
     case KIT_PLUCK:
-        return ring(oscillator, STRING_PARTIALS, step, 0.7f * left * left * left);
+        return pluck(phase, step, 0.7f * left * left * left);
     case KIT_BELL:
-        return ring(oscillator, BELL_PARTIALS, step, 0.7f * left);
+        return bell(oscillator->phase, step, 0.7f * left);
     default:
         return sinf(TURN * phase);
     }
@@ -100,10 +119,10 @@ static float next_sample(oscillator *oscillator, kit_wave wave, float step, floa
 
 static float envelope(const kit_tone *tone, float time)
 {
-    float attack = fmaxf(tone->attack, SHORTEST_ATTACK);
-    float decay = fmaxf(tone->seconds - attack - tone->hold, SHORTEST_ATTACK);
-    float left = fminf((tone->seconds - time) / decay, 1);
-    return fminf(time / attack, 1) * left * left * left;
+    float attack = keel_maxf(tone->attack, SHORTEST_ATTACK);
+    float decay = keel_maxf(tone->seconds - attack - tone->hold, SHORTEST_ATTACK);
+    float left = keel_minf((tone->seconds - time) / decay, 1);
+    return keel_minf(time / attack, 1) * left * left * left;
 }
 
 static size_t samples_in(float seconds)
@@ -114,7 +133,7 @@ static size_t samples_in(float seconds)
 static void add_tone(kit_sound *sound, const kit_tone *tone, uint32_t seed)
 {
     oscillator oscillator = {.seed = seed};
-    size_t first = samples_in(tone->start);
+    size_t to = samples_in(tone->start) % sound->count;
     size_t count = samples_in(tone->seconds);
     float volume = tone->volume > 0 ? tone->volume : 1;
     double step = tone->hertz / KIT_SAMPLE_RATE;
@@ -125,7 +144,8 @@ static void add_tone(kit_sound *sound, const kit_tone *tone, uint32_t seed)
         float waver =
             tone->vibrato > 0 ? exp2f(tone->vibrato / SEMITONES * sinf(TURN * VIBRATO_HERTZ * time)) : 1;
         float sample = next_sample(&oscillator, tone->wave, (float)step * waver, 1 - time / tone->seconds);
-        sound->samples[(first + i) % sound->count] += sample * volume * envelope(tone, time);
+        sound->samples[to] += sample * volume * envelope(tone, time);
+        to = to + 1 < sound->count ? to + 1 : 0;
         step *= glide;
     }
 }
@@ -153,8 +173,8 @@ static void keep_from_clipping(kit_sound *sound)
 {
     float peak = 1;
     for (size_t i = 0; i < sound->count; i++)
-        peak = fmaxf(peak, fabsf(sound->samples[i]));
-    for (size_t i = 0; i < sound->count; i++)
+        peak = keel_maxf(peak, fabsf(sound->samples[i]));
+    for (size_t i = 0; peak > 1 && i < sound->count; i++)
         sound->samples[i] /= peak;
 }
 

@@ -46,25 +46,29 @@ static float skyline(int ridge, float x)
     return 540 + 65 * (float)ridge - 130 * spires + rough;
 }
 
-static void paint_landscape(kit_image *image)
+/* Of that ridge and all behind it. What a ridge hides is not worked out. */
+static kit_color landscape_at(const float tops[RIDGES], int ridge, float x, float y)
 {
     static const kit_color rock[RIDGES] = {0x27566aff, 0x1b3f54ff, 0x132b3fff, INK};
     static const kit_color mist[RIDGES] = {0x4b8894ff, 0x336877ff, 0x22485aff, NIGHT};
+    while (ridge >= 0 && y <= tops[ridge])
+        ridge--;
+    if (ridge < 0)
+        return sky_at(x, y);
+    const kit_color slope = kit_color_mix(rock[ridge], mist[ridge], (y - 420 - 65 * (float)ridge) / 190);
+    const float cover = (y - tops[ridge]) / 2;
+    return cover >= 1 ? slope : kit_color_mix(landscape_at(tops, ridge - 1, x, y), slope, cover);
+}
+
+static void paint_landscape(kit_image *image)
+{
     for (int x = 0; x < image->width; x++) {
         float tops[RIDGES];
         for (int ridge = 0; ridge < RIDGES; ridge++)
             tops[ridge] = skyline(ridge, (float)x);
-        for (int y = 0; y < image->height; y++) {
-            kit_color color = sky_at((float)x, (float)y);
-            for (int ridge = 0; ridge < RIDGES; ridge++) {
-                if ((float)y <= tops[ridge])
-                    continue;
-                const float haze = glm_clamp_zo(((float)y - 420 - 65 * (float)ridge) / 190);
-                color = kit_color_mix(color, kit_color_mix(rock[ridge], mist[ridge], haze),
-                                      fminf(((float)y - tops[ridge]) / 2, 1));
-            }
-            image->pixels[y * image->width + x] = kit_pixel_from_color(color, 1);
-        }
+        for (int y = 0; y < image->height; y++)
+            image->pixels[y * image->width + x] =
+                kit_pixel_from_color(landscape_at(tops, RIDGES - 1, (float)x, (float)y), 1);
     }
 }
 
