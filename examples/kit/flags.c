@@ -1,6 +1,8 @@
 /* One table drives both the parsing of flags and their help. */
 #include "kit/flags.h"
 
+#include "kit/file.h"
+
 #include <keel/scheduler.h>
 
 #include <ctype.h>
@@ -9,7 +11,6 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum {
     DEFAULT_SEED = 1,
@@ -146,42 +147,6 @@ static bool check_conflicts(const table *table)
     return true;
 }
 
-#ifndef _WIN32
-static bool is_same_node(const char *one, const char *other)
-{
-    struct stat first;
-    struct stat second;
-    return stat(one, &first) == 0 && stat(other, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
-}
-
-/* Fills in the path's folder, and returns its last part. */
-static const char *split_path(const char *path, char folder[FILENAME_MAX])
-{
-    const char *slash = strrchr(path, '/');
-    const char *name = slash ? slash + 1 : path;
-    (void)snprintf(folder, FILENAME_MAX, "%.*s.", (int)(name - path), path);
-    return name;
-}
-#endif
-
-/* A file is known by its number or, if it does not exist yet, by its folder's. Windows has none to compare.
- */
-static bool is_same_file(const char *one, const char *other)
-{
-#ifdef _WIN32
-    char first[FILENAME_MAX];
-    char second[FILENAME_MAX];
-    return _fullpath(first, one, sizeof first) && _fullpath(second, other, sizeof second) &&
-           _stricmp(first, second) == 0;
-#else
-    char first[FILENAME_MAX];
-    char second[FILENAME_MAX];
-    bool same_name = strcmp(split_path(one, first), split_path(other, second)) == 0;
-    return strcmp(one, other) == 0 || is_same_node(one, other) || (same_name && is_same_node(first, second));
-#endif
-}
-
 /* Two of the game's own may share a file. */
 static bool check_files(const table *table)
 {
@@ -189,7 +154,7 @@ static bool check_files(const table *table)
         for (size_t other = one + 1; other < table->count; other++) {
             const char *file = table->values[one].file;
             const char *other_file = table->values[other].file;
-            if (file && other_file && is_same_file(file, other_file))
+            if (file && other_file && kit_is_same_file(file, other_file))
                 return complain(table, "%s and %s name the same file, '%s', which would be overwritten",
                                 table->flags[one].name, table->flags[other].name, file);
         }

@@ -1,16 +1,13 @@
-/* The two loops, windowed and headless, and what comes before and after them. */
-#include "kit/host.h"
+/* A run from start to end: building the game, feeding its ticks, in real time or at once, and summing up. */
+#include "kit/host_private.h"
 
 #include "kit/font.h"
 #include "kit/mixer.h"
 #include "kit/notice.h"
 #include "kit/platform.h"
 #include "kit/profiler.h"
-#include "kit/quicksave.h"
 #include "kit/rewind.h"
-#include "kit/window.h"
 
-#include <keel/modules/replay.h>
 #include <keel/modules/sync_test.h>
 #ifdef KIT_HAS_INSPECTOR
 #include <keel/addons/inspector.h>
@@ -24,32 +21,8 @@
 enum {
     EXIT_USAGE = 2,
     TICKS_WITHOUT_DISPLAY = 3600,
-    TICKS_AFTER_PRESS = 3, /* in which a waiting game can act on it, and change its mode */
 };
 
-/* In one frame, so that a hitch does not use up the whole history. */
-static const int64_t LONGEST_REWIND_NS = 125 * KEEL_MILLISECOND;
-
-typedef struct host {
-    kit_host_desc desc;
-    kit_flags flags;
-    char default_screenshot[FILENAME_MAX];
-    kit_window *window;   /* NULL: headless */
-    kit_devices *devices; /* the game's service, if there is a window */
-    int ticks_awake;      /* that will run even if the game is waiting */
-    keel_executor *executor;
-    keel_game *game;
-    keel_replay *replay; /* that is being played, if any */
-
-    int64_t frame_began_ns;
-    int64_t tick_began_ns;
-    int64_t simulating_ns;
-    uint64_t ticks_played;
-
-    bool finished;
-    bool broken; /* it could not run to its end */
-    bool failed; /* something has been reported */
-} host;
 KEEL_SERVICE(host);
 
 static void report_error(const keel_error *error, void *context)
@@ -217,85 +190,6 @@ static bool run_headless(host *host)
     return true;
 }
 
-/* The player is told if this fails, and plays on, so it is no failure of the run. */
-static void save_or_load(host *host, void (*action)(keel_game *game, kit_save_slot slot))
-{
-    bool had_failed = host->failed;
-    action(host->game, (kit_save_slot){host->desc.name, host->flags.save_file});
-    host->failed = had_failed;
-}
-
-static bool is_played_by_hand(const host *host)
-{
-    return !host->replay && !host->flags.autoplay;
-}
-
-/* With --ticks nothing waits, since there may be nobody to press a key. */
-static bool awaits_player(host *host)
-{
-    const kit_host_desc *desc = &host->desc;
-    if (kit_devices_any_pressed(host->devices))
-        host->ticks_awake = TICKS_AFTER_PRESS;
-    if (!is_played_by_hand(host) || host->flags.ticks || host->ticks_awake > 0)
-        return false;
-    return (desc->is_waiting && desc->is_waiting(host->game)) ||
-           (!desc->has_menus && desc->is_over(host->game));
-}
-
-/* A game's own pause screen is out of reach while it is not played by hand, so then the host pauses it. */
-static void handle_pause(host *host)
-{
-    keel_game *game = host->game;
-    kit_devices *devices = host->devices;
-    if (host->desc.has_menus && is_played_by_hand(host))
-        return;
-    bool escape = kit_button_take(&devices->keys[KIT_KEY_ESCAPE]);
-    bool tapped = keel_game_paused(game) && kit_button_take(&devices->left_button);
-    if (kit_button_take(&devices->gamepad.buttons[KIT_PAD_START]) || escape || tapped)
-        keel_game_set_paused(game, !keel_game_paused(game));
-    if (kit_button_take(&devices->away) && is_played_by_hand(host) && !host->flags.ticks &&
-        !host->desc.is_over(game))
-        keel_game_set_paused(game, true);
-    if (host->desc.has_menus && keel_game_paused(game))
-        kit_notify(game, 0, "Paused");
-}
-
-static void handle_keys(host *host)
-{
-    kit_button *keys = host->devices->keys;
-    if (kit_button_take(&keys[KIT_KEY_F3]))
-        kit_profiler_toggle(host->game);
-    if (kit_button_take(&keys[KIT_KEY_M])) {
-        kit_mixer *mixer = keel_service(host->game, kit_mixer);
-        kit_mixer_set_muted(mixer, !kit_mixer_muted(mixer));
-        kit_notify(host->game, KEEL_SECOND, "Sound %s", kit_mixer_muted(mixer) ? "off" : "on");
-    }
-    if (kit_button_take(&keys[KIT_KEY_F5]) && !host->replay)
-        save_or_load(host, kit_quicksave);
-    if (kit_button_take(&keys[KIT_KEY_F9]) && !host->replay)
-        save_or_load(host, kit_quickload);
-}
-
-static bool run_frame(host *host, int64_t elapsed_ns)
-{
-    keel_game *game = host->game;
-    kit_devices *devices = host->devices;
-    handle_pause(host);
-    handle_keys(host);
-    kit_profiler_update(game, elapsed_ns);
-
-    bool rewinding = !host->replay &&
-                     (devices->keys[KIT_KEY_BACKSPACE].held || devices->gamepad.buttons[KIT_PAD_BACK].held);
-    if (rewinding && !kit_rewind(game, elapsed_ns < LONGEST_REWIND_NS ? elapsed_ns : LONGEST_REWIND_NS))
-        return false;
-
-    bool stands_still = rewinding || keel_game_paused(game) || awaits_player(host);
-    if (stands_still)
-        kit_devices_settle(devices);
-    keel_game_set_time_scale(game, stands_still ? 0 : 1);
-    return keel_game_advance(game, elapsed_ns, &(keel_advance_desc){prepare_tick, host});
-}
-
 /* With no window, this is for the inspector, whose user needs time to look, and can pause and step. */
 static bool next_frame(void *context)
 {
@@ -304,9 +198,8 @@ static bool next_frame(void *context)
         return false;
     int64_t elapsed_ns = kit_now_ns() - host->frame_began_ns;
     host->frame_began_ns += elapsed_ns;
-    host->broken = host->window
-                       ? !run_frame(host, elapsed_ns)
-                       : !keel_game_advance(host->game, elapsed_ns, &(keel_advance_desc){prepare_tick, host});
+    host->broken = (host->window && !kit_host_obey_keys(host, elapsed_ns)) ||
+                   !keel_game_advance(host->game, elapsed_ns, &(keel_advance_desc){prepare_tick, host});
     return !host->broken;
 }
 

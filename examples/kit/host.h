@@ -43,8 +43,8 @@ typedef struct kit_host_desc {
      * after each press, so that waiting does not push play out of a rewind's reach. */
     bool (*is_waiting)(const keel_game *game);
 
-    bool (*is_over)(
-        const keel_game *game); /* ends a headless run; without menus, a window waits for a press */
+    /* Ends a headless run. Without menus, a window then waits for a press. */
+    bool (*is_over)(const keel_game *game);
     uint64_t (*score)(const keel_game *game);
 } kit_host_desc;
 
