@@ -1,3 +1,5 @@
+/* Packets go unreliably, since each repeats what the last one said. Only the farewell is sent until it
+ * arrives. */
 #include "link.h"
 
 #include <errno.h>

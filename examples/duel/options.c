@@ -1,12 +1,13 @@
+/* Flags are spelt as the other games' are: in full, with a value after a space or an equals sign. */
 #include "options.h"
 
 #include <enet/enet.h>
 
 #include <ctype.h>
-#include <getopt.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     DEFAULT_PORT = 28600,
@@ -21,7 +22,7 @@ enum {
 void options_print_help(void)
 {
     printf(
-        "usage: duel [FLAGS]                  wait for the other player\n"
+        "Usage: duel [FLAGS]                  wait for the other player\n"
         "       duel --join ADDRESS [FLAGS]   join one who waits, such as at 127.0.0.1\n"
         "\n"
         "Two players dodge and shoot, with rollback. W and S or the arrows move, space fires, Q leaves.\n"
@@ -48,68 +49,77 @@ bool complain(const char *format, ...)
     return false;
 }
 
-static bool take_number(const char *flag, uint32_t lowest, uint32_t highest, uint32_t *number)
+/* One of the three pointers says where its value goes. */
+typedef struct flag {
+    const char *name;
+    bool *given;
+    const char **address;
+    uint32_t *number;
+    uint32_t lowest, highest;
+} flag;
+
+static bool take_number(const flag *flag, const char *text)
 {
     char *end = NULL;
-    unsigned long long value = strtoull(optarg, &end, DECIMAL);
-    if (!isdigit((unsigned char)optarg[0]) || *end || value < lowest || value > highest)
-        return complain("%s needs a whole number from %u to %u, not '%s'", flag, (unsigned)lowest,
-                        (unsigned)highest, optarg);
-    *number = (uint32_t)value;
+    unsigned long long value = strtoull(text, &end, DECIMAL);
+    if (!isdigit((unsigned char)text[0]) || *end || value < flag->lowest || value > flag->highest)
+        return complain("%s needs a whole number from %u to %u, not '%s'", flag->name, (unsigned)flag->lowest,
+                        (unsigned)flag->highest, text);
+    *flag->number = (uint32_t)value;
     return true;
 }
 
-static bool take_address(const char *flag, const char **address)
+static bool take(const flag *flag, const char *text)
 {
-    *address = optarg;
-    return enet_address_set_host_ip(&(ENetAddress){0}, optarg) == 0 ||
-           complain("%s needs an IPv4 address, such as 127.0.0.1, not '%s'", flag, optarg);
+    if (flag->given) {
+        *flag->given = true;
+        return !text || complain("%s takes no value, but was given '%s'", flag->name, text);
+    }
+    if (!text)
+        return complain("%s needs a value", flag->name);
+    if (flag->number)
+        return take_number(flag, text);
+    *flag->address = text;
+    return enet_address_set_host_ip(&(ENetAddress){0}, text) == 0 ||
+           complain("%s needs an IPv4 address, such as 127.0.0.1, not '%s'", flag->name, text);
 }
 
-static bool take_flag(duel_options *options, int flag, const char *argument)
+static const flag *find(const flag *flags, const char *argument)
 {
-    switch (flag) {
-    case 'j':
-        return take_address("--join", &options->join);
-    case 'a':
-        return take_address("--bind", &options->bind);
-    case 'p':
-        return take_number("--port", 0, UINT16_MAX, &options->port);
-    case 't':
-        return take_number("--ticks", 1, MAX_TICKS, &options->ticks);
-    case 'd':
-        return take_number("--delay", 0, MAX_DELAY_MS, &options->delay_ms);
-    case 'l':
-        return take_number("--loss", 0, MAX_LOSS_PERCENT, &options->loss_percent);
-    case 'w':
-        return take_number("--timeout", 1, MAX_TIMEOUT_SECONDS, &options->timeout_seconds);
-    case 'b':
-        options->bot = true;
-        return true;
-    case 'h':
-        options->help = true;
-        return true;
-    case ':':
-        return complain("%s needs a value", argument);
-    default:
-        return complain("unknown flag '%s'; --help lists the flags", argument);
+    size_t length = strcspn(argument, "=");
+    for (; flags->name; flags++) {
+        if (strlen(flags->name) == length && strncmp(flags->name, argument, length) == 0)
+            return flags;
     }
+    return NULL;
 }
 
 bool options_parse(duel_options *options, int count, char **arguments)
 {
-    static const struct option flags[] = {
-        {"join", required_argument, NULL, 'j'},    {"bind", required_argument, NULL, 'a'},
-        {"port", required_argument, NULL, 'p'},    {"ticks", required_argument, NULL, 't'},
-        {"delay", required_argument, NULL, 'd'},   {"loss", required_argument, NULL, 'l'},
-        {"timeout", required_argument, NULL, 'w'}, {"bot", no_argument, NULL, 'b'},
-        {"help", no_argument, NULL, 'h'},          {NULL, 0, NULL, 0},
+    const flag flags[] = {
+        {"--join", .address = &options->join},
+        {"--bind", .address = &options->bind},
+        {"--port", .number = &options->port, .highest = UINT16_MAX},
+        {"--ticks", .number = &options->ticks, .lowest = 1, .highest = MAX_TICKS},
+        {"--delay", .number = &options->delay_ms, .highest = MAX_DELAY_MS},
+        {"--loss", .number = &options->loss_percent, .highest = MAX_LOSS_PERCENT},
+        {"--timeout", .number = &options->timeout_seconds, .lowest = 1, .highest = MAX_TIMEOUT_SECONDS},
+        {"--bot", .given = &options->bot},
+        {"--help", .given = &options->help},
+        {0},
     };
     *options = (duel_options){
         .port = DEFAULT_PORT, .ticks = DEFAULT_TICKS, .timeout_seconds = DEFAULT_TIMEOUT_SECONDS};
-    while (optind < count) {
-        const char *argument = arguments[optind];
-        if (!take_flag(options, getopt_long(count, arguments, "+:h", flags, NULL), argument))
+    for (int i = 1; i < count; i++) {
+        const flag *flag = find(flags, arguments[i]);
+        if (!flag)
+            return complain("unknown flag '%s'; --help lists the flags", arguments[i]);
+        const char *text = strchr(arguments[i], '=');
+        if (text)
+            text++;
+        else if (!flag->given && i + 1 < count && strncmp(arguments[i + 1], "--", 2) != 0)
+            text = arguments[++i];
+        if (!take(flag, text))
             return false;
     }
     return !options->join || options->port ||

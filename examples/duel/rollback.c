@@ -1,3 +1,4 @@
+/* The packets, and what each side does with the other's. */
 #include "rollback.h"
 
 #include "rules.h"

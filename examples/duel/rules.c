@@ -1,3 +1,4 @@
+/* Only whole numbers and the Pads go into a tick, so both sides work out the same one. */
 #include "rules.h"
 
 enum {

@@ -1,3 +1,4 @@
+/* Two RENDER systems that print, and the terminal's raw mode. */
 #include "terminal.h"
 
 #include "rules.h"
