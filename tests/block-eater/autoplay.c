@@ -4,7 +4,11 @@
 enum {
     LONGEST_ROUND = 100000, /* ticks */
     WARMING_ROUNDS = 10,
+#ifdef SHORT_RUNS /* for sanitizers */
+    ROUNDS = 40,
+#else
     ROUNDS = 150,
+#endif
     MOST_GROWTH = 8192, /* bytes */
     MOST_ALLOCATIONS = 30,
 };

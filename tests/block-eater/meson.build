@@ -6,7 +6,10 @@ endif
 eater_includes = include_directories('..', '../../examples')
 test_eater_rules = executable('test-block-eater-rules',
   files('autoplay.c', 'chances.c', 'field.c', 'rules.c', 'tutorial.c'),
-  c_args: '-DPROJECT_FOLDER="@0@"'.format(meson.project_source_root()),
+  c_args: [
+    '-DPROJECT_FOLDER="@0@"'.format(meson.project_source_root()),
+    get_option('b_sanitize') == 'none' ? [] : '-DSHORT_RUNS',
+  ],
   include_directories: eater_includes,
   dependencies: [eater_rules_dep, criterion],
 )
@@ -16,17 +19,10 @@ if not is_variable('block_eater')
   subdir_done()
 endif
 
-eater_xvfb = find_program('Xvfb', required: false)
-eater_xdotool = find_program('xdotool', required: false)
 test_eater = executable('test-block-eater',
-  files('command_line.c', 'field.c', 'program.c', 'view.c', 'window.c'),
-  c_args: [
-    '-D_GNU_SOURCE',
-    '-DBLOCK_EATER="@0@"'.format(block_eater.full_path()),
-    '-DXVFB="@0@"'.format(eater_xvfb.found() ? eater_xvfb.full_path() : ''),
-    '-DXDOTOOL="@0@"'.format(eater_xdotool.found() ? eater_xdotool.full_path() : ''),
-  ],
+  files('command_line.c', 'field.c', 'view.c', 'window.c'),
+  c_args: '-DGAME="@0@"'.format(block_eater.full_path()),
   include_directories: eater_includes,
-  dependencies: [eater_view_dep, stb, criterion],
+  dependencies: [eater_view_dep, kit_fixtures],
 )
 test('block-eater', test_eater, depends: block_eater, timeout: 600)

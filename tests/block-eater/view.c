@@ -2,9 +2,9 @@
 #include "block-eater/view.h"
 
 #include "field.h"
+#include "kit/fixtures/folder.h"
 #include "kit/font.h"
 #include "kit/mixer.h"
-#include "program.h"
 
 #include "kit/sdl/sdl.h"
 #include <stb_image.h>

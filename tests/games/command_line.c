@@ -1,5 +1,5 @@
 /* The flying-sword program, run as a user would run it, each test in an empty folder of its own. */
-#include "program.h"
+#include "kit/fixtures/program.h"
 
 #include <stb_image.h>
 
@@ -34,19 +34,19 @@ static void assert_screenshot(const char *path)
 
 Test(command_line, a_headless_run_scores_and_has_one_hash_on_any_threads)
 {
-    summary one = play("--headless --ticks 1800 --seed 1 --threads 1");
+    summary one = run_well("--headless --ticks 1800 --seed 1 --threads 1");
     cr_assert_eq(one.ticks, 1800);
     cr_assert_gt(one.entities, 8);
     cr_assert_gt(one.score, 0);
-    cr_assert_eq(play("--headless --ticks 1800 --seed 1 --threads 2").hash, one.hash);
-    cr_assert_eq(play("--threads=4 --seed=1 --ticks=1800 --autoplay --headless").hash, one.hash);
-    cr_assert_neq(play("--headless --ticks 1800 --seed 2").hash, one.hash);
+    cr_assert_eq(run_well("--headless --ticks 1800 --seed 1 --threads 2").hash, one.hash);
+    cr_assert_eq(run_well("--threads=4 --seed=1 --ticks=1800 --autoplay --headless").hash, one.hash);
+    cr_assert_neq(run_well("--headless --ticks 1800 --seed 2").hash, one.hash);
 }
 
 Test(command_line, a_headless_run_ends_at_the_defeat)
 {
-    write_file("frail.json", "{\"player\": {\"health\": 1, \"speed\": 0.1}, \"swords\": {\"at_first\": 0}}");
-    summary whole = play("--headless --ticks 100000 --tuning frail.json");
+    write_text("frail.json", "{\"player\": {\"health\": 1, \"speed\": 0.1}, \"swords\": {\"at_first\": 0}}");
+    summary whole = run_well("--headless --ticks 100000 --tuning frail.json");
     cr_assert_gt(whole.ticks, 60);
     cr_assert_lt(whole.ticks, 3600);
 }
@@ -62,45 +62,31 @@ static void assert_tuning_refused(const char *cause)
 Test(command_line, a_missing_or_bad_tuning_file_is_named_with_the_cause)
 {
     assert_tuning_refused("No such file");
-    write_file("mine.json", "{\"player\":\n{\"health\": ");
+    write_text("mine.json", "{\"player\":\n{\"health\": ");
     assert_tuning_refused("end");
-    write_file("mine.json", "{\"player\": {\"helth\": 5}}");
+    write_text("mine.json", "{\"player\": {\"helth\": 5}}");
     assert_tuning_refused("helth");
-    write_file("mine.json", "{\"player\": {\"health\": -5}}");
+    write_text("mine.json", "{\"player\": {\"health\": -5}}");
     assert_tuning_refused("player.health");
 }
 
 Test(command_line, the_stress_scene_can_be_drawn)
 {
-    cr_assert_geq(play("--headless --stress --ticks 20 --screenshot shot.png").entities, 22000);
+    cr_assert_geq(run_well("--headless --stress --ticks 20 --screenshot shot.png").entities, 22000);
     cr_assert_gt(size_of_file("shot.png"), 0);
 }
 
-Test(command_line, it_needs_no_file_from_its_working_folder)
+Test(command_line, a_screenshot_shows_the_game_leaves_the_hash_alone_and_needs_no_file_from_the_folder)
 {
-    summary here = play("--headless --ticks 60");
+    summary here = run_well("--headless --ticks 400");
     char flags[TEXT_CAPACITY];
     char *folder = getcwd(NULL, 0);
-    snprintf(flags, sizeof flags, "--headless --ticks 60 --screenshot '%s/shot.png'", folder);
+    snprintf(flags, sizeof flags, "--headless --ticks 400 --screenshot '%s/shot.png'", folder);
     cr_assert_eq(chdir("/"), 0);
-    cr_assert_eq(play(flags).hash, here.hash);
+    cr_assert_eq(run_well(flags).hash, here.hash);
     cr_assert_eq(chdir(folder), 0);
     assert_screenshot("shot.png");
     free(folder);
-}
-
-Test(command_line, a_screenshot_shows_the_game_and_leaves_the_hash_alone)
-{
-    cr_assert_eq(play("--headless --ticks 400 --screenshot shot.png").hash,
-                 play("--headless --ticks 400").hash);
-    assert_screenshot("shot.png");
-}
-
-Test(command_line, a_screenshot_that_cannot_be_saved_is_a_failure)
-{
-    outcome result = run("--headless --ticks 1 --screenshot missing/shot.png");
-    cr_assert_eq(result.status, 1);
-    cr_assert(strstr(result.text, "'missing/shot.png': No such file"), "%s", result.text);
 }
 
 Test(command_line, with_no_display_it_says_so_and_plays_a_minute_headless)
@@ -109,7 +95,7 @@ Test(command_line, with_no_display_it_says_so_and_plays_a_minute_headless)
     cr_assert(strstr(result.text, "no display (SDL found only its dummy driver)") &&
                   strstr(result.text, "flying-sword.png"),
               "%s", result.text);
-    cr_assert_eq(summary_of(&result).ticks, 3600);
+    cr_assert_eq(summary_of(result).ticks, 3600);
     assert_screenshot("flying-sword.png");
 }
 

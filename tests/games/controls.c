@@ -1,5 +1,5 @@
 /* From keys, the mouse, a pad and a finger to what happens in the game, through real frames and ticks. */
-#include "arena.h"
+#include "watched.h"
 
 #include "simulation/attacks.h"
 #include "view/camera.h"
@@ -15,21 +15,21 @@ static const kit_point FOCUS_BUTTON = {464, 664};
 static const kit_point FUSION_BUTTON = {728, 664};
 static const kit_point PAUSE_BUTTON = {1240, 40};
 
-static arena *field;
+static field *fight;
 
-static void open_field(void)
+static void open_run(void)
 {
-    Tuning tuning = calm_tuning();
-    field = arena_open((arena_desc){.tuning = &tuning, .with_view = true});
-    cr_assert(keel_game_render(field->game));
+    Tuning tuning = waveless_tuning();
+    fight = open_watched((field_desc){.tuning = &tuning});
+    cr_assert(keel_game_render(fight->game));
 }
 
-static void close_field(void)
+static void close_run(void)
 {
-    arena_close(field);
+    close_field(fight);
 }
 
-TestSuite(controls, .init = open_field, .fini = close_field);
+TestSuite(controls, .init = open_run, .fini = close_run);
 
 static bool before_tick(keel_game *game, void *devices)
 {
@@ -40,15 +40,15 @@ static bool before_tick(keel_game *game, void *devices)
 
 static void run_frames(int frames)
 {
-    const keel_advance_desc desc = {before_tick, keel_service(field->game, kit_devices)};
+    const keel_advance_desc desc = {before_tick, keel_service(fight->game, kit_devices)};
     for (int frame = 0; frame < frames; frame++)
-        cr_assert(keel_game_advance(field->game, KEEL_SECOND / SECOND + 1, &desc));
+        cr_assert(keel_game_advance(fight->game, KEEL_SECOND / SECOND + 1, &desc));
 }
 
 /* Three frames are enough to ask for a mode, enter it, and act in it. */
 static void send(SDL_Event event)
 {
-    kit_devices_handle(keel_service(field->game, kit_devices), &event, SCREEN, SCREEN);
+    kit_devices_handle(keel_service(fight->game, kit_devices), &event, SCREEN, SCREEN);
     run_frames(3);
 }
 
@@ -98,35 +98,35 @@ static void lose_focus(void)
 
 static int32_t phase(void)
 {
-    return keel_mode_of(field->game, Phase)->current;
+    return keel_mode_of(fight->game, Phase)->current;
 }
 
 static int32_t stance(void)
 {
-    return keel_mode_of(field->game, Stance)->current;
+    return keel_mode_of(fight->game, Stance)->current;
 }
 
 static kit_point walked(void)
 {
-    return screen_offset(at_height(arena_position(field, arena_player(field)), 0));
+    return screen_offset(at_height(position_of(fight, player_of(fight)), 0));
 }
 
 static Offers gain_a_level(void)
 {
-    Progress *progress = keel_edit_state(field->game, Progress);
+    Progress *progress = keel_edit_state(fight->game, Progress);
     progress->experience = progress->level_cost;
     run_frames(3);
     cr_assert_eq(phase(), PHASE_CHOOSING);
-    return *keel_state(field->game, Offers);
+    return *keel_state(fight->game, Offers);
 }
 
 #define assert_takes(offer, ...)                                                \
     do {                                                                        \
         const UpgradeKind kind = gain_a_level().kinds[offer];                   \
-        const int32_t rank = keel_state(field->game, Upgrades)->ranks[kind];    \
+        const int32_t rank = keel_state(fight->game, Upgrades)->ranks[kind];    \
         __VA_ARGS__;                                                            \
         cr_assert_eq(phase(), PHASE_PLAYING);                                   \
-        cr_assert_eq(keel_state(field->game, Upgrades)->ranks[kind], rank + 1); \
+        cr_assert_eq(keel_state(fight->game, Upgrades)->ranks[kind], rank + 1); \
     } while (0)
 
 Test(controls, keys_walk_as_the_screen_lies_command_the_swords_and_work_the_menus)
@@ -136,7 +136,7 @@ Test(controls, keys_walk_as_the_screen_lies_command_the_swords_and_work_the_menu
     tap_key(SDL_SCANCODE_Q);
     cr_assert_eq(stance(), STANCE_FORMATION);
     tap_key(SDL_SCANCODE_E);
-    cr_assert_eq(keel_state(field->game, Formation)->pattern, PATTERN_LOTUS);
+    cr_assert_eq(keel_state(fight->game, Formation)->pattern, PATTERN_LOTUS);
     tap_key(SDL_SCANCODE_R);
     cr_assert_eq(stance(), STANCE_RECALL);
     hold_key(SDL_SCANCODE_SPACE, true);
@@ -152,7 +152,7 @@ Test(controls, keys_walk_as_the_screen_lies_command_the_swords_and_work_the_menu
     lose_focus();
     cr_assert_eq(phase(), PHASE_PAUSED);
     tap_key(SDL_SCANCODE_T);
-    cr_assert_eq(keel_mode_of(field->game, Screen)->current, SCREEN_TITLE);
+    cr_assert_eq(keel_mode_of(fight->game, Screen)->current, SCREEN_TITLE);
     tap_key(SDL_SCANCODE_RETURN);
     cr_assert_eq(phase(), PHASE_PLAYING);
 }
@@ -173,14 +173,14 @@ Test(controls, a_card_takes_a_click_once_it_has_been_seen_and_that_click_does_no
 Test(controls, a_pad_walks_aims_attacks_and_chooses)
 {
     push_axis(SDL_CONTROLLER_AXIS_LEFTX, -0.6f);
-    cr_assert_float_eq(glms_vec3_norm(keel_state(field->game, Controls)->move), 0.5f, 0.01f);
+    cr_assert_float_eq(glms_vec3_norm(keel_state(fight->game, Controls)->move), 0.5f, 0.01f);
     push_axis(SDL_CONTROLLER_AXIS_LEFTX, 0);
     cr_assert_lt(walked().x, 0);
 
     push_axis(SDL_CONTROLLER_AXIS_RIGHTY, 1);
     push_axis(SDL_CONTROLLER_AXIS_TRIGGERRIGHT, 1);
     cr_assert_eq(stance(), STANCE_FOCUS);
-    const kit_point aimed = screen_offset(keel_state(field->game, Focus)->direction);
+    const kit_point aimed = screen_offset(keel_state(fight->game, Focus)->direction);
     cr_assert(aimed.y > 0 && fabsf(aimed.x) < 0.01f);
     push_axis(SDL_CONTROLLER_AXIS_TRIGGERLEFT, 1);
     cr_assert_eq(stance(), STANCE_FUSION);
@@ -195,12 +195,12 @@ Test(controls, a_finger_works_the_buttons_and_its_focus_aims_at_the_nearest_enem
 {
     setenv("SDL_VIDEODRIVER", "dummy", 1);
     cr_assert_eq(SDL_Init(SDL_INIT_VIDEO), 0); /* the kit asks SDL what kind of device a finger is on */
-    arena_add_dummy(field, 0, -12);
-    arena_add_dummy(field, 15, 0);
+    add_dummy(fight, 0, -12);
+    add_dummy(fight, 15, 0);
     touch(SDL_FINGERDOWN, FOCUS_BUTTON);
     touch(SDL_FINGERUP, FOCUS_BUTTON);
     cr_assert_eq(stance(), STANCE_FOCUS);
-    cr_assert_float_eq(keel_state(field->game, Focus)->direction.z, -1, 0.01f);
+    cr_assert_float_eq(keel_state(fight->game, Focus)->direction.z, -1, 0.01f);
     cr_assert_eq(walked().y, 0);
 
     const kit_point far_left = {0, SCREEN.y / 2};
@@ -208,7 +208,7 @@ Test(controls, a_finger_works_the_buttons_and_its_focus_aims_at_the_nearest_enem
     touch(SDL_FINGERMOTION, far_left);
     run_frames(SECOND);
     cr_assert_eq(stance(), STANCE_FUSION);
-    cr_assert_lt(screen_offset(keel_state(field->game, Player)->facing).x, -0.9f * PIXELS_PER_METRE);
+    cr_assert_lt(screen_offset(keel_state(fight->game, Player)->facing).x, -0.9f * PIXELS_PER_METRE);
     touch(SDL_FINGERUP, far_left);
     cr_assert_eq(stance(), STANCE_SCATTER);
 

@@ -2,7 +2,7 @@
  *
  * A RENDER system stands for the player and pushes key events. It waits for ticks and frames and never for
  * the clock, so a slow machine plays a slightly different game, about which the same things are true. */
-#include "program.h"
+#include "kit/fixtures/program.h"
 
 #include "data/load_tuning.h"
 #include "flying_sword.h"
@@ -123,7 +123,7 @@ static summary play_script(kit_host_desc game, const char *flags, const step *st
 {
     outcome result = run_script(game, flags, steps);
     cr_assert_eq(steps[script.done].until, END, "step %zu never ended: %s", script.done, result.text);
-    return summary_of(&result);
+    return summary_of(result);
 }
 
 static keel_replay_info describe_recording(void)
@@ -172,7 +172,7 @@ Test(keyboard, play_with_a_load_and_a_rewind_replays_headless_to_the_same_hash)
     cr_assert_eq(info.first_tick, script.seen[WALK].tick);
     cr_assert_eq(info.last_tick, script.seen[TURN].tick);
 
-    summary replayed = play("--headless --replay run.replay --threads 3");
+    summary replayed = run_well("--headless --replay run.replay --threads 3");
     cr_assert_eq(replayed.ticks, played.ticks);
     cr_assert_eq(replayed.hash, played.hash);
 }
@@ -183,7 +183,7 @@ Test(keyboard, a_recording_that_ends_in_a_rewind_ends_there_also_under_the_sync_
         {SDL_SCANCODE_D, TICKS_ON, 60}, {SDL_SCANCODE_BACKSPACE, TICKS_BACK, 20}, {0}};
     summary played = play_script(flying_sword, "--record run.replay --sync-test", steps);
     cr_assert_lt(played.ticks, script.seen[0].tick);
-    cr_assert_eq(play("--headless --replay run.replay").hash, played.hash);
+    cr_assert_eq(run_well("--headless --replay run.replay").hash, played.hash);
 }
 
 Test(keyboard, autoplay_goes_on_from_a_save_that_a_new_program_loads)
@@ -193,7 +193,7 @@ Test(keyboard, autoplay_goes_on_from_a_save_that_a_new_program_loads)
     play_script(flying_sword, "--autoplay --seed 6 --save-file game.save", waiting);
 
     outcome result = run_script(flying_sword, "--autoplay --ticks 150 --save-file game.save", loading);
-    cr_assert_eq(summary_of(&result).hash, play("--headless --seed 6 --ticks 150").hash);
+    cr_assert_eq(summary_of(result).hash, run_well("--headless --seed 6 --ticks 150").hash);
 }
 
 Test(keyboard, play_goes_on_after_a_load_that_fails)
@@ -203,7 +203,7 @@ Test(keyboard, play_goes_on_after_a_load_that_fails)
     cr_assert_str_eq(script.seen[0].notice, "There is no save yet");
     cr_assert_gt(distance_between(0, 1), 0);
 
-    write_file("game.save", "Dear diary, today I played a game.");
+    write_text("game.save", "Dear diary, today I played a game.");
     assert_outcome(run_script(flying_sword, "--save-file game.save", steps), 0, "game.save");
     cr_assert_str_eq(script.seen[0].notice, "The save could not be loaded");
     cr_assert_gt(distance_between(0, 1), 0);
@@ -215,10 +215,10 @@ Test(keyboard, a_replay_in_the_window_ignores_the_keys_and_stops_at_its_end)
                                  {SDL_SCANCODE_F9, FRAMES, 1},
                                  {SDL_SCANCODE_BACKSPACE, FRAMES, PATIENCE},
                                  {0}};
-    summary recorded = play("--headless --ticks 90 --seed 8 --record run.replay");
+    summary recorded = run_well("--headless --ticks 90 --seed 8 --record run.replay");
     outcome result = run_script(flying_sword, "--replay run.replay", steps);
     cr_assert_eq(script.done, 2);
-    cr_assert_eq(summary_of(&result).hash, recorded.hash);
+    cr_assert_eq(summary_of(result).hash, recorded.hash);
 }
 
 static void add_hopeless_simulation(keel_builder *builder, const kit_flags *flags)
@@ -258,5 +258,5 @@ Test(keyboard, a_defeat_waits_to_be_rewound_or_begun_again)
     cr_assert_eq(script.seen[BEGIN].phase, PHASE_PLAYING);
 
     outcome replayed = run_game(&hopeless, "--headless --replay run.replay");
-    cr_assert_eq(summary_of(&replayed).hash, played.hash);
+    cr_assert_eq(summary_of(replayed).hash, played.hash);
 }

@@ -2,22 +2,15 @@
 if not with_json or not is_variable('sword_tuning_dep')
   subdir_done()
 endif
+short_runs = get_option('b_sanitize') == 'none' ? [] : '-DSHORT_RUNS'
 subdir('rules')
 
 if not get_variable('with_games', false)
   subdir_done()
 endif
 
-games_arguments = ['-D_GNU_SOURCE', '-DFLYING_SWORD="@0@"'.format(flying_sword.full_path())]
-foreach tool : ['Xvfb', 'xdotool']
-  found = find_program(tool, required: false)
-  games_arguments += '-D@0@="@1@"'.format(tool.to_upper(), found.found() ? found.full_path() : '')
-endforeach
-
-games_fixtures = static_library('games-fixtures', 'arena.c', 'program.c',
-  c_args: games_arguments,
-  include_directories: include_directories('..'),
-  dependencies: [sword_view_dep, criterion],
+games_fixtures = static_library('games-fixtures', 'rules/field.c', 'watched.c',
+  dependencies: [sword_view_dep, kit_fixtures],
 )
 
 # Each test that draws paints the art afresh, so they are spread over several programs.
@@ -28,10 +21,9 @@ foreach name, sources : {
   'games-window': files('window.c'),
 }
   test_games = executable('test-' + name, sources,
-    c_args: games_arguments,
-    include_directories: include_directories('..'),
+    c_args: ['-DGAME="@0@"'.format(flying_sword.full_path()), short_runs],
     link_with: games_fixtures,
-    dependencies: [sword_view_dep, stb, criterion],
+    dependencies: [sword_view_dep, kit_fixtures],
   )
   test(name, test_games, depends: flying_sword, timeout: 900)
 endforeach

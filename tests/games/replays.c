@@ -1,5 +1,5 @@
 /* --record, --replay and --sync-test, headless. */
-#include "program.h"
+#include "kit/fixtures/program.h"
 
 #include "flying_sword.h"
 #include "simulation/progression.h"
@@ -13,11 +13,18 @@ enum {
     ODD_TICK = 50
 };
 
+/* The sync test hashes the game after every system, which a sanitizer makes very slow. */
+#ifdef SHORT_RUNS
+#define SYNC_TICKS "100"
+#else
+#define SYNC_TICKS "600"
+#endif
+
 TestSuite(replays, .init = enter_folder, .fini = leave_folder);
 
 static summary record(void)
 {
-    return play("--headless --ticks 900 --seed 7 --threads 1 --record run.replay");
+    return run_well("--headless --ticks 900 --seed 7 --threads 1 --record run.replay");
 }
 
 static void assert_same(summary one, summary other)
@@ -31,25 +38,25 @@ Test(replays, end_as_the_recording_did_with_no_other_flag_and_on_any_threads)
 {
     summary recorded = record();
     cr_assert_gt(recorded.score, 0);
-    assert_same(play("--headless --ticks 900 --seed 7"), recorded);
-    assert_same(play("--headless --replay run.replay"), recorded);
-    assert_same(play("--headless --replay run.replay --threads 4 --screenshot shot.png"), recorded);
-    assert_same(play("--headless --replay run.replay --threads 3 --ticks 5000"), recorded);
+    assert_same(run_well("--headless --ticks 900 --seed 7"), recorded);
+    assert_same(run_well("--headless --replay run.replay"), recorded);
+    assert_same(run_well("--headless --replay run.replay --threads 4 --screenshot shot.png"), recorded);
+    assert_same(run_well("--headless --replay run.replay --threads 3 --ticks 5000"), recorded);
 }
 
-Test(replays, play_to_their_end_when_there_is_no_display)
+Test(replays, of_over_a_minute_play_to_their_end)
 {
-    summary recorded = play("--headless --ticks 3700 --record run.replay");
+    summary recorded = run_well("--headless --ticks 3700 --record run.replay");
     cr_assert_eq(recorded.ticks, 3700);
-    assert_same(play("--replay run.replay"), recorded);
+    assert_same(run_well("--headless --replay run.replay"), recorded);
 }
 
 Test(replays, can_be_stopped_early_and_recorded_again)
 {
     record();
-    summary part = play("--headless --replay run.replay --ticks 200 --record part.replay");
-    assert_same(part, play("--headless --ticks 200 --seed 7"));
-    assert_same(part, play("--headless --replay part.replay"));
+    summary part = run_well("--headless --replay run.replay --ticks 200 --record part.replay");
+    assert_same(part, run_well("--headless --ticks 200 --seed 7"));
+    assert_same(part, run_well("--headless --replay part.replay"));
 }
 
 Test(replays, are_never_recorded_over_while_they_play)
@@ -59,7 +66,7 @@ Test(replays, are_never_recorded_over_while_they_play)
     assert_outcome(run("--headless --replay run.replay --record ./run.replay"), USAGE_STATUS,
                    "the same file");
     assert_outcome(run("--headless --replay run.replay --record link.replay"), USAGE_STATUS, "the same file");
-    assert_same(play("--headless --replay run.replay"), recorded);
+    assert_same(run_well("--headless --replay run.replay"), recorded);
 }
 
 Test(replays, that_were_cut_short_say_so_and_play_to_their_last_whole_tick)
@@ -67,14 +74,14 @@ Test(replays, that_were_cut_short_say_so_and_play_to_their_last_whole_tick)
     record();
     cr_assert_eq(truncate("run.replay", size_of_file("run.replay") - 1000), 0);
     outcome result = run("--headless --replay run.replay");
-    summary played = summary_of(&result);
+    summary played = summary_of(result);
     cr_assert(played.ticks > 800 && played.ticks < 900);
 
     char text[TEXT_CAPACITY];
     snprintf(text, sizeof text, "cut short; playing to its last whole tick, %" PRIu64 "\n", played.ticks);
     assert_outcome(result, 0, text);
     snprintf(text, sizeof text, "--headless --seed 7 --ticks %" PRIu64, played.ticks);
-    assert_same(played, play(text));
+    assert_same(played, run_well(text));
 }
 
 static void assert_refused(const char *cause)
@@ -87,15 +94,15 @@ static void assert_refused(const char *cause)
 Test(replays, that_are_missing_empty_or_foreign_are_refused_with_the_cause)
 {
     assert_refused("No such file");
-    write_file("run.replay", "");
+    write_text("run.replay", "");
     assert_refused("it is empty");
-    write_file("run.replay", "Dear diary, today I played a game.");
+    write_text("run.replay", "Dear diary, today I played a game.");
     assert_refused("it is not a Keel replay");
 }
 
 Test(replays, with_no_whole_tick_are_refused)
 {
-    play("--headless --ticks 1 --record run.replay");
+    run_well("--headless --ticks 1 --record run.replay");
     cr_assert_eq(truncate("run.replay", size_of_file("run.replay") - 40), 0);
     assert_refused("it has no whole tick");
 }
@@ -152,14 +159,14 @@ TestSuite(sync_test, .init = enter_folder, .fini = leave_folder);
 
 Test(sync_test, checks_every_tick_and_changes_neither_the_game_nor_its_recording)
 {
-    summary plain = play("--headless --ticks 600");
-    outcome result = run("--headless --ticks 600 --sync-test --threads 2 --record run.replay");
-    assert_outcome(result, 0, "sync test: no mismatch in 600 ticks\n");
-    assert_same(summary_of(&result), plain);
+    summary plain = run_well("--headless --ticks " SYNC_TICKS);
+    outcome result = run("--headless --ticks " SYNC_TICKS " --sync-test --threads 2 --record run.replay");
+    assert_outcome(result, 0, "sync test: no mismatch in " SYNC_TICKS " ticks\n");
+    assert_same(summary_of(result), plain);
 
     result = run("--headless --replay run.replay --sync-test");
-    assert_outcome(result, 0, "no mismatch in 600 ticks\n");
-    assert_same(summary_of(&result), plain);
+    assert_outcome(result, 0, "no mismatch in " SYNC_TICKS " ticks\n");
+    assert_same(summary_of(result), plain);
 }
 
 Test(sync_test, stops_at_a_mismatch_and_names_the_system_and_field)

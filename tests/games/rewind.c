@@ -1,6 +1,6 @@
 /* Saving, loading and rewinding: the game goes on bit for bit, and the view follows. */
-#include "arena.h"
-#include "program.h"
+#include "kit/fixtures/program.h"
+#include "watched.h"
 
 #include "kit/canvas.h"
 #include "kit/notice.h"
@@ -13,57 +13,57 @@ static const kit_save_slot slot = {.path = "game.save"};
 
 TestSuite(rewind, .init = enter_folder, .fini = leave_folder);
 
-static arena *open_in_battle(void)
+static field *open_in_battle(void)
 {
-    arena *arena = arena_open((arena_desc){.seed = 3, .with_view = true});
-    arena_autoplay(arena, 15 * SECOND);
-    cr_assert_gt(keel_state(arena->game, Progress)->kills, 0);
-    return arena;
+    field *field = open_watched((field_desc){.seed = 3});
+    play_by_itself(field, 15 * SECOND);
+    cr_assert_gt(keel_state(field->game, Progress)->kills, 0);
+    return field;
 }
 
-static uint64_t hash_after(arena *arena, int ticks)
+static uint64_t hash_after(field *field, int ticks)
 {
-    arena_autoplay(arena, ticks);
-    return keel_game_hash(arena->game);
+    play_by_itself(field, ticks);
+    return keel_game_hash(field->game);
 }
 
 Test(rewind, goes_back_five_seconds_at_most_and_plays_on_as_before)
 {
-    arena *arena = open_in_battle();
-    uint64_t before = keel_game_hash(arena->game);
-    uint64_t after = hash_after(arena, 5 * SECOND);
+    field *field = open_in_battle();
+    uint64_t before = keel_game_hash(field->game);
+    uint64_t after = hash_after(field, 5 * SECOND);
 
     for (int frame = 0; frame < 70; frame++)
-        cr_assert(kit_rewind(arena->game, KEEL_SECOND / 10));
-    cr_assert_str_eq(kit_notice_text(arena->game), "Rewinding: 0.0 s left");
-    cr_assert_eq(keel_game_hash(arena->game), before);
-    cr_assert_eq(hash_after(arena, 5 * SECOND), after);
-    arena_close(arena);
+        cr_assert(kit_rewind(field->game, KEEL_SECOND / 10));
+    cr_assert_str_eq(kit_notice_text(field->game), "Rewinding: 0.0 s left");
+    cr_assert_eq(keel_game_hash(field->game), before);
+    cr_assert_eq(hash_after(field, 5 * SECOND), after);
+    close_field(field);
 }
 
 Test(rewind, keeps_the_pace_of_play_in_frames_shorter_than_a_tick)
 {
-    arena *arena = open_in_battle();
-    uint64_t tick = keel_game_tick(arena->game);
+    field *field = open_in_battle();
+    uint64_t tick = keel_game_tick(field->game);
     for (int frame = 0; frame < 251; frame++)
-        cr_assert(kit_rewind(arena->game, 4 * KEEL_MILLISECOND));
-    cr_assert_eq(keel_game_tick(arena->game), tick - SECOND);
-    arena_close(arena);
+        cr_assert(kit_rewind(field->game, 4 * KEEL_MILLISECOND));
+    cr_assert_eq(keel_game_tick(field->game), tick - SECOND);
+    close_field(field);
 }
 
 Test(rewind, stops_at_the_first_tick)
 {
-    arena *arena = arena_open((arena_desc){.with_view = true});
-    arena_play(arena, SECOND);
-    cr_assert(kit_rewind(arena->game, 3 * KEEL_SECOND));
-    cr_assert_eq(keel_game_tick(arena->game), 1);
-    arena_close(arena);
+    field *field = open_watched((field_desc){0});
+    play(field, SECOND);
+    cr_assert(kit_rewind(field->game, 3 * KEEL_SECOND));
+    cr_assert_eq(keel_game_tick(field->game), 1);
+    close_field(field);
 }
 
-static uint32_t checksum_of_frame(arena *arena)
+static uint32_t checksum_of_frame(field *field)
 {
-    cr_assert(keel_game_render(arena->game));
-    cr_assert(kit_canvas_save_png(keel_service(arena->game, kit_canvas), "frame.png"));
+    cr_assert(keel_game_render(field->game));
+    cr_assert(kit_canvas_save_png(keel_service(field->game, kit_canvas), "frame.png"));
     FILE *file = fopen("frame.png", "rb");
     cr_assert_not_null(file);
     uint32_t checksum = 0;
@@ -75,116 +75,116 @@ static uint32_t checksum_of_frame(arena *arena)
 }
 
 /* A rewind does not bring back sparks that have ended, so this stops before the first strike. */
-static void play_until_a_sword_flies(arena *arena)
+static void play_until_a_sword_flies(field *field)
 {
-    arena_add_dummy(arena, 8, 0);
-    while (arena_list(arena, Hunting).count == 0 && keel_game_tick(arena->game) < 2 * (uint64_t)SECOND)
-        arena_play(arena, 1);
-    arena_play(arena, 5);
-    cr_assert_gt(arena_list(arena, Hunting).count, 0);
+    add_dummy(field, 8, 0);
+    while (count_of(field, Hunting) == 0 && keel_game_tick(field->game) < 2 * (uint64_t)SECOND)
+        play(field, 1);
+    play(field, 5);
+    cr_assert_gt(count_of(field, Hunting), 0);
 }
 
-static void play_and_draw(arena *arena, int ticks)
+static void play_and_draw(field *field, int ticks)
 {
     for (int tick = 0; tick < ticks; tick++) {
-        arena_play(arena, 1);
-        cr_assert(keel_game_render(arena->game));
+        play(field, 1);
+        cr_assert(keel_game_render(field->game));
     }
 }
 
 Test(rewind, shows_the_trails_as_they_were_and_takes_back_later_sparks)
 {
-    Tuning tuning = calm_tuning();
-    arena *arena = arena_open((arena_desc){.tuning = &tuning, .with_view = true});
-    play_until_a_sword_flies(arena);
-    uint32_t frame = checksum_of_frame(arena);
-    play_and_draw(arena, 2 * SECOND);
-    cr_assert_neq(checksum_of_frame(arena), frame);
+    Tuning tuning = waveless_tuning();
+    field *field = open_watched((field_desc){.tuning = &tuning});
+    play_until_a_sword_flies(field);
+    uint32_t frame = checksum_of_frame(field);
+    play_and_draw(field, 2 * SECOND);
+    cr_assert_neq(checksum_of_frame(field), frame);
 
-    cr_assert(kit_rewind(arena->game, 2 * KEEL_SECOND + KEEL_MILLISECOND));
-    kit_notify(arena->game, 0, "%s", "");
-    cr_assert_eq(checksum_of_frame(arena), frame);
-    arena_close(arena);
+    cr_assert(kit_rewind(field->game, 2 * KEEL_SECOND + KEEL_MILLISECOND));
+    kit_notify(field->game, 0, "%s", "");
+    cr_assert_eq(checksum_of_frame(field), frame);
+    close_field(field);
 }
 
 Test(rewind, leaves_no_spark_number_shake_or_headline_behind)
 {
-    Tuning tuning = calm_tuning();
-    arena *arena = arena_open((arena_desc){.tuning = &tuning, .with_view = true});
-    play_and_draw(arena, 10);
-    uint32_t frame = checksum_of_frame(arena);
+    Tuning tuning = waveless_tuning();
+    field *field = open_watched((field_desc){.tuning = &tuning});
+    play_and_draw(field, 10);
+    uint32_t frame = checksum_of_frame(field);
 
-    play_and_draw(arena, 1);
-    cr_assert(keel_emit(arena->game, Surge, 1));
-    cr_assert(keel_emit(arena->game, StanceRefused, STANCE_FOCUS));
-    cr_assert(keel_emit(arena->game, Wound, .damage = 9, .cause = CAUSE_ENEMY));
-    play_and_draw(arena, 5);
+    play_and_draw(field, 1);
+    cr_assert(keel_emit(field->game, Surge, 1));
+    cr_assert(keel_emit(field->game, StanceRefused, STANCE_FOCUS));
+    cr_assert(keel_emit(field->game, Wound, .damage = 9, .cause = CAUSE_ENEMY));
+    play_and_draw(field, 5);
 
-    cr_assert(kit_rewind(arena->game, KEEL_SECOND / 10 + KEEL_MILLISECOND));
-    kit_notify(arena->game, 0, "%s", "");
-    cr_assert_eq(checksum_of_frame(arena), frame);
-    arena_close(arena);
+    cr_assert(kit_rewind(field->game, KEEL_SECOND / 10 + KEEL_MILLISECOND));
+    kit_notify(field->game, 0, "%s", "");
+    cr_assert_eq(checksum_of_frame(field), frame);
+    close_field(field);
 }
 
 TestSuite(saves, .init = enter_folder, .fini = leave_folder);
 
 Test(saves, go_on_bit_for_bit_in_the_same_game_and_in_a_fresh_one)
 {
-    arena *first = open_in_battle();
+    field *first = open_in_battle();
     kit_quicksave(first->game, slot);
     cr_assert_str_eq(kit_notice_text(first->game), "Saved");
     uint64_t later = hash_after(first, 10 * SECOND);
 
-    arena *fresh = arena_open((arena_desc){.seed = 99, .with_view = true});
+    field *fresh = open_watched((field_desc){.seed = 99});
     kit_quickload(first->game, slot);
     kit_quickload(fresh->game, slot);
     cr_assert_str_eq(kit_notice_text(fresh->game), "Loaded");
     cr_assert_eq(hash_after(first, 10 * SECOND), later);
     cr_assert_eq(hash_after(fresh, 10 * SECOND), later);
-    arena_close(first);
-    arena_close(fresh);
+    close_field(first);
+    close_field(fresh);
 }
 
 Test(saves, look_the_same_whatever_was_on_the_screen_before)
 {
-    arena *busy = open_in_battle();
-    arena *fresh = arena_open((arena_desc){.with_view = true});
+    field *busy = open_in_battle();
+    field *fresh = open_watched((field_desc){0});
     play_and_draw(busy, SECOND);
     kit_quicksave(busy->game, slot);
     kit_quickload(busy->game, slot);
     kit_quickload(fresh->game, slot);
     cr_assert_eq(checksum_of_frame(busy), checksum_of_frame(fresh));
-    arena_close(busy);
-    arena_close(fresh);
+    close_field(busy);
+    close_field(fresh);
 }
 
 Test(saves, that_are_missing_or_bad_get_a_notice_and_change_nothing)
 {
-    arena *arena = open_in_battle();
-    uint64_t hash = keel_game_hash(arena->game);
-    kit_quickload(arena->game, slot);
-    cr_assert_str_eq(kit_notice_text(arena->game), "There is no save yet");
-    assert_error(&arena->errors, KEEL_ERROR_FILE, "game.save", "No such file");
+    field *field = open_in_battle();
+    uint64_t hash = keel_game_hash(field->game);
+    kit_quickload(field->game, slot);
+    cr_assert_str_eq(kit_notice_text(field->game), "There is no save yet");
+    assert_error(&field->errors, KEEL_ERROR_FILE, "game.save", "No such file");
 
-    kit_quicksave(arena->game, slot);
+    kit_quicksave(field->game, slot);
     cr_assert_eq(truncate(slot.path, size_of_file(slot.path) / 2), 0);
-    kit_quickload(arena->game, slot);
-    cr_assert_str_eq(kit_notice_text(arena->game), "The save could not be loaded");
-    assert_error(&arena->errors, KEEL_ERROR_FORMAT, "game.save", "cut");
+    kit_quickload(field->game, slot);
+    cr_assert_str_eq(kit_notice_text(field->game), "The save could not be loaded");
+    assert_error(&field->errors, KEEL_ERROR_FORMAT, "game.save", "cut");
 
-    kit_quicksave(arena->game, (kit_save_slot){.path = "missing/game.save"});
-    cr_assert_str_eq(kit_notice_text(arena->game), "The game could not be saved");
-    assert_error(&arena->errors, KEEL_ERROR_FILE, "missing/game.save");
-    cr_assert_eq(keel_game_hash(arena->game), hash);
-    arena_close(arena);
+    kit_quicksave(field->game, (kit_save_slot){.path = "missing/game.save"});
+    cr_assert_str_eq(kit_notice_text(field->game), "The game could not be saved");
+    assert_error(&field->errors, KEEL_ERROR_FILE, "missing/game.save");
+    cr_assert_eq(keel_game_hash(field->game), hash);
+    close_field(field);
 }
 
 #ifdef __linux__
 Test(saves, are_kept_among_the_users_data)
 {
-    arena *arena = arena_open((arena_desc){.with_view = true});
-    kit_quicksave(arena->game, (kit_save_slot){.game_name = "flying-sword"});
+    field *field = open_watched((field_desc){0});
+    kit_quicksave(field->game, (kit_save_slot){.game_name = "flying-sword"});
     cr_assert_gt(size_of_file("keel/flying-sword/quicksave.save"), 0);
-    arena_close(arena);
+    close_field(field);
 }
 #endif

@@ -1,5 +1,5 @@
 /* The camera, and what it means for the rules. */
-#include "arena.h"
+#include "watched.h"
 
 #include "view/camera.h"
 
@@ -28,14 +28,14 @@ Test(camera, picks_the_point_on_the_ground_that_it_drew_at_a_pixel)
 
 Test(camera, follows_the_player_between_ticks)
 {
-    arena *arena = arena_open((arena_desc){.with_view = true});
-    keel_set_input(arena->game, Controls, .move = {{1, 0, 0}});
-    cr_assert(keel_game_advance(arena->game, KEEL_SECOND * 11 / (2 * (int64_t)SECOND), NULL));
+    field *field = open_watched((field_desc){0});
+    keel_set_input(field->game, Controls, .move = {{1, 0, 0}});
+    cr_assert(keel_game_advance(field->game, KEEL_SECOND * 11 / (2 * (int64_t)SECOND), NULL));
 
-    float stride = arena->tuning.player.speed / SECOND;
-    cr_assert_float_eq(arena_position(arena, arena_player(arena)).x, 5 * stride, CLOSE);
-    cr_assert_float_eq(keel_service(arena->game, Camera)->focus.x, 4.5f * stride, CLOSE);
-    arena_close(arena);
+    float stride = field->tuning.player.speed / SECOND;
+    cr_assert_float_eq(position_of(field, player_of(field)).x, 5 * stride, CLOSE);
+    cr_assert_float_eq(keel_service(field->game, Camera)->focus.x, 4.5f * stride, CLOSE);
+    close_field(field);
 }
 
 Test(camera, cannot_see_enemies_arrive)
@@ -43,16 +43,16 @@ Test(camera, cannot_see_enemies_arrive)
     const float largest_figure = 60; /* pixels from its centre */
     Tuning tuning = standard_tuning();
     tuning.waves.first_threat = 1000;
-    arena *arena = arena_open((arena_desc){.tuning = &tuning});
-    arena_play(arena, 1);
+    field *field = open_field((field_desc){.tuning = &tuning});
+    play(field, 1);
 
-    const Camera camera = {.focus = arena_position(arena, arena_player(arena))};
-    entity_list enemies = arena_list(arena, Enemy);
+    const Camera camera = {.focus = position_of(field, player_of(field))};
+    entity_list enemies = list_of(field, Enemy);
     cr_assert_gt(enemies.count, 500);
     for (size_t i = 0; i < enemies.count; i++) {
-        kit_point at = camera_project(&camera, arena_position(arena, enemies.items[i]));
+        kit_point at = camera_project(&camera, position_of(field, enemies.items[i]));
         cr_assert(at.x < -largest_figure || at.x > SCREEN_WIDTH + largest_figure || at.y < -largest_figure ||
                   at.y > SCREEN_HEIGHT + largest_figure);
     }
-    arena_close(arena);
+    close_field(field);
 }

@@ -1,5 +1,6 @@
 /* The software backend against a plain statement of what it should draw, and both backends in a real window,
  * on an X server that each test starts for itself. */
+#include "fixtures/desktop.h"
 #include "stage.h"
 
 #include "kit/window.h"
@@ -8,11 +9,7 @@
 
 #include <dlfcn.h>
 #include <math.h>
-#include <signal.h>
-#include <spawn.h>
 #include <stdlib.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 static int difference(kit_pixel one, kit_pixel other)
 {
@@ -118,29 +115,8 @@ Test(software, quads_side_by_side_leave_no_gap_and_do_not_overlap, .init = stage
         cr_assert_eq(seen_at(i % 35, i / 35), 0x808080ff, "at %d, %d", i % 35, i / 35);
 }
 
-static pid_t server;
 static kit_window *window;
 static kit_devices devices;
-
-/* The server picks a free display, and writes its number when it is ready. */
-static void start_server(void)
-{
-    int ends[2];
-    char descriptor[16];
-    char display[16] = ":";
-    cr_assert_eq(pipe(ends), 0);
-    snprintf(descriptor, sizeof descriptor, "%d", ends[1]);
-    char *arguments[] = {XVFB,        "-displayfd", descriptor,   "-screen", "0", "800x600x24",
-                         "-nolisten", "tcp",        "-terminate", "5",       NULL};
-    cr_assert_eq(posix_spawn(&server, XVFB, NULL, NULL, arguments, (char *[]){"PATH=/usr/bin:/bin", NULL}),
-                 0);
-    close(ends[1]);
-    FILE *answer = fdopen(ends[0], "r");
-    cr_assert(answer && fgets(display + 1, sizeof display - 1, answer), "Xvfb did not start");
-    fclose(answer);
-    display[strcspn(display, "\n")] = '\0';
-    setenv("DISPLAY", display, 1);
-}
 
 static SDL_Window *handle(void)
 {
@@ -166,12 +142,8 @@ static void keep_libraries(void)
 
 static void open_window(const char *renderer)
 {
-    if (!XVFB[0])
-        cr_skip_test("Xvfb is not installed");
-    start_server();
-    setenv("SDL_VIDEODRIVER", "x11", 1);
+    desktop_open(800, 600);
     setenv("SDL_RENDER_DRIVER", renderer, 1);
-    setenv("SDL_FRAMEBUFFER_ACCELERATION", "0", 1);
     setenv("LP_NUM_THREADS", "0", 1);
     setenv("MESA_SHADER_CACHE_DISABLE", "true", 1);
     window = kit_window_open("test", WIDTH, HEIGHT, false);
@@ -185,13 +157,10 @@ static void close_window(void)
 {
     stage_close();
     kit_window_close(window);
-    if (server) {
-        kill(server, SIGTERM);
-        waitpid(server, NULL, 0);
-    }
+    desktop_close();
 }
 
-TestSuite(window, .init = stage_open, .fini = close_window, .timeout = 120);
+TestSuite(window, .init = stage_open, .fini = close_window, .timeout = DESKTOP_TIMEOUT);
 
 /* Mesa's software renderer keeps a frame after presenting it. */
 static void read_window(kit_pixel *pixels, int width, int height)

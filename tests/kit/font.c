@@ -168,7 +168,7 @@ Test(font, a_missing_or_foreign_file_is_named_and_its_text_drawn_in_strokes)
     cr_assert_gt(strokes, 200);
     cr_assert_eq(print_in("missing.ttf").count, strokes);
     assert_error(&stage.errors, KEEL_ERROR_FILE, "missing.ttf", "No such file");
-    write_file("diary.ttf", "Dear diary, today I played a game.", 34);
+    write_text("diary.ttf", "Dear diary, today I played a game.");
     cr_assert_eq(print_in("diary.ttf").count, strokes);
     assert_error(&stage.errors, KEEL_ERROR_FORMAT, "diary.ttf", "not a usable TrueType file");
 }

@@ -1,5 +1,6 @@
 /* The host, with a game that only counts. A RENDER system stands for the player, and waits for frames and
  * ticks, never for the clock. */
+#include "fixtures/program.h"
 #include "stage.h"
 
 #include "kit/file.h"
@@ -10,14 +11,11 @@
 #include <keel/scheduler/inspect.h>
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 enum {
-    MOST_ARGUMENTS = 16,
     MOST_STEPS = 12,
-    TEXT_CAPACITY = 4096,
     AWAY = SDL_NUM_SCANCODES, /* in place of a key */
     CLICK,
 };
@@ -171,40 +169,14 @@ static kit_host_desc game = {
     .score = score,
 };
 
-static char printed[TEXT_CAPACITY];
-
-static int call_main(const char *flags)
-{
-    char line[TEXT_CAPACITY];
-    snprintf(line, sizeof line, "%s %s", game.name, flags);
-    char *arguments[MOST_ARGUMENTS];
-    int count = 0;
-    for (char *word = strtok(line, " "); word && count < MOST_ARGUMENTS; word = strtok(NULL, " "))
-        arguments[count++] = word;
-    return kit_main(&game, count, arguments);
-}
+static outcome printed;
 
 /* Checks the exit status, and that the output has this in it. */
-static void run(const char *flags, int expected_status, const char *fragment)
+static void expect(const char *flags, int status, const char *fragment)
 {
-    int file = open("printed.txt", O_RDWR | O_CREAT | O_TRUNC, S_IRUSR | S_IWUSR);
-    int output = dup(STDOUT_FILENO);
-    int errors = dup(STDERR_FILENO);
-    cr_assert(file >= 0 && output >= 0 && errors >= 0);
-    dup2(file, STDOUT_FILENO);
-    dup2(file, STDERR_FILENO);
-    int status = call_main(flags);
-    fflush(stdout);
-    dup2(output, STDOUT_FILENO);
-    dup2(errors, STDERR_FILENO);
-
-    memset(printed, 0, sizeof printed);
-    cr_assert_gt(pread(file, printed, sizeof printed - 1, 0), 0);
-    close(file);
-    close(output);
-    close(errors);
-    cr_assert(status == expected_status && strstr(printed, fragment), "'%s' gave %d and: %s", flags, status,
-              printed);
+    printed = run_game(&game, flags);
+    cr_assert(printed.status == status && strstr(printed.text, fragment), "'%s' gave %d and: %s", flags,
+              printed.status, printed.text);
 }
 
 #define run_script(flags, ...) \
@@ -214,7 +186,7 @@ static void run_steps(const char *flags, const step *steps, size_t count)
     game.may_be_unseen = true;
     script.steps = steps;
     script.count = count;
-    run(flags, 0, "hash=");
+    expect(flags, 0, "hash=");
     cr_assert_eq(script.done, count);
 }
 
@@ -222,40 +194,40 @@ static void run_steps(const char *flags, const step *steps, size_t count)
 static void assert_same_hash(const char *flags)
 {
     char hash[sizeof "hash=0123456789abcdef"];
-    snprintf(hash, sizeof hash, "%.21s", strstr(printed, "hash="));
-    run(flags, 0, hash);
+    snprintf(hash, sizeof hash, "%.21s", strstr(printed.text, "hash="));
+    expect(flags, 0, hash);
 }
 
 TestSuite(host, .init = enter_folder, .fini = leave_folder, .timeout = 120);
 
 Test(host, a_games_own_flags_reach_its_builder_and_its_help)
 {
-    run("--headless --ticks 10", 0, "ticks=10 entities=0 score=10 ");
-    run("--headless --stride=7 --ticks 10", 0, "score=70 ");
-    run("--fast --headless", 0, "ticks=50 ");
-    write_file("three.txt", "abc", 3);
-    run("--headless --ticks 10 --data three.txt", 0, "score=30 ");
+    expect("--headless --ticks 10", 0, "ticks=10 entities=0 score=10 ");
+    expect("--headless --stride=7 --ticks 10", 0, "score=70 ");
+    expect("--fast --headless", 0, "ticks=50 ");
+    write_text("three.txt", "abc");
+    expect("--headless --ticks 10 --data three.txt", 0, "score=30 ");
 
     static const char *const lines[] = {"It counts.",     "--fast ",     "--stride N",        "--data FILE",
                                         "count in these", "--headless",  "--autoplay",        "--ticks N",
                                         "--seed N",       "--threads N", "--screenshot FILE", "--record FILE",
                                         "--replay FILE",  "--sync-test", "--save-file FILE",  "--help"};
     for (size_t i = 0; i < sizeof lines / sizeof lines[0]; i++)
-        run("--help", 0, lines[i]);
-    cr_assert_null(strstr(printed, "hash="));
+        expect("--help", 0, lines[i]);
+    cr_assert_null(strstr(printed.text, "hash="));
 }
 
 Test(host, a_game_that_cannot_be_built_says_why_and_fails)
 {
-    run("--headless --data missing.json --screenshot shot.png", 1,
-        "cannot read 'missing.json': No such file");
-    cr_assert_null(strstr(printed, "hash="));
+    expect("--headless --data missing.json --screenshot shot.png", 1,
+           "cannot read 'missing.json': No such file");
+    cr_assert_null(strstr(printed.text, "hash="));
 }
 
 Test(host, a_game_cannot_take_a_common_flag)
 {
     game.flags = (const kit_flag[]){{.name = "--seed"}, {0}};
-    run("--headless", 2, "the game adds --seed, which is a flag already");
+    expect("--headless", 2, "the game adds --seed, which is a flag already");
 }
 
 Test(host, a_bad_flag_or_value_is_named)
@@ -290,12 +262,12 @@ Test(host, a_bad_flag_or_value_is_named)
         {"--save-file a --record a", "--record and --save-file name the same file"},
     };
     for (size_t i = 0; i < sizeof mistakes / sizeof mistakes[0]; i++)
-        run(mistakes[i].flags, 2, mistakes[i].message);
+        expect(mistakes[i].flags, 2, mistakes[i].message);
 }
 
 Test(host, the_view_leaves_the_hash_alone)
 {
-    run("--headless --ticks 20", 0, "hash=");
+    expect("--headless --ticks 20", 0, "hash=");
     assert_same_hash("--headless --ticks 20 --screenshot shot.png");
     cr_assert_eq(access("shot.png", R_OK), 0);
     game.may_be_unseen = true;
@@ -304,9 +276,16 @@ Test(host, the_view_leaves_the_hash_alone)
 
 Test(host, with_no_display_it_says_so_plays_headless_and_saves_a_screenshot)
 {
-    run("", 0, "no display");
-    cr_assert(strstr(printed, "ticks=3600 ") && access("counter.png", R_OK) == 0);
-    run("--headless --ticks 1 --screenshot missing/shot.png", 1, "'missing/shot.png': No such file");
+    expect("", 0, "no display");
+    cr_assert(strstr(printed.text, "ticks=3600 ") && access("counter.png", R_OK) == 0);
+    expect("--headless --ticks 1 --screenshot missing/shot.png", 1, "'missing/shot.png': No such file");
+}
+
+Test(host, with_no_display_a_replay_plays_to_its_end_however_long)
+{
+    expect("--headless --ticks 3700 --record run.replay", 0, "ticks=3700 ");
+    assert_same_hash("--replay run.replay");
+    cr_assert(strstr(printed.text, "no display") && strstr(printed.text, "ticks=3700 "), "%s", printed.text);
 }
 
 Test(host, without_menus_escape_and_lost_focus_stop_the_ticks)
@@ -344,7 +323,7 @@ Test(host, a_game_with_menus_owns_escape_and_still_rewinds_saves_and_replays)
     cr_assert(!seen[LOAD].paused && seen[LOAD].tick < seen[PAUSE].tick);
     cr_assert(seen[LEAVE].paused && !seen[LEAVE].host_paused);
     cr_assert(!seen[REWIND].paused && seen[REWIND].tick < seen[LEAVE].tick);
-    cr_assert(strstr(printed, "no mismatch"));
+    cr_assert(strstr(printed.text, "no mismatch"));
     assert_same_hash("--headless --replay run.replay");
 }
 

@@ -190,7 +190,7 @@ Test(mixer, a_wav_file_is_resampled_and_stops_when_it_is_released)
 
 Test(mixer, a_missing_or_bad_file_is_named_and_silent)
 {
-    write_file("diary.wav", "Dear diary, today I played a game.", 34);
+    write_text("diary.wav", "Dear diary, today I played a game.");
     stage_start();
     keel_asset_release(stage.assets, keel_acquire(stage.assets, kit_sound, "missing.wav"));
     assert_error(&stage.errors, KEEL_ERROR_FILE, "missing.wav", "No such file");

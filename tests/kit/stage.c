@@ -1,46 +1,9 @@
 /* The fixture of the kit's tests. */
 #include "stage.h"
 
-#include <SDL_hints.h>
-
-#include <ftw.h>
-#include <stdlib.h>
-#include <unistd.h>
-
-enum {
-    MOST_OPEN_FOLDERS = 8
-};
-
 KEEL_SERVICE(Stage);
 
 Stage stage;
-static char folder[FILENAME_MAX];
-
-void enter_folder(void)
-{
-    const char *temporary = getenv("TMPDIR");
-    snprintf(folder, sizeof folder, "%s/kit-XXXXXX", temporary ? temporary : "/tmp");
-    cr_assert(mkdtemp(folder) && chdir(folder) == 0);
-    setenv("XDG_DATA_HOME", folder, 1);
-    setenv("SDL_VIDEODRIVER", "dummy", 1);
-    setenv("SDL_AUDIODRIVER", "dummy", 1);
-    setenv("DBUS_SESSION_BUS_ADDRESS", "disabled:", 1);
-    setenv("DBUS_SYSTEM_BUS_ADDRESS", "disabled:", 1);
-    setenv(SDL_HINT_JOYSTICK_ALLOW_BACKGROUND_EVENTS, "1", 1);
-}
-
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
-{
-    (void)status;
-    (void)kind;
-    (void)place;
-    return remove(path);
-}
-
-void leave_folder(void)
-{
-    nftw(folder, remove_entry, MOST_OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
-}
 
 static void keep_frame(const kit_image *frame, void *context)
 {
@@ -105,10 +68,4 @@ kit_color color_of(kit_pixel pixel)
 kit_color seen_at(int x, int y)
 {
     return color_of(stage.seen[y][x]);
-}
-
-void write_file(const char *path, const void *bytes, size_t size)
-{
-    FILE *file = fopen(path, "wb");
-    cr_assert(file && fwrite(bytes, 1, size, file) == size && fclose(file) == 0);
 }

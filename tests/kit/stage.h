@@ -2,6 +2,8 @@
 #ifndef TESTS_KIT_STAGE_H
 #define TESTS_KIT_STAGE_H
 
+#include "fixtures/folder.h"
+
 #include "kit/font.h"
 #include "kit/input.h"
 #include "kit/mixer.h"
@@ -34,11 +36,7 @@ typedef struct Stage {
 
 extern Stage stage;
 
-/* A suite's init and fini. The folder also stands for the user's own, and there is no display or speaker. */
-void enter_folder(void);
-void leave_folder(void);
-
-/* The same, with a builder that a test may add to. Closing expects that no error is left. */
+/* A suite's init and fini, with a builder that a test may add to. Closing expects that no error is left. */
 void stage_open(void);
 void stage_close(void);
 
@@ -48,7 +46,5 @@ void stage_draw(void (*draw)(void));
 
 kit_color color_of(kit_pixel pixel);
 kit_color seen_at(int x, int y);
-
-void write_file(const char *path, const void *bytes, size_t size);
 
 #endif

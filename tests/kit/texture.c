@@ -96,8 +96,8 @@ Test(texture, a_missing_or_bad_file_is_named_and_drawn_as_a_chequer)
     write_file("stub.png", bytes, 12);
     bytes[18] = 0x40; /* in the width */
     write_file("huge.png", bytes, size);
-    write_file("diary.png", "Dear diary", 10);
-    write_file("empty.png", "", 0);
+    write_text("diary.png", "Dear diary");
+    write_text("empty.png", "");
     free(bytes);
 
     static const struct {

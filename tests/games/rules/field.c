@@ -66,6 +66,8 @@ field *open_field(field_desc desc)
     keel_add_resource(builder, keel_random_config, .seed = desc.seed);
     keel_borrow_resource(builder, Tuning, &field->tuning);
     keel_add_module(builder, simulation_module);
+    if (desc.view)
+        keel_add_module(builder, *desc.view);
     field->game = keel_builder_finish(builder);
     assert_no_error(&field->errors);
     cr_assert(keel_game_start(field->game));

@@ -27,7 +27,8 @@ typedef struct field_desc {
     uint64_t seed;
     keel_executor *executor;
     keel_allocator allocator;
-    const keel_module *module; /* one more */
+    const keel_module *module; /* one more, before the game's */
+    const keel_module *view;   /* and one after them */
     bool at_title;             /* or else the run has begun, and played one tick */
 } field_desc;
 

@@ -9,7 +9,7 @@ test_rules = executable('test-rules',
 test('rules', test_rules, timeout: 600)
 
 test_runs = executable('test-runs', files('field.c', 'runs.c'),
-  c_args: get_option('b_sanitize') == 'none' ? [] : '-DSHORT_RUNS',
+  c_args: short_runs,
   include_directories: include_directories('../..'),
   dependencies: [sword_tuning_dep, criterion],
 )
