@@ -5,11 +5,8 @@ endif
 
 eater_includes = include_directories('..', '../../examples')
 test_eater_rules = executable('test-block-eater-rules',
-  files('autoplay.c', 'chances.c', 'field.c', 'rules.c', 'tutorial.c'),
-  c_args: [
-    '-DPROJECT_FOLDER="@0@"'.format(meson.project_source_root()),
-    get_option('b_sanitize') == 'none' ? [] : '-DSHORT_RUNS',
-  ],
+  files('autoplay.c', 'chances.c', 'field.c', 'rules.c'),
+  c_args: get_option('b_sanitize') == 'none' ? [] : '-DSHORT_RUNS',
   include_directories: eater_includes,
   dependencies: [eater_rules_dep, criterion],
 )
