@@ -39,4 +39,4 @@ static void install(keel_builder *builder)
     keel_add_service(builder, Autopilot, .size = sizeof(Autopilot), .init = KEEL_FUNCTION(init_autopilot));
 }
 
-const keel_module autoplay_module = {"autoplay", install, "rules"};
+const keel_module autoplay_module = {.name = "autoplay", .install = install, .needs = "rules"};

@@ -154,4 +154,4 @@ static void install(keel_builder *builder)
     keel_add_system(builder, KEEL_UPDATE, await_restart, .sets = KEEL_IN_MODE(Phase, GAME_OVER));
 }
 
-const keel_module rules_module = {"rules", install, "keel.random"};
+const keel_module rules_module = {.name = "rules", .install = install, .needs = "keel.random"};

@@ -85,7 +85,7 @@ static void install(keel_builder *builder)
     keel_add_system(builder, KEEL_RENDER, play_sounds);
 }
 
-const keel_module view_module = {"view", install, "rules, kit.canvas, kit.font"};
+const keel_module view_module = {.name = "view", .install = install, .needs = "rules, kit.canvas, kit.font"};
 
 /* To the kit, a finger is a pointer that holds the left button. */
 void play(keel_game *game, const kit_devices *devices)

@@ -300,4 +300,4 @@ static void install(keel_builder *builder)
     keel_add_system(builder, KIT_PRESENT_FRAME, present_frame);
 }
 
-const keel_module kit_canvas_module = {"kit.canvas", install, "keel.time"};
+const keel_module kit_canvas_module = {.name = "kit.canvas", .install = install, .needs = "keel.time"};

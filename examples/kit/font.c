@@ -240,4 +240,4 @@ static void install(keel_builder *builder)
     keel_add_system(builder, KIT_BEGIN_FRAME, tidy_glyphs);
 }
 
-const keel_module kit_font_module = {"kit.font", install, NULL};
+const keel_module kit_font_module = {.name = "kit.font", .install = install};

@@ -196,4 +196,4 @@ static void install(keel_builder *builder)
     keel_add_service(builder, kit_devices, .size = sizeof(kit_devices));
 }
 
-const keel_module kit_input_module = {"kit.input", install, NULL};
+const keel_module kit_input_module = {.name = "kit.input", .install = install};

@@ -281,4 +281,4 @@ static void install(keel_builder *builder)
     keel_add_loader(builder, kit_sound, load_sound, unload_sound, .service = KEEL_TYPE(kit_mixer));
 }
 
-const keel_module kit_mixer_module = {"kit.mixer", install, NULL};
+const keel_module kit_mixer_module = {.name = "kit.mixer", .install = install};

@@ -62,4 +62,4 @@ static void install(keel_builder *builder)
     keel_add_system(builder, KEEL_RENDER, draw_notice);
 }
 
-const keel_module kit_notice_module = {"kit.notice", install, "kit.canvas"};
+const keel_module kit_notice_module = {.name = "kit.notice", .install = install, .needs = "kit.canvas"};

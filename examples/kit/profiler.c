@@ -121,4 +121,4 @@ static void install(keel_builder *builder)
     keel_add_system(builder, KEEL_RENDER, draw_profile);
 }
 
-const keel_module kit_profiler_module = {"kit.profiler", install, NULL};
+const keel_module kit_profiler_module = {.name = "kit.profiler", .install = install};

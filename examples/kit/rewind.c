@@ -35,4 +35,5 @@ static void install(keel_builder *builder)
     keel_add_service(builder, kit_rewinder, .size = sizeof(kit_rewinder));
 }
 
-const keel_module kit_rewind_module = {"kit.rewind", install, "keel.time, kit.notice"};
+const keel_module kit_rewind_module = {
+    .name = "kit.rewind", .install = install, .needs = "keel.time, kit.notice"};

@@ -157,4 +157,4 @@ static void install(keel_builder *builder)
     keel_add_loader(builder, kit_texture, load_texture, unload_texture, .service = KEEL_TYPE(kit_textures));
 }
 
-const keel_module kit_texture_module = {"kit.texture", install, NULL};
+const keel_module kit_texture_module = {.name = "kit.texture", .install = install};

@@ -140,4 +140,4 @@ static void install(keel_builder *builder)
     keel_add_loader(builder, kit_typeface, load_typeface, unload_typeface);
 }
 
-const keel_module kit_typeface_module = {"kit.typeface", install, NULL};
+const keel_module kit_typeface_module = {.name = "kit.typeface", .install = install};

@@ -15,4 +15,4 @@ static void install(keel_builder *builder)
     keel_add_system(builder, KIT_BEGIN_FRAME, show_canvas);
 }
 
-const keel_module kit_window_module = {"kit.window", install, NULL};
+const keel_module kit_window_module = {.name = "kit.window", .install = install};

@@ -27,7 +27,7 @@ static void install(keel_builder *builder)
 
 static void open_view(void)
 {
-    static const keel_module seen = {"seen", install, NULL};
+    static const keel_module seen = {.name = "seen", .install = install};
     enter_folder();
     game = field_open_empty(1, &seen);
 }

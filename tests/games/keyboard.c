@@ -109,7 +109,7 @@ static void play_past_the_title(keel_game *game, const kit_devices *devices)
 
 static outcome run_script(kit_host_desc game, const char *flags, const step *steps)
 {
-    static const keel_module scripted_view = {"scripted_view", install, NULL};
+    static const keel_module scripted_view = {.name = "scripted_view", .install = install};
     game.view = &scripted_view;
     game.play = play_past_the_title;
     game.screen = (kit_screen){SMALL_SCREEN, SMALL_SCREEN, 0};

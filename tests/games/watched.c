@@ -18,7 +18,7 @@ static void install(keel_builder *builder)
 
 field *open_watched(field_desc desc)
 {
-    static const keel_module watched = {"watched", install, NULL};
+    static const keel_module watched = {.name = "watched", .install = install};
     desc.view = &watched;
     return open_field(desc);
 }

@@ -162,7 +162,7 @@ static kit_host_desc game = {
     .screen = {WIDTH, HEIGHT, BLACK},
     .flags = own_flags,
     .add_simulation = add_simulation,
-    .view = &(const keel_module){"view", install_view, NULL},
+    .view = &(const keel_module){.name = "view", .install = install_view},
     .play = play,
     .autoplay = autoplay,
     .is_over = is_over,

@@ -158,4 +158,4 @@ static void install(keel_builder *builder)
     keel_add_system(builder, STAGE_RESOLVE, win_run, .after = "lose_run", .sets = WHILE_PLAYING);
 }
 
-const keel_module boss_module = {"boss", install, "enemies, waves"};
+const keel_module boss_module = {.name = "boss", .install = install, .needs = "enemies, waves"};

@@ -83,4 +83,5 @@ static void install(keel_builder *builder)
     keel_add_system(builder, STAGE_RESOLVE, wound_player, .sets = WHILE_PLAYING);
 }
 
-const keel_module combat_module = {"combat", install, "flow, player, swords, enemies"};
+const keel_module combat_module = {
+    .name = "combat", .install = install, .needs = "flow, player, swords, enemies"};

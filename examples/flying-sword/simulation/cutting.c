@@ -87,4 +87,5 @@ static void install(keel_builder *builder)
     keel_add_system(builder, STAGE_STRIKE, cut, .sets = WHILE_PLAYING);
 }
 
-const keel_module cutting_module = {"cutting", install, "swords, combat, keel.spatial"};
+const keel_module cutting_module = {
+    .name = "cutting", .install = install, .needs = "swords, combat, keel.spatial"};

@@ -182,4 +182,5 @@ static void install(keel_builder *builder)
                       {.sets = WHILE_PLAYING});
 }
 
-const keel_module elements_module = {"elements", install, "swords, combat, progression, keel.spatial"};
+const keel_module elements_module = {
+    .name = "elements", .install = install, .needs = "swords, combat, progression, keel.spatial"};

@@ -153,4 +153,5 @@ static void install(keel_builder *builder)
     keel_add_system(builder, STAGE_STRIKE, touch_player, .sets = WHILE_PLAYING);
 }
 
-const keel_module enemies_module = {"enemies", install, "flow, motion, player, combat, keel.spatial"};
+const keel_module enemies_module = {
+    .name = "enemies", .install = install, .needs = "flow, motion, player, combat, keel.spatial"};

@@ -56,4 +56,4 @@ static void install(keel_builder *builder)
                     .sets = KEEL_IN_MODE(Phase, PHASE_PAUSED, PHASE_VICTORY, PHASE_DEFEAT));
 }
 
-const keel_module flow_module = {"flow", install, NULL};
+const keel_module flow_module = {.name = "flow", .install = install};

@@ -57,4 +57,4 @@ static void install(keel_builder *builder)
     keel_add_system(builder, STAGE_STEER, charge, .after = "keep_apart", .sets = WHILE_PLAYING);
 }
 
-const keel_module golem_module = {"golem", install, "enemies"};
+const keel_module golem_module = {.name = "golem", .install = install, .needs = "enemies"};

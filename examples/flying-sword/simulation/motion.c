@@ -33,4 +33,4 @@ static void install(keel_builder *builder)
     keel_add_system(builder, STAGE_MOVE, move, .sets = WHILE_PLAYING);
 }
 
-const keel_module motion_module = {"motion", install, "flow"};
+const keel_module motion_module = {.name = "motion", .install = install, .needs = "flow"};

@@ -71,4 +71,4 @@ static void install(keel_builder *builder)
     keel_add_system(builder, STAGE_RESOLVE, drop_orbs, .after = "wound_enemies", .sets = WHILE_PLAYING);
 }
 
-const keel_module orbs_module = {"orbs", install, "flow, motion, player, combat"};
+const keel_module orbs_module = {.name = "orbs", .install = install, .needs = "flow, motion, player, combat"};

@@ -111,4 +111,5 @@ static void install(keel_builder *builder)
                     .sets = WHILE_PLAYING);
 }
 
-const keel_module player_module = {"player", install, "flow, motion, combat, progression"};
+const keel_module player_module = {
+    .name = "player", .install = install, .needs = "flow, motion, combat, progression"};

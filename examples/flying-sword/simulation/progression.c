@@ -103,4 +103,5 @@ static void install(keel_builder *builder)
     keel_add_system(builder, STAGE_RESOLVE, gain_level, .sets = WHILE_PLAYING);
 }
 
-const keel_module progression_module = {"progression", install, "flow, combat, orbs"};
+const keel_module progression_module = {
+    .name = "progression", .install = install, .needs = "flow, combat, orbs"};

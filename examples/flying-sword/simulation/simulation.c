@@ -49,4 +49,4 @@ static void install(keel_builder *builder)
     keel_add_module(builder, autoplay_module);
 }
 
-const keel_module simulation_module = {"simulation", install, "keel.core"};
+const keel_module simulation_module = {.name = "simulation", .install = install, .needs = "keel.core"};

@@ -156,4 +156,5 @@ static void install(keel_builder *builder)
                     .sets = WHILE_PLAYING ", " KEEL_NOT_IN_MODE(Stance, STANCE_FOCUS));
 }
 
-const keel_module swords_module = {"swords", install, "flow, motion, player, progression"};
+const keel_module swords_module = {
+    .name = "swords", .install = install, .needs = "flow, motion, player, progression"};

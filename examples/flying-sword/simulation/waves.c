@@ -143,4 +143,5 @@ static void install(keel_builder *builder)
     keel_add_system(builder, STAGE_RESOLVE, bring_back_stragglers, .sets = WHILE_PLAYING);
 }
 
-const keel_module waves_module = {"waves", install, "flow, player, enemies, boss"};
+const keel_module waves_module = {
+    .name = "waves", .install = install, .needs = "flow, player, enemies, boss"};

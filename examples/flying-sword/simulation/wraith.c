@@ -61,4 +61,4 @@ static void install(keel_builder *builder)
     keel_add_system(builder, STAGE_STEER, pulse_auras, .sets = WHILE_PLAYING);
 }
 
-const keel_module wraith_module = {"wraith", install, "enemies"};
+const keel_module wraith_module = {.name = "wraith", .install = install, .needs = "enemies"};

@@ -82,4 +82,4 @@ static void install(keel_builder *builder)
     keel_add_system(builder, KEEL_RENDER, follow_player);
 }
 
-const keel_module camera_module = {"camera", install, "player, clock"};
+const keel_module camera_module = {.name = "camera", .install = install, .needs = "player, clock"};

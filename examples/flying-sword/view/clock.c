@@ -25,4 +25,4 @@ static void install(keel_builder *builder)
     keel_add_system(builder, KEEL_RENDER, keep_time);
 }
 
-const keel_module clock_module = {"clock", install, "flow"};
+const keel_module clock_module = {.name = "clock", .install = install, .needs = "flow"};

@@ -85,4 +85,4 @@ static void install(keel_builder *builder)
     keel_add_service(builder, Scene, .size = sizeof(Scene), .init = KEEL_FUNCTION(init_scene));
 }
 
-const keel_module scene_module = {"scene", install, "art, camera, kit.font"};
+const keel_module scene_module = {.name = "scene", .install = install, .needs = "art, camera, kit.font"};

@@ -41,4 +41,4 @@ static void install(keel_builder *builder)
     keel_add_module(builder, music_module);
 }
 
-const keel_module view_module = {"view", install, "simulation, kit.canvas"};
+const keel_module view_module = {.name = "view", .install = install, .needs = "simulation, kit.canvas"};

@@ -82,4 +82,4 @@ static void install(keel_builder *builder)
     keel_add_system(builder, STAGE_STEER, drive_spear, .sets = WHILE_IN(STANCE_FOCUS));
 }
 
-const keel_module focus_module = {"focus", install, "swords, cutting"};
+const keel_module focus_module = {.name = "focus", .install = install, .needs = "swords, cutting"};

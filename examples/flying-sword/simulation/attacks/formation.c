@@ -92,4 +92,4 @@ static void install(keel_builder *builder)
     keel_add_system(builder, STAGE_STEER, trace_pattern, .sets = WHILE_IN(STANCE_FORMATION));
 }
 
-const keel_module formation_module = {"formation", install, "swords, cutting"};
+const keel_module formation_module = {.name = "formation", .install = install, .needs = "swords, cutting"};

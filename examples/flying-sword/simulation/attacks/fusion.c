@@ -94,4 +94,4 @@ static void install(keel_builder *builder)
     keel_add_system(builder, STAGE_STEER, spin_cone, .sets = WHILE_IN(STANCE_FUSION));
 }
 
-const keel_module fusion_module = {"fusion", install, "swords, cutting"};
+const keel_module fusion_module = {.name = "fusion", .install = install, .needs = "swords, cutting"};

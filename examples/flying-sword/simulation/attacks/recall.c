@@ -60,4 +60,4 @@ static void install(keel_builder *builder)
     keel_add_system(builder, STAGE_STEER, fan_out, .sets = WHILE_IN(STANCE_RECALL));
 }
 
-const keel_module recall_module = {"recall", install, "swords, cutting"};
+const keel_module recall_module = {.name = "recall", .install = install, .needs = "swords, cutting"};

@@ -196,4 +196,4 @@ static void install(keel_builder *builder)
     keel_add_system(builder, KEEL_ON_EXIT(Stance, STANCE_SCATTER), call_off_hunts);
 }
 
-const keel_module scatter_module = {"scatter", install, "swords, cutting"};
+const keel_module scatter_module = {.name = "scatter", .install = install, .needs = "swords, cutting"};

@@ -223,4 +223,4 @@ static void install(keel_builder *builder)
     keel_add_service(builder, Art, .size = sizeof(Art), .init = KEEL_FUNCTION(init_art));
 }
 
-const keel_module art_module = {"art", install, "kit.canvas"};
+const keel_module art_module = {.name = "art", .install = install, .needs = "kit.canvas"};

@@ -170,4 +170,4 @@ static void install(keel_builder *builder)
     keel_add_system(builder, KEEL_RENDER, draw_effects, .after = "impacts", .sets = DURING_RUN);
 }
 
-const keel_module effects_module = {"view.effects", install, "scene"};
+const keel_module effects_module = {.name = "view.effects", .install = install, .needs = "scene"};

@@ -148,4 +148,4 @@ static void install(keel_builder *builder)
     keel_add_system(builder, KEEL_RENDER, show_gains, .sets = "impacts");
 }
 
-const keel_module impacts_module = {"view.impacts", install, "view.effects"};
+const keel_module impacts_module = {.name = "view.impacts", .install = install, .needs = "view.effects"};

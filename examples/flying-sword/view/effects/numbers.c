@@ -98,4 +98,4 @@ static void install(keel_builder *builder)
     keel_add_system(builder, KEEL_RENDER, draw_numbers, .sets = KEEL_IN_MODE(Phase, PHASE_PLAYING));
 }
 
-const keel_module numbers_module = {"view.numbers", install, "scene"};
+const keel_module numbers_module = {.name = "view.numbers", .install = install, .needs = "scene"};

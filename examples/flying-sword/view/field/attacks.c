@@ -141,4 +141,4 @@ static void install(keel_builder *builder)
     keel_add_system(builder, KEEL_RENDER, draw_recall, .sets = KEEL_IN_MODE(Stance, STANCE_RECALL));
 }
 
-const keel_module attack_view_module = {"view.attacks", install, "scene"};
+const keel_module attack_view_module = {.name = "view.attacks", .install = install, .needs = "scene"};

@@ -147,4 +147,4 @@ static void install(keel_builder *builder)
     keel_add_system(builder, KEEL_RENDER, draw_bolts);
 }
 
-const keel_module boss_view_module = {"view.boss", install, "scene"};
+const keel_module boss_view_module = {.name = "view.boss", .install = install, .needs = "scene"};

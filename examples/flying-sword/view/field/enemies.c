@@ -180,4 +180,4 @@ static void install(keel_builder *builder)
     keel_add_system(builder, KEEL_RENDER, draw_fire_marks);
 }
 
-const keel_module enemy_view_module = {"view.enemies", install, "scene"};
+const keel_module enemy_view_module = {.name = "view.enemies", .install = install, .needs = "scene"};

@@ -87,4 +87,4 @@ static void install(keel_builder *builder)
     keel_add_system(builder, KEEL_RENDER, draw_ground, .sets = DURING_RUN);
 }
 
-const keel_module ground_view_module = {"view.ground", install, "scene"};
+const keel_module ground_view_module = {.name = "view.ground", .install = install, .needs = "scene"};

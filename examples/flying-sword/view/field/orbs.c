@@ -34,4 +34,4 @@ static void install(keel_builder *builder)
     keel_add_system(builder, KEEL_RENDER, draw_orbs);
 }
 
-const keel_module orb_view_module = {"view.orbs", install, "scene"};
+const keel_module orb_view_module = {.name = "view.orbs", .install = install, .needs = "scene"};

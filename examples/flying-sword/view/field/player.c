@@ -76,4 +76,4 @@ static void install(keel_builder *builder)
     keel_add_system(builder, KEEL_RENDER, draw_player, .sets = DURING_RUN);
 }
 
-const keel_module player_view_module = {"view.player", install, "scene"};
+const keel_module player_view_module = {.name = "view.player", .install = install, .needs = "scene"};

@@ -68,4 +68,4 @@ static void install(keel_builder *builder)
     keel_add_system(builder, KEEL_RENDER, draw_swords, .sets = DURING_RUN);
 }
 
-const keel_module sword_view_module = {"view.swords", install, "scene"};
+const keel_module sword_view_module = {.name = "view.swords", .install = install, .needs = "scene"};

@@ -109,4 +109,4 @@ static void install(keel_builder *builder)
     keel_add_system(builder, KEEL_RENDER, draw_trails, .sets = DURING_RUN);
 }
 
-const keel_module trails_module = {"view.trails", install, "scene"};
+const keel_module trails_module = {.name = "view.trails", .install = install, .needs = "scene"};

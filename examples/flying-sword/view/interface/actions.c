@@ -243,4 +243,4 @@ static void install(keel_builder *builder)
     keel_add_system(builder, KEEL_RENDER, begin_buttons);
 }
 
-const keel_module actions_module = {"view.actions", install, "camera, kit.input"};
+const keel_module actions_module = {.name = "view.actions", .install = install, .needs = "camera, kit.input"};

@@ -142,4 +142,5 @@ static void install(keel_builder *builder)
     keel_add_system(builder, KEEL_RENDER, draw_attack_bar, .sets = WHILE_PLAYING);
 }
 
-const keel_module attack_bar_module = {"view.attack_bar", install, "scene, view.actions"};
+const keel_module attack_bar_module = {
+    .name = "view.attack_bar", .install = install, .needs = "scene, view.actions"};

@@ -161,4 +161,4 @@ static void install(keel_builder *builder)
     keel_add_system(builder, KEEL_RENDER, draw_news, .sets = WHILE_PLAYING);
 }
 
-const keel_module hud_module = {"view.hud", install, "scene, view.actions"};
+const keel_module hud_module = {.name = "view.hud", .install = install, .needs = "scene, view.actions"};

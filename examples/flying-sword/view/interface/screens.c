@@ -172,4 +172,5 @@ static void install(keel_builder *builder)
                     .sets = KEEL_IN_MODE(Phase, PHASE_VICTORY, PHASE_DEFEAT));
 }
 
-const keel_module screens_module = {"view.screens", install, "scene, view.actions"};
+const keel_module screens_module = {
+    .name = "view.screens", .install = install, .needs = "scene, view.actions"};

@@ -160,4 +160,4 @@ static void install(keel_builder *builder)
     keel_add_system(builder, KEEL_RENDER, draw_title, .sets = KEEL_NOT_IN_MODE(Screen, SCREEN_RUN));
 }
 
-const keel_module title_module = {"view.title", install, "scene, view.actions"};
+const keel_module title_module = {.name = "view.title", .install = install, .needs = "scene, view.actions"};

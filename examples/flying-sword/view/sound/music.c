@@ -80,4 +80,4 @@ static void install(keel_builder *builder)
     keel_add_system(builder, KEEL_RENDER, play_music);
 }
 
-const keel_module music_module = {"view.music", install, "kit.mixer"};
+const keel_module music_module = {.name = "view.music", .install = install, .needs = "kit.mixer"};

@@ -216,4 +216,4 @@ static void install(keel_builder *builder)
     keel_add_system(builder, KEEL_RENDER, hear_progress);
 }
 
-const keel_module sounds_module = {"view.sounds", install, "camera, kit.mixer"};
+const keel_module sounds_module = {.name = "view.sounds", .install = install, .needs = "camera, kit.mixer"};
