@@ -21,7 +21,7 @@ builder:system("throw", { "event_reader Throw", "random throws", "commands" }, f
   for _ in ipairs(throws) do
     commands:spawn {
       Position = { y = 1 },
-      Velocity = { x = random:number(-2, 2), y = random:number(3, 8) },
+      Velocity = { x = random:range(-2, 2), y = random:range(3, 8) },
       Diary = { landings = {} },
     }
   end
@@ -30,7 +30,7 @@ end)
 ---@param falling keel.Query
 ---@param time keel.Time
 builder:system("fall", { "query write Velocity", "time", before = "move" }, function(falling, time)
-  falling:add("Velocity.y", GRAVITY * time.step_seconds)
+  falling:accumulate("Velocity.y", GRAVITY * time.step_seconds)
 end)
 
 ---@param balls keel.Query

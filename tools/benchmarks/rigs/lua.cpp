@@ -72,7 +72,7 @@ constexpr std::string_view by_map = R"(
 )";
 
 constexpr std::string_view by_column = R"(
-    return function() moving:add("Pos", "Vel", dt) end, each_position
+    return function() moving:accumulate("Pos", "Vel", dt) end, each_position
 )";
 
 class Scripted : public Rig
