@@ -3,6 +3,7 @@ cglm = dependency('cglm', required: not (meson.is_cross_build() and cc.has_heade
 libm = cc.find_library('m', required: false)
 
 game_sources = files(
+  'src/advice.c',
   'src/builder.c',
   'src/call.c',
   'src/data.c',

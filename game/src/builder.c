@@ -59,12 +59,17 @@ keel_game *kg_building(keel_builder *builder, const char *doing)
     return NULL;
 }
 
-void keel_builder_destroy(keel_builder *builder)
+bool keel_builder_destroy(keel_builder *builder)
 {
-    keel_game *game = builder ? kg_building(builder, "destroy the builder") : NULL;
-    if (game &&
-        (!game->depth || FAIL(game, LIFECYCLE, "cannot destroy the builder from inside an installer")))
-        kg_game_release(game);
+    if (!builder)
+        return true;
+    keel_game *game = kg_building(builder, "destroy the builder");
+    if (!game)
+        return false;
+    if (game->depth)
+        return FAIL(game, LIFECYCLE, "cannot destroy the builder from inside an installer");
+    kg_game_release(game);
+    return true;
 }
 
 bool keel_builder_fail(keel_builder *builder, keel_error_code code, const char *format, ...)

@@ -161,6 +161,12 @@ const char *kg_list_next(const char *rest, size_t *length);
 /* Frees a game in any phase but running. */
 void kg_game_release(keel_game *game);
 
+/* advice.c. What to do about a kind of parameter or a stage that the game lacks. */
+const char *kg_advice_for_kind(const char *kind);
+const char *kg_advice_for_stage(const char *name);
+/* NULL, unless these sets were meant to make a system run in some modes only, and would not. */
+const char *kg_advice_for_sets(const keel_game *game, const char *sets);
+
 /* data.c */
 const datum *kg_datum_find(const keel_game *game, const keel_type *type);
 const char *kg_datum_role_name(keel_data_role role);

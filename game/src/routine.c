@@ -99,34 +99,6 @@ bool keel_binding_access(keel_binding *binding, keel_access_mode mode, const cha
         (claim){.simulation = true, .component = what && strcmp(what, KEEL_COMPONENT_ACCESS) == 0});
 }
 
-/* For a kind that the game lacks. A module that was never added cannot speak for itself. */
-static const char *advice_for(const char *kind)
-{
-    static const struct {
-        const char *kinds[3];
-        const char *advice;
-    } known[] = {
-        {{"commands"}, "add keel_commands_module, or keel_core_module"},
-        {{"time", "frame"}, "add keel_time_module, or keel_core_module"},
-        {{"timers", "timers_read"}, "add keel_timer_module, or keel_core_module"},
-        {{"event_writer", "event_reader", "confirmed_reader"}, "add keel_event_module, or keel_core_module"},
-        {{"random", "entity_random"}, "add keel_random_module, or keel_core_module"},
-        {{"assets", "assets_read"}, "add keel_asset_module"},
-        {{"view_assets"}, "call keel_add_loader, or add keel_view_asset_module"},
-        {{"links"}, "call keel_add_relation or, for parents, add keel_hierarchy_module"},
-        {{"mode", "modes"}, "call keel_add_mode"},
-        {{"object_pool"}, "call keel_add_object_pool"},
-        {{"spatial", "keel_spatial_index"}, "call keel_add_spatial"},
-        {{"notice"}, "only a function added with keel_add_observer can have one"},
-        {{"change"}, "only a function added with keel_add_reactive can have one"},
-    };
-    for (size_t row = 0; row < sizeof known / sizeof known[0]; row++)
-        for (size_t at = 0; at < sizeof known->kinds / sizeof known->kinds[0]; at++)
-            if (known[row].kinds[at] && strcmp(known[row].kinds[at], kind) == 0)
-                return known[row].advice;
-    return "add the one that does";
-}
-
 static bool bind_parameter(routine *routine, size_t lane, size_t index)
 {
     keel_game *game = routine->game;
@@ -137,7 +109,7 @@ static bool bind_parameter(routine *routine, size_t lane, size_t index)
     const keel_parameter_kind *kind = kg_kind_find(game, parameter->kind);
     if (!kind)
         return keel_binding_fail(&binding, KEEL_ERROR_UNKNOWN, "no module provides `%s` parameters; %s",
-                                 parameter->kind, advice_for(parameter->kind));
+                                 parameter->kind, kg_advice_for_kind(parameter->kind));
     if (routine->service && !kind->injectable)
         return keel_binding_fail(&binding, KEEL_ERROR_ACCESS,
                                  "a service cannot be injected with `%s`; have its callers pass that in",

@@ -196,13 +196,16 @@ bool keel_game_stop(keel_game *game)
     return true;
 }
 
-void keel_game_destroy(keel_game *game)
+bool keel_game_destroy(keel_game *game)
 {
-    if (!game || !check_outermost(game, "destroy the game"))
-        return;
+    if (!game)
+        return true;
+    if (!check_outermost(game, "destroy the game"))
+        return false;
     if (game->phase == PHASE_RUNNING)
         keel_game_stop(game);
     kg_game_release(game);
+    return true;
 }
 
 uint64_t keel_game_tick(const keel_game *game)

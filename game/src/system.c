@@ -76,19 +76,16 @@ static void add_condition(system_entry *system, routine condition)
         array_append(&system->conditions, condition);
 }
 
-/* KEEL_ON_ENTER and KEEL_ON_EXIT spell stages such as "enter Screen.TITLE". */
-static bool is_mode_stage(const char *name)
-{
-    return (strstr(name, "enter ") == name || strstr(name, "exit ") == name) && strchr(name, '.');
-}
-
 static void bind_system(keel_game *game, system_entry *system)
 {
     const stage *stage = kg_stage_find(game, system->stage);
     if (!stage)
         (void)FAIL(game, UNKNOWN, "system %s: there is no stage %s; %s", system->desc.name, system->stage,
-                   is_mode_stage(system->stage) ? "add its enum with keel_add_mode"
-                                                : "add it with keel_add_stage");
+                   kg_advice_for_stage(system->stage));
+    const char *advice = kg_advice_for_sets(game, system->desc.sets);
+    if (advice)
+        (void)FAIL(game, ARGUMENT, "system %s: %s", system->desc.name, advice);
+
     system->on_demand = stage && stage->cadence == CADENCE_ON_DEMAND;
     system->body.renders = stage && stage->cadence == CADENCE_RENDER;
     system->body.in_order |= system->on_demand;

@@ -110,10 +110,8 @@ Test(builder, null_owners_are_refused_on_standard_error, .init = cr_redirect_std
     cr_assert_not(keel_game_flush(NULL));
     cr_assert_not(keel_cmd_despawn(NULL, KEEL_NULL_ENTITY));
     cr_assert_not(keel_lookup_read(NULL, KEEL_NULL_ENTITY, KEEL_TYPE(Health), KEEL_WHOLE, NULL));
-    keel_commands_clear(NULL);
-    keel_builder_destroy(NULL);
-    keel_game_destroy(NULL);
-    keel_commands_destroy(NULL);
+    cr_assert_not(keel_commands_clear(NULL));
+    cr_assert(keel_builder_destroy(NULL) && keel_game_destroy(NULL) && keel_commands_destroy(NULL));
 
     cr_assert_stderr_eq_str("keel: cannot add a resource, state or input: the builder is NULL\n"
                             "keel: cannot finish: the builder is NULL\n"
@@ -167,7 +165,7 @@ GAME_TEST(module, a_malformed_one_or_a_namesake_is_refused)
 static void install_by_ending(keel_builder *builder)
 {
     assert_fails(keel_builder_finish(builder), LIFECYCLE, "inside an installer");
-    keel_builder_destroy(builder);
+    cr_assert_not(keel_builder_destroy(builder));
     assert_reported(LIFECYCLE, "destroy", "inside an installer");
 }
 

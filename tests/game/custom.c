@@ -37,7 +37,7 @@ GAME_TEST(custom, still_runs_when_an_entity_in_its_payload_has_died)
     keel_commands *commands = keel_game_commands(start());
     keel_entity source = keel_spawn(test.world, KEEL_DEFAULT(Health));
     keel_cmd_despawn(commands, source);
-    keel_cmd_custom(commands, Clone, source);
+    keel_cmd_custom_from(commands, Clone, &(Clone){source});
     tick(1);
     assert_notes("gone");
     cr_assert(keel_world_count(test.world) == 0 && keel_game_skipped_commands(test.game) == 0);
@@ -115,7 +115,7 @@ static void reenter(keel_game *game, const void *payload)
     (void)payload;
     assert_fails(keel_game_flush(game), LIFECYCLE, "inside a flush");
     assert_fails(keel_game_update(game), LIFECYCLE, "cannot update");
-    keel_game_destroy(game);
+    cr_assert_not(keel_game_destroy(game));
     assert_reported(LIFECYCLE, "cannot destroy");
     note("refused");
 }
@@ -147,7 +147,7 @@ static void mutiny(keel_game *game, const void *payload)
 {
     (void)payload;
     assert_fails(keel_game_update(game), LIFECYCLE, "update the game", "from inside");
-    keel_game_destroy(game);
+    cr_assert_not(keel_game_destroy(game));
     assert_reported(LIFECYCLE, "destroy the game", "from inside");
     keel_spawn(test.world);
 }

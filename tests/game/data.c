@@ -136,3 +136,20 @@ GAME_TEST(data, is_listed_in_the_order_added)
         note("%s:%d:%d", info.type->name, (int)info.role, (int)*(const int32_t *)info.value);
     assert_notes("Pad:2:9 Config:0:8 Score:1:7");
 }
+
+typedef struct Map {
+    int32_t width;
+} Map;
+KEEL_RESOURCE(Map, named("editor.Map"));
+
+GAME_TEST(data, a_first_value_can_come_from_a_pointer_and_a_resource_can_have_another_name)
+{
+    const Score score = {5, 6};
+    keel_add_resource_from(builder, Map, &(Map){4});
+    keel_add_state_from(builder, Score, &score);
+    keel_add_input_from(builder, Pad, &(Pad){7});
+    cr_assert_eq(keel_resource(start(), Map)->width, 4);
+    cr_assert(keel_game_find_type(test.game, "editor.Map") && !keel_game_find_type(test.game, "Map"));
+    cr_assert(keel_edit_state(test.game, Score)->lives == 6 && keel_state(test.game, Pad)->stick == 7);
+    cr_assert(keel_set_input(test.game, Pad, 8));
+}

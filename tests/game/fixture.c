@@ -64,8 +64,7 @@ void flush(void)
 
 void fixture_end(void)
 {
-    keel_builder_destroy(test.builder);
-    keel_game_destroy(test.game);
+    cr_assert(keel_builder_destroy(test.builder) && keel_game_destroy(test.game));
     keel_executor_destroy(test.executor);
     test.builder = NULL;
     test.game = NULL;

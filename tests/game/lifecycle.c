@@ -92,7 +92,7 @@ KEEL_SYSTEM(reenter, (call, call))
     assert_fails(keel_game_render(game), LIFECYCLE, "cannot render", "inside a system");
     assert_fails(keel_game_stop(game), LIFECYCLE, "cannot stop", "inside a system");
     assert_fails(keel_game_enable(game, "render", false), LIFECYCLE, "cannot switch", "inside a system");
-    keel_game_destroy(game);
+    cr_assert_not(keel_game_destroy(game));
     assert_reported(LIFECYCLE, "cannot destroy", "inside a system");
     note("%s:%d", keel_call_name(call), (int)keel_game_turn(game));
 }
@@ -116,7 +116,7 @@ GAME_TEST(lifecycle, calls_inside_the_hosts_own_loop_are_refused)
     keel_query *query = keel_query_create(test.world, KEEL_TYPE(Healths));
     KEEL_BATCHES(Healths, batch, query) {
         assert_refused(keel_game_update(test.game), LOCKED, "cannot update", "a loop");
-        keel_game_destroy(test.game);
+        cr_assert_not(keel_game_destroy(test.game));
         assert_reported(LOCKED, "cannot destroy", "a loop");
     }
     tick(1);

@@ -69,13 +69,13 @@ GAME_TEST(list, can_be_submitted_to_another_and_by_parallel_batches)
     tick(1);
     assert_pairs(100);
     keel_commands_destroy(list);
-    keel_commands_destroy(twice);
+    cr_assert(keel_commands_destroy(twice));
 }
 
 GAME_TEST(list, clearing_destroys_its_values_and_starts_again)
 {
     keel_commands *list = start_with_pair_list();
-    keel_commands_clear(list);
+    cr_assert(keel_commands_clear(list));
     cr_assert_eq(test.owned, 0);
     uint64_t hash = keel_game_hash(test.game);
     cr_assert(keel_commands_submit(keel_game_commands(test.game), list));
@@ -95,7 +95,7 @@ GAME_TEST(list, remapping_replaces_the_worlds_entities_and_spares_its_own_spawns
     keel_entity pair[] = {keel_spawn(test.world), keel_spawn(test.world)};
     keel_cmd_add(list, pair[0], Frozen);
     cr_assert_eq(keel_commands_peek(list, pair[0], KEEL_TYPE(Frozen), NULL), KEEL_RECORDED_PRESENT);
-    keel_commands_remap(list, swap_or_forget, pair);
+    cr_assert(keel_commands_remap(list, swap_or_forget, pair));
     cr_assert_eq(keel_commands_peek(list, pair[1], KEEL_TYPE(Frozen), NULL), KEEL_RECORDED_PRESENT);
     keel_commands_submit(keel_game_commands(test.game), list);
     flush();
@@ -112,11 +112,11 @@ GAME_TEST(list, misuse_is_refused)
     assert_refused(keel_commands_submit(list, list), ARGUMENT, "to itself");
     assert_refused(keel_commands_submit(list, hosts), ARGUMENT, "cannot submit", "keel_commands_create");
     assert_refused(keel_commands_submit(hosts, NULL), ARGUMENT, "cannot submit", "NULL");
-    keel_commands_clear(hosts);
+    cr_assert_not(keel_commands_clear(hosts));
     assert_reported(ARGUMENT, "cannot clear");
-    keel_commands_destroy(hosts);
+    cr_assert_not(keel_commands_destroy(hosts));
     assert_reported(ARGUMENT, "cannot destroy");
-    keel_commands_remap(list, NULL, NULL);
+    cr_assert_not(keel_commands_remap(list, NULL, NULL));
     assert_reported(ARGUMENT, "cannot remap", "NULL");
     test.copies_fail = true;
     assert_refused(keel_commands_submit(hosts, list), CALLBACK, "copy hook of Owned");

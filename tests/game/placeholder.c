@@ -83,3 +83,14 @@ GAME_TEST(placeholder, one_that_is_kept_is_never_alive_and_names_no_later_spawn)
     cr_assert_eq(keel_world_count(test.world), 51);
     cr_assert_eq(keel_game_skipped_commands(test.game), 49);
 }
+
+GAME_TEST(placeholder, in_strict_mode_a_command_on_a_kept_one_says_what_it_is)
+{
+    keel_add_module(builder, keel_commands_module);
+    keel_add_resource(builder, keel_commands_config, .strict = true);
+    keel_add_system(builder, KEEL_UPDATE, keep_placeholder);
+    start();
+    keel_spawn(test.world, KEEL_DEFAULT(Target));
+    tick(2);
+    assert_reported(DEAD, "system keep_placeholder", "it is a placeholder");
+}

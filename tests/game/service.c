@@ -334,7 +334,7 @@ static void after_tick(void *service)
     (void)service;
     note("after");
     assert_fails(keel_game_stop(test.game), LIFECYCLE, "a service's callback");
-    keel_game_destroy(test.game);
+    cr_assert_not(keel_game_destroy(test.game));
     assert_reported(LIFECYCLE, "cannot destroy the game");
     if (keel_game_tick(test.game) == 1)
         tick(1);
@@ -349,4 +349,16 @@ GAME_TEST(service, begin_tick_has_the_game_to_itself_and_after_tick_may_run_tick
     keel_set_input(start(), Pad, 7);
     tick(1);
     assert_notes("before:1:7 first post after before:2:7 first post after");
+}
+
+typedef struct Cache Cache;
+KEEL_SERVICE(Cache, named("ui.Cache"));
+
+GAME_TEST(service, a_given_name_is_its_identity)
+{
+    int instance = 0;
+    keel_add_service(builder, Cache, .instance = &instance);
+    cr_assert_eq((void *)keel_service(finish(), Cache), &instance);
+    cr_assert_null(keel_game_service(test.game, &(keel_type){.name = "Cache", .alignment = 1}));
+    cr_assert_eq(keel_game_service(test.game, &(keel_type){.name = "ui.Cache", .alignment = 1}), &instance);
 }

@@ -1,6 +1,8 @@
 /* Adding systems: their order, sets, conditions, switches and data. */
 #include "fixture.h"
 
+#include <keel/modules/mode.h>
+
 GAME_TEST(system, runs_in_the_order_added_unless_told_otherwise)
 {
     add_plain_speaker(KEEL_UPDATE, "a");
@@ -160,4 +162,18 @@ GAME_TEST(system, a_parameter_without_its_type_is_refused)
         cr_assert(strstr(test.errors.items[0].message, "system odd"), "%s", kinds[index]);
         assert_error_count(1);
     }
+}
+
+KEEL_MODE(Screen, TITLE, PLAYING);
+
+GAME_TEST(system, a_mode_that_would_not_hold_it_back_is_refused)
+{
+    add_speaker(KEEL_UPDATE, "a", .sets = KEEL_ON_ENTER(Screen, PLAYING));
+    add_speaker(KEEL_UPDATE, "b", .sets = KEEL_IN_MODE(Screen, PLAYING));
+    add_plain_speaker(KEEL_IN_MODE(Screen, PLAYING), "c");
+    cr_assert_null(try_finish());
+    assert_among(ARGUMENT, "system a", "stages, not sets");
+    assert_among(ARGUMENT, "system b", "keel_add_mode");
+    assert_among(UNKNOWN, "system c", "KEEL_IN_MODE goes in `.sets`");
+    assert_error_count(3);
 }

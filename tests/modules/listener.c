@@ -171,3 +171,20 @@ Test(listener, misuse_is_named)
     cr_assert_not(keel_emit(game, Ping));
     assert_error(&errors, KEEL_ERROR_UNKNOWN, "keel_event_module");
 }
+
+KEEL_SYSTEM(pass_on, (event_writer, Hit, hits))
+{
+    keel_send_from(hits, Hit, &(Hit){.damage = 3});
+}
+
+Test(listener, an_event_can_come_from_a_pointer)
+{
+    build(keel_event_module);
+    keel_add_system(builder, KEEL_UPDATE, pass_on);
+    start();
+    keel_subscribe(game, Hit, hear_hit, NULL);
+    cr_assert(keel_send_event_from(game, Hit, &(Hit){.damage = 2}));
+    cr_assert(keel_emit_from(game, Hit, &(Hit){.damage = 1}));
+    run_ticks(1);
+    assert_trace("heard:1 heard:2 heard:3");
+}

@@ -23,7 +23,7 @@ enum {
 #define GENERATION_SPREAD 0x01000193u
 
 /* A detached list's placeholders have generation 0, which no other handle has, and this bit in their
- * index. */
+ * index, as a batch's do. */
 #define DETACHED_BIT 0x80000000u
 
 typedef struct command {

@@ -54,7 +54,10 @@ void keel_game_drop_command(keel_game *game, keel_entity entity, keel_error_code
 static void skip_all(keel_command_queue *queue, command *first)
 {
     CHAIN_EACH(command, queue, first) {
-        drop(queue, command, KEEL_ERROR_DEAD, "the entity is not alive");
+        drop(queue, command, KEEL_ERROR_DEAD,
+             keel_index(command->entity) & DETACHED_BIT ? "the entity is not alive: it is a placeholder, "
+                                                          "kept past the batch or the list that spawned it"
+                                                        : "the entity is not alive");
         discard_payload(&queue->applying, command);
     }
 }

@@ -63,13 +63,16 @@ static bool is_detached(const keel_commands *list, const char *verb)
                               "cannot %s these commands: only a list from keel_commands_create can be", verb);
 }
 
-void keel_commands_destroy(keel_commands *list)
+bool keel_commands_destroy(keel_commands *list)
 {
-    if (!list || !is_detached(list, "destroy"))
-        return;
+    if (!list)
+        return true;
+    if (!is_detached(list, "destroy"))
+        return false;
     const keel_allocator *allocator = list->queue->allocator;
     kg_commands_release(list);
     keel_allocator_release(allocator, list, sizeof *list, WORD_ALIGNMENT);
+    return true;
 }
 
 static void clear(keel_commands *commands)
@@ -79,10 +82,12 @@ static void clear(keel_commands *commands)
     commands->scope = commands->tabled = 0;
 }
 
-void keel_commands_clear(keel_commands *list)
+bool keel_commands_clear(keel_commands *list)
 {
-    if (is_detached(list, "clear"))
-        clear(list);
+    if (!is_detached(list, "clear"))
+        return false;
+    clear(list);
+    return true;
 }
 
 typedef struct mapping {
@@ -98,13 +103,15 @@ static keel_entity map_foreign(keel_entity entity, void *context)
     return (entity ^ DETACHED_BIT) < mapping->spawn_count ? entity : mapping->map(entity, mapping->context);
 }
 
-void keel_commands_remap(keel_commands *list, keel_entity (*map)(keel_entity, void *), void *context)
+bool keel_commands_remap(keel_commands *list, keel_entity (*map)(keel_entity, void *), void *context)
 {
-    if (!is_detached(list, "remap") ||
-        !(map || keel_commands_fail(list, KEEL_ERROR_ARGUMENT, "cannot remap commands: `map` is NULL")))
-        return;
+    if (!is_detached(list, "remap"))
+        return false;
+    if (!map)
+        return keel_commands_fail(list, KEEL_ERROR_ARGUMENT, "cannot remap commands: `map` is NULL");
     kg_command_list_remap(list->list, 0, map_foreign, &(mapping){map, context, list->spawn_count});
     list->tabled = 0;
+    return true;
 }
 
 /* Appends a command with a value of its own, where `payload` is only lent. */

@@ -28,8 +28,8 @@ KEEL_API keel_builder *keel_builder_create(const keel_game_desc *desc);
  * the caller's, until keel_game_destroy. */
 KEEL_API keel_game *keel_builder_finish(keel_builder *builder);
 
-/* For a builder that will not be finished. */
-KEEL_API void keel_builder_destroy(keel_builder *builder);
+/* For a builder that will not be finished. Refused inside an installer. True for NULL. */
+KEEL_API bool keel_builder_destroy(keel_builder *builder);
 
 /* Reports a problem that an installer has found, and makes `finish` fail. Returns false. */
 KEEL_API bool keel_builder_fail(keel_builder *builder, keel_error_code code, const char *format, ...)
@@ -40,7 +40,7 @@ KEEL_API bool keel_builder_fail(keel_builder *builder, keel_error_code code, con
 typedef struct keel_module {
     const char *name;
     void (*install)(keel_builder *builder);
-    const char *needs; /* `finish` checks that these were added, in any order: "keel.time, audio" */
+    const char *needs; /* `finish` checks that these were added, by their `name`s: "keel.time, audio" */
 } keel_module;
 
 /* Runs the installer now, and is false if any of its calls failed. Adding a module again does nothing. */
@@ -72,7 +72,8 @@ typedef struct keel_stage_desc {
                                         KEEL_M_LITERAL(keel_stage_desc, __VA_ARGS__)))
 KEEL_API bool keel_builder_add_stage(keel_builder *builder, const char *name, const keel_stage_desc *desc);
 
-/* Registers a component that no system names, so that it can be found by name and loaded from a file. */
+/* Registers a component that no system names, so that it can be found by name and loaded from a file. One
+ * that is only ever spawned needs this, or a fresh game will refuse the saves and replays that have it. */
 #define keel_add_component(builder, T) \
     keel_builder_add_component(KEEL_M_HANDLE(keel_builder, builder), KEEL_TYPE(T))
 KEEL_API bool keel_builder_add_component(keel_builder *builder, const keel_type *component);

@@ -7,26 +7,28 @@
 #define KEEL_GAME_DATA_H
 
 #include <keel/game/builder.h>
+#include <keel/game/private/macros.h>
 
-/* Lets an existing type be a resource. A type from KEEL_STRUCT can be one as it is. */
-#define KEEL_RESOURCE(T) KEEL_OPAQUE(T)
+/* Lets an existing type be a resource. A type from KEEL_STRUCT can be one as it is. It is known by
+ * its name, which a second argument can replace: KEEL_RESOURCE(Level, named("editor.Level")). */
+#define KEEL_RESOURCE(...) \
+    KEEL_M_PLAIN_TYPE(KEEL_M_FIRST(__VA_ARGS__), KEEL_M_NAME_OF(__VA_ARGS__), KEEL_KIND_BYTES)
 
 /* Declares a state or an input, with the fields and options of a component. */
 #define KEEL_STATE(T, ...) KEEL_STRUCT(T, __VA_ARGS__)
 
-/* Not API: calls a function with a type and its value or, with none, NULL. */
-#define KEEL_M_ADD(function, handle, ...)                                                 \
-    KEEL_M_QUIET(function(handle, &KEEL_M_JOIN(keel_type_of_, KEEL_M_FIRST(__VA_ARGS__)), \
-                          KEEL_M_OPTIONS(KEEL_M_FIRST(__VA_ARGS__), __VA_ARGS__)))
-
 /* Each takes a type and then its first value, which it stores as keel_set does; with no value, the type's
- * default. A type can be added once. An input is plain data, with no hooks, lists or strings. */
-#define keel_add_resource(builder, ...) \
-    KEEL_M_ADD(keel_builder_add_resource, KEEL_M_HANDLE(keel_builder, builder), __VA_ARGS__)
-#define keel_add_state(builder, ...) \
-    KEEL_M_ADD(keel_builder_add_state, KEEL_M_HANDLE(keel_builder, builder), __VA_ARGS__)
-#define keel_add_input(builder, ...) \
-    KEEL_M_ADD(keel_builder_add_input, KEEL_M_HANDLE(keel_builder, builder), __VA_ARGS__)
+ * default. A type can be added once. An input is plain data, with no hooks, lists or strings. In C++,
+ * the type must be trivially copyable; any other resource can be borrowed. */
+#define keel_add_resource(builder, ...) KEEL_M_ADD_DATA(keel_builder_add_resource, builder, __VA_ARGS__)
+#define keel_add_resource_from(builder, T, pointer) \
+    KEEL_M_ADD_DATA_FROM(keel_builder_add_resource, builder, T, pointer)
+#define keel_add_state(builder, ...) KEEL_M_ADD_DATA(keel_builder_add_state, builder, __VA_ARGS__)
+#define keel_add_state_from(builder, T, pointer) \
+    KEEL_M_ADD_DATA_FROM(keel_builder_add_state, builder, T, pointer)
+#define keel_add_input(builder, ...) KEEL_M_ADD_DATA(keel_builder_add_input, builder, __VA_ARGS__)
+#define keel_add_input_from(builder, T, pointer) \
+    KEEL_M_ADD_DATA_FROM(keel_builder_add_input, builder, T, pointer)
 KEEL_API bool keel_builder_add_resource(keel_builder *builder, const keel_type *type, const void *value);
 KEEL_API bool keel_builder_add_state(keel_builder *builder, const keel_type *type, const void *value);
 KEEL_API bool keel_builder_add_input(keel_builder *builder, const keel_type *type, const void *value);
@@ -36,9 +38,9 @@ KEEL_API bool keel_builder_add_input(keel_builder *builder, const keel_type *typ
     keel_builder_borrow_resource(KEEL_M_HANDLE(keel_builder, builder), KEEL_TYPE(T), KEEL_M_IN(T, pointer))
 KEEL_API bool keel_builder_borrow_resource(keel_builder *builder, const keel_type *type, const void *value);
 
-/* These pointers stay the same for the game's life. NULL if the game has no such thing. For an input,
- * keel_state gives the value that the latest tick latched. An ordinary system must declare `read` instead,
- * or it may race with a writer. */
+/* These pointers stay the same for the game's life. NULL, with no report, if it has no such thing. For an
+ * input, keel_state gives the value that the latest tick latched. An ordinary system must declare `read`
+ * instead, or it may race with a writer. */
 #define keel_resource(game, T) \
     ((const T *)keel_game_resource(KEEL_M_CONST_HANDLE(keel_game, game), KEEL_TYPE(T)))
 KEEL_API const void *keel_game_resource(const keel_game *game, const keel_type *type);

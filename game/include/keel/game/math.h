@@ -17,6 +17,11 @@
 #include <cglm/cglm.h>
 #include <cglm/struct.h>
 
+/* Define KEEL_ALLOW_FAST_MATH in a file that needs -ffast-math and has no part in the simulation. */
+#if defined(__FAST_MATH__) && !defined(KEEL_ALLOW_FAST_MATH)
+#pragma GCC warning "-ffast-math breaks replays and rollback: remove it, or define KEEL_ALLOW_FAST_MATH"
+#endif
+
 KEEL_SCALARS(vec2, KEEL_KIND_FLOAT);
 KEEL_SCALARS(vec3, KEEL_KIND_FLOAT);
 KEEL_SCALARS(vec4, KEEL_KIND_FLOAT);

@@ -23,9 +23,9 @@ KEEL_API bool keel_game_run_stage(keel_game *game, const char *stage);
 /* Runs SHUTDOWN, then stops the services. A stopped game can be read, but not started again. */
 KEEL_API bool keel_game_stop(keel_game *game);
 
-/* Stops the game if it is running, despawns every entity, and then disposes of the services. For the
- * host. NULL is ignored. */
-KEEL_API void keel_game_destroy(keel_game *game);
+/* Stops the game if it is running, despawns every entity, and then disposes of the services. Refused
+ * except from the host, outside any service's callback. True for NULL. */
+KEEL_API bool keel_game_destroy(keel_game *game);
 
 /* Ticks begun so far: 0 in STARTUP, 1 during and after the first. */
 KEEL_API uint64_t keel_game_tick(const keel_game *game);

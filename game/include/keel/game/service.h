@@ -20,9 +20,13 @@
 
 #include <keel/game/system.h>
 
-/* T may be a typedef of an incomplete struct. */
-#define KEEL_SERVICE(T) \
-    KEEL_M_DESCRIPTOR(T, #T, KEEL_KIND_STRUCT, 0, 0, 1, NULL, 0, NULL, 0, NULL, NULL, NULL)
+/* T may be a typedef of an incomplete struct. Its name is a service's whole identity, so two types of one
+ * name, as in two files or namespaces, would be taken for each other. Give one another:
+ *
+ *   KEEL_SERVICE(Cache, named("ui.Cache")); */
+#define KEEL_SERVICE(...)                                                                                    \
+    KEEL_M_CALL(KEEL_M_DESCRIPTOR, KEEL_M_FIRST(__VA_ARGS__), KEEL_M_NAME_OF(__VA_ARGS__), KEEL_KIND_STRUCT, \
+                0, 0, 1, NULL, 0, NULL, 0, NULL, NULL, NULL)
 
 /* Takes its own name, the service's type, a name for the instance, and parameters. Returns whether it
  * worked. */

@@ -29,7 +29,10 @@
  * A system's batches run in parallel, unless it writes anything besides them (a state, service, local, lookup
  * or query), or also reads what they write through a lookup or query. Then they run in order. Either way the
  * result is the same on any number of threads: commands, events and errors merge in batch order. On one
- * thread, in a large world, neighbouring systems that touch only their own rows take turns on each batch. */
+ * thread, in a large world, neighbouring systems that touch only their own rows take turns on each batch.
+ *
+ * In C++, an exception that leaves a system, a condition or an init ends the program, and no other callback
+ * may throw either. The body can be a function-try-block whose handler calls keel_call_fail. */
 #ifndef KEEL_GAME_SYSTEM_H
 #define KEEL_GAME_SYSTEM_H
 

@@ -111,6 +111,8 @@ KEEL_API bool keel_builder_add_command(keel_builder *builder, const keel_type *t
 #define keel_cmd_custom(commands, T, ...)                                                   \
     KEEL_M_QUIET(keel_commands_custom(KEEL_M_HANDLE(keel_commands, commands), KEEL_TYPE(T), \
                                       KEEL_M_LITERAL(T, __VA_ARGS__)))
+#define keel_cmd_custom_from(commands, T, pointer) \
+    keel_commands_custom(KEEL_M_HANDLE(keel_commands, commands), KEEL_TYPE(T), KEEL_M_IN(T, pointer))
 KEEL_API bool keel_commands_custom(keel_commands *commands, const keel_type *type, const void *payload);
 /* A spawn that a command's `spawn` callback makes. It merges, and gives a handle, as keel_cmd_spawn does. */
 KEEL_API keel_entity keel_commands_custom_spawn(keel_commands *commands, const keel_type *type,
@@ -146,14 +148,14 @@ KEEL_API uint64_t keel_game_skipped_commands(const keel_game *game);
  * which become new entities at each submission. It is the caller's, for one thread at a time, and outside
  * snapshots. Destroy it before the game is gone. */
 KEEL_API keel_commands *keel_commands_create(keel_game *game);
-/* Destroys its values too. NULL is ignored. */
-KEEL_API void keel_commands_destroy(keel_commands *list);
+/* Destroys its values too. True for NULL. This and the list's other calls refuse a queue. */
+KEEL_API bool keel_commands_destroy(keel_commands *list);
 /* Empties it, and keeps its memory. */
-KEEL_API void keel_commands_clear(keel_commands *list);
+KEEL_API bool keel_commands_clear(keel_commands *list);
 /* Records a copy of each command of the list, all or none. */
 KEEL_API bool keel_commands_submit(keel_commands *commands, const keel_commands *list);
 /* Replaces the entities that the list's commands name and hold, as keel_value_remap does. */
-KEEL_API void keel_commands_remap(keel_commands *list, keel_entity (*map)(keel_entity entity, void *context),
+KEEL_API bool keel_commands_remap(keel_commands *list, keel_entity (*map)(keel_entity entity, void *context),
                                   void *context);
 /* For the store of a module that keeps lists. Reading replaces the list's commands. */
 KEEL_API void keel_commands_write(const keel_commands *list, keel_section *section);

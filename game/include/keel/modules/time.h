@@ -74,6 +74,7 @@ KEEL_API bool keel_game_set_time_scale(keel_game *game, double scale);
 KEEL_API double keel_game_time_scale(const keel_game *game);
 /* Real time that passes during a pause is not made up for. */
 KEEL_API bool keel_game_set_paused(keel_game *game, bool paused);
+/* False at first. */
 KEEL_API bool keel_game_paused(const keel_game *game);
 /* While paused, makes the next advance run one more tick. An error otherwise. */
 KEEL_API bool keel_game_single_step(keel_game *game);

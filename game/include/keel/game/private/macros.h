@@ -1,5 +1,5 @@
-/* Not API: how KEEL_SYSTEM and its kin become a descriptor, an adapter and a function. The technique is
- * explained in keel/world/private/macros.h. */
+/* Not API: the machinery of libgame's macros, and chiefly how KEEL_SYSTEM and its kin become a descriptor, an
+ * adapter and a function. The technique is explained in keel/world/private/macros.h. */
 #ifndef KEEL_GAME_MACROS_H
 #define KEEL_GAME_MACROS_H
 
@@ -7,18 +7,45 @@
 
 /* clang-format off */
 #ifdef __cplusplus
+extern "C++" {
+template <class T> struct keel_m_copied {
+    static_assert(__is_trivially_copyable(T), "the game would copy this type by memcpy, and it is not trivially "
+                                              "copyable: use keel_borrow_resource, or a service");
+};
+}
 #define KEEL_M_EXTERN extern "C"
+#define KEEL_M_NOEXCEPT noexcept
+#define KEEL_M_COPYING(T, call) ((void)sizeof(keel_m_copied<T>), call)
 #else
 #define KEEL_M_EXTERN extern
+#define KEEL_M_NOEXCEPT
+#define KEEL_M_COPYING(T, call) call
 #endif
 
+/* Calls a function with a type and its value or, with none, NULL. */
+#define KEEL_M_ADD(function, handle, ...)                                                 \
+    KEEL_M_QUIET(function(handle, &KEEL_M_JOIN(keel_type_of_, KEEL_M_FIRST(__VA_ARGS__)), \
+                          KEEL_M_OPTIONS(KEEL_M_FIRST(__VA_ARGS__), __VA_ARGS__)))
+
+/* The same for data that the game keeps, from its values or from a pointer. */
+#define KEEL_M_ADD_DATA(function, builder, ...) \
+    KEEL_M_COPYING(KEEL_M_FIRST(__VA_ARGS__), KEEL_M_ADD(function, KEEL_M_HANDLE(keel_builder, builder), __VA_ARGS__))
+#define KEEL_M_ADD_DATA_FROM(function, builder, T, pointer) \
+    KEEL_M_COPYING(T, function(KEEL_M_HANDLE(keel_builder, builder), KEEL_TYPE(T), KEEL_M_IN(T, pointer)))
+
+/* Given `T` or `T, named("name")`, the name. */
+#define KEEL_M_NAME_OF(...) KEEL_M_IF_ONE(KEEL_M_TEXT, KEEL_M_GIVEN_NAME, __VA_ARGS__)(__VA_ARGS__)
+#define KEEL_M_GIVEN_NAME(T, option) keel_m_the_only_option_is_named_not_##option
+#define keel_m_the_only_option_is_named_not_named(name) name
+
 /* Each parameter becomes (argument, dereference, C type, name, descriptor...). */
-#define KEEL_M_PARAMETER_ITEM(unused, item) , KEEL_M_PARAMETER item
+#define KEEL_M_PARAMETER_ITEM(unused, item) , KEEL_M_IF_ONE(KEEL_M_NAMELESS, KEEL_M_PARAMETER, KEEL_M_OPEN item) item
+#define KEEL_M_NAMELESS(kind) (mistake, "the parameter (" #kind ") needs a name, after a comma")
 #define KEEL_M_PARAMETER(kind, ...)                                                                       \
     KEEL_M_PROBE(KEEL_PARAMETER_##kind(__VA_ARGS__),                                                      \
                  (mistake, "unknown parameter " #kind ": expected query, batch, lookup, lookup_write, "   \
                            "resource, read, write, service, service_write, local, data, world, commands, " \
-                           "or a kind whose module's header is included"))
+                           "or a kind whose module's header is included, with the items that it takes"))
 #define KEEL_PARAMETER_keel_m_none(unused) ~, (none, ~)
 #define KEEL_M_IS_argument_argument ~, 1
 
@@ -41,6 +68,7 @@
     };                                                                                                    \
     KEEL_M_BODY(result, F, __VA_ARGS__);                                                                  \
     static bool keel_adapter_of_##F(keel_call *keel_this_call, void *const *keel_arguments KEEL_M_UNUSED) \
+        KEEL_M_NOEXCEPT                                                                                   \
     {                                                                                                     \
         finish(keel_body_of_##F(keel_this_call KEEL_M_PICK(argument, KEEL_M_ARGUMENT_VALUE, F, __VA_ARGS__))); \
     }                                                                                                     \
