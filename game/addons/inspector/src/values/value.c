@@ -39,6 +39,11 @@ bool ki_is_opaque(const keel_type *type)
     return type->kind == KEEL_KIND_BYTES && !same_text(type->name, KEEL_TYPE(keel_byte)->name);
 }
 
+static int64_t integer_in(slot slot)
+{
+    return slot.data ? load_integer(slot.type->kind, slot.data) : 0;
+}
+
 static void write_text(writer *out, const char *key, slot slot)
 {
     size_t length = 0;
@@ -58,7 +63,7 @@ static void write_text(writer *out, const char *key, slot slot)
 static void write_integer(writer *out, const char *key, slot slot, bool as_number)
 {
     const keel_kind kind = slot.type->kind;
-    const int64_t value = load_integer(kind, slot.data);
+    const int64_t value = integer_in(slot);
     const keel_enumerator *known =
         kind == KEEL_KIND_ENUM && !as_number ? enumerator_of(slot.type, value) : NULL;
     if (known)
@@ -87,7 +92,7 @@ void ki_write_leaf(writer *out, const char *key, slot slot, bool as_number)
         keel_type type = ki_leaf_type(slot);
         ki_json(out, key, &type, slot.data);
     } else if (kind == KEEL_KIND_POINTER) {
-        ki_bool(out, key, *(void *const *)(const void *)slot.data);
+        ki_bool(out, key, slot.data && *(void *const *)(const void *)slot.data);
     } else {
         write_integer(out, key, slot, as_number);
     }
@@ -113,7 +118,7 @@ static void describe_leaf(const tree *tree, slot slot)
             ki_text(out, NULL, type->enumerators[index].name);
         ki_close(out, ']');
     } else if (type->kind == KEEL_KIND_ENTITY) {
-        describe_target(tree, (keel_entity)load_integer(type->kind, slot.data));
+        describe_target(tree, (keel_entity)integer_in(slot));
     } else if (type->kind == KEEL_KIND_BYTES) {
         ki_unsigned(out, "size", slot.size);
         ki_flag(out, "cut", slot.size > MOST_BYTES);

@@ -5,13 +5,14 @@
 /* One argument of the function. */
 typedef struct mapped {
     const view *view;
+    const row *row;
     const row_field *field;
     uint32_t index;
 } mapped;
 
 static void push_mapped(lua_State *L, const loop *loop, const mapped *mapped)
 {
-    const row *row = mapped->view->row;
+    const row *row = mapped->row;
     if (UNLIKELY(!mapped->view->first))
         lua_pushnil(L);
     else if (LIKELY(mapped->field->scalar == KEEL_KIND_FLOAT))
@@ -23,7 +24,7 @@ static void push_mapped(lua_State *L, const loop *loop, const mapped *mapped)
 
 static void store_mapped(lua_State *L, const mapped *mapped, int result)
 {
-    const row *row = mapped->view->row;
+    const row *row = mapped->row;
     if (LIKELY(mapped->view->first) &&
         UNLIKELY(!write_number(L, result, mapped->field->scalar, row_address(row, mapped->field))) &&
         !lua_isnil(L, result))
@@ -42,7 +43,7 @@ static const mapped *push_fields(lua_State *L, const loop *loop, bool written, i
         if (kl_is_held(view->type))
             kl_fail(L, "%s holds a Lua value, and has no fields to map; use each", view->type->name);
         for (uint32_t index = 0; index < view->type->field_count && (view->writes || !written); index++)
-            fields[(*count)++] = (mapped){view, &view->row->fields[index], index};
+            fields[(*count)++] = (mapped){view, view->row, &view->row->fields[index], index};
     }
     return fields;
 }
