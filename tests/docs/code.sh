@@ -30,7 +30,7 @@ export LD_LIBRARY_PATH=$build/world:$build/scheduler:$build/game:$build/game/add
 # A fragment need not use what it declares.
 flags=(-Wall -Wextra -Wpedantic -Werror -Wno-unused-{function,parameter,variable,const-variable,but-set-variable})
 read -ra others <<<"$(pkg-config --cflags keel-game sdl2)"
-flags+=("${public_includes[@]}" -I"$root/examples" "${others[@]}")
+flags+=(-pthread "${public_includes[@]}" -I"$root/examples" "${others[@]}")
 read -ra libraries <<<"$(pkg-config --libs keel-json)"
 
 # Reading these headers is most of a page's cost, so for C it is done once.
@@ -40,7 +40,7 @@ printf '#include <%s>\n' keel/game.h stdio.h stdlib.h string.h | tee "$scratch/p
 # compiles FILE COMPILER...
 compiles() {
     if [[ -f $1-output ]]; then
-        "${@:2}" "${flags[@]}" "$1" "${libraries[@]}" -pthread -o program
+        "${@:2}" "${flags[@]}" "$1" "${libraries[@]}" -o program
         ./program >printed 2>&1 || fail "the program ended with status $?: $(<printed)"
         same "$(<"$1-output")" "$(<printed)"
     else
