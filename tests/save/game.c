@@ -128,8 +128,6 @@ SAVE_TEST(game, plays_on_bit_for_bit_in_a_fresh_game_on_other_threads)
 SAVE_TEST(version_1, the_committed_game_loads_and_plays_on)
 {
     keel_game *first = start_and_play(test);
-    if (rewriting_saves())
-        cr_assert(keel_game_save(first, COMMITTED("game-1.save")));
     keel_game *second = start(build_sparks(test, 1));
     cr_assert(keel_game_load(second, COMMITTED("game-1.save"), NULL));
     cr_assert_eq(keel_game_tick(second), 10);

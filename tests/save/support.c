@@ -90,8 +90,3 @@ unsigned char *read_file(const char *path, size_t *size)
     cr_assert(data && fread(data, 1, *size, file) == *size && fclose(file) == 0);
     return data;
 }
-
-bool rewriting_saves(void)
-{
-    return getenv("KEEL_REWRITE_SAVES");
-}

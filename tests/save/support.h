@@ -66,8 +66,7 @@ void write_file(const char *path, const void *data, size_t size);
 /* The caller frees it. A zero follows the contents. */
 unsigned char *read_file(const char *path, size_t *size);
 
-/* Where a committed save is. With KEEL_REWRITE_SAVES set, the tests write these before they read them. */
+/* Where a committed save is. These never change. */
 #define COMMITTED(name) SAVES_FOLDER "/" name
-bool rewriting_saves(void);
 
 #endif

@@ -1,5 +1,4 @@
-/* Every release must load the committed file. To write it again, which is only right until 1.0, run this
- * program with KEEL_REWRITE_SAVES=1 and --filter 'version_1*'. */
+/* Every release must load the committed file. */
 #include "sample.h"
 
 SAVE_TEST(version_1, the_committed_world_loads_with_every_value)
@@ -7,8 +6,6 @@ SAVE_TEST(version_1, the_committed_world_loads_with_every_value)
     capture_sample(test->saved, test->snapshot);
     uint64_t hash = keel_snapshot_hash(test->snapshot);
     cr_assert(keel_snapshot_save_bytes(test->snapshot, &test->bytes));
-    if (rewriting_saves())
-        cr_assert(keel_snapshot_save(test->snapshot, COMMITTED("world-1.save")));
 
     size_t size = 0;
     unsigned char *committed = read_file(COMMITTED("world-1.save"), &size);
