@@ -146,7 +146,7 @@ static void run_lanes(size_t first, size_t past, void *context)
 
 __attribute__((noinline)) static void run_in_parallel(routine *routine)
 {
-    if (!keel_batch_list_open(routine->batch_list))
+    if (!keel_batch_list_open(routine->batch_list, NULL))
         return;
     size_t batches = keel_batch_list_count(routine->batch_list);
     routine->was_one_batch = batches <= 1;

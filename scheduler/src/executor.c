@@ -142,14 +142,16 @@ static bool check_unused(const keel_executor *executor)
     return true;
 }
 
-void keel_executor_destroy(keel_executor *executor)
+bool keel_executor_destroy(keel_executor *executor)
 {
-    if (!executor || !check_unused(executor))
-        return;
+    if (!executor)
+        return true;
+    if (!check_unused(executor))
+        return false;
     if (!executor->desc.submit) {
         keel_si_stop_pool(executor, executor->desc.threads - 1);
         keel_si_executor_release(executor);
-        return;
+        return true;
     }
     keel_si_lock(executor);
     executor->stopping = true;
@@ -157,6 +159,7 @@ void keel_executor_destroy(keel_executor *executor)
     pthread_mutex_unlock(&executor->lock);
     if (!has_jobs)
         keel_si_executor_release(executor);
+    return true;
 }
 
 uint32_t keel_executor_threads(const keel_executor *executor)

@@ -12,7 +12,7 @@ bool keel_si_refuse(const keel_scheduler *scheduler, activity current, const cha
         return keel_si_fail(NULL, KEEL_SCHEDULER_ERROR_ARGUMENT, "%s: the scheduler is NULL", call);
     const char *busy_with = current == RUNNING     ? "a stage is running"
                             : current == PREPARING ? "the scheduler is being prepared"
-                            : current == LISTING   ? "ambiguities are being listed"
+                            : current == LISTING   ? "ambiguities or constraints are being listed"
                                                    : "another call is changing the scheduler";
     return keel_si_fail(&scheduler->on_error, KEEL_SCHEDULER_ERROR_LIFECYCLE,
                         "%s: refused while %s; wait until that returns", call, busy_with);
@@ -52,16 +52,19 @@ keel_scheduler *keel_scheduler_create(const keel_scheduler_desc *desc)
     return scheduler;
 }
 
-void keel_scheduler_destroy(keel_scheduler *scheduler)
+bool keel_scheduler_destroy(keel_scheduler *scheduler)
 {
-    if (!scheduler || !begin_activity(scheduler, CHANGING, __func__))
-        return;
+    if (!scheduler)
+        return true;
+    if (!begin_activity(scheduler, CHANGING, __func__))
+        return false;
     if (scheduler->executor)
         atomic_fetch_sub(&scheduler->executor->schedulers, 1);
     keel_si_arena_clear(&scheduler->profile.memory);
     keel_si_arena_clear(&scheduler->plan_memory);
     arena memory = scheduler->memory;
     keel_si_arena_clear(&memory);
+    return true;
 }
 
 /* `kind` is "stage", "set" or "system". */

@@ -30,7 +30,7 @@ Test(misuse, a_null_owner_is_named_on_standard_error)
     cr_assert(printed && dup2(fileno(printed), STDERR_FILENO) >= 0);
 
     assert_null_refused(keel_batch_list_create(NULL));
-    assert_null_refused(keel_batch_list_open(NULL));
+    assert_null_refused(keel_batch_list_open(NULL, NULL));
     assert_null_refused(keel_snapshot_load(NULL, "path", NULL));
     assert_null_refused(keel_snapshot_save(NULL, "path"));
     assert_null_refused(keel_game_save(NULL, "path"));

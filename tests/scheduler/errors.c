@@ -205,7 +205,7 @@ static void reenter(void *const *arguments, void *accepted)
 {
     (void)arguments;
     keel_system_info info;
-    keel_scheduler_destroy(test.scheduler);
+    cr_assert_not(keel_scheduler_destroy(test.scheduler));
     *(bool *)accepted = keel_scheduler_run(test.scheduler, test.stage) ||
                         keel_scheduler_enable(test.scheduler, "after", false) ||
                         keel_scheduler_prepare(test.scheduler) || TRY_ADD(&test, "new") ||
@@ -232,8 +232,8 @@ FIXTURE_TEST(errors, calls_from_inside_a_system_are_refused_and_the_run_goes_on)
 FIXTURE_TEST(errors, without_an_owner_or_a_handler_errors_go_to_stderr)
 {
     cr_redirect_stderr();
-    keel_scheduler_destroy(NULL);
-    keel_executor_destroy(NULL);
+    cr_assert(keel_scheduler_destroy(NULL));
+    cr_assert(keel_executor_destroy(NULL));
     cr_assert_eq(keel_scheduler_add_stage(NULL, "a"), 0);
     cr_assert_not(keel_scheduler_run(NULL, 1));
     cr_assert_not(keel_scheduler_print_trace(NULL, stdout));
@@ -241,7 +241,7 @@ FIXTURE_TEST(errors, without_an_owner_or_a_handler_errors_go_to_stderr)
     cr_assert_not(keel_executor_parallel_for(NULL, NULL));
     keel_scheduler *plain = keel_scheduler_create(NULL);
     cr_assert_not(keel_scheduler_enable(plain, "a", true));
-    keel_scheduler_destroy(plain);
+    cr_assert(keel_scheduler_destroy(plain));
     char printed[TEXT_CAPACITY] = "";
     fclose(stderr);
     cr_assert_gt(fread(printed, 1, sizeof printed - 1, cr_get_redirected_stderr()), 0);

@@ -136,7 +136,7 @@ Test(executor, the_last_late_job_releases_a_destroyed_executor)
     counted_heap heap = {0};
     keel_executor_desc desc = {.threads = 3, .eager = true, .allocator = count_in(&heap)};
     cr_assert_eq(run_items(host_open(&host, HOST_LATE, desc), 100), 100);
-    keel_executor_destroy(host.executor);
+    cr_assert(keel_executor_destroy(host.executor));
     host.executor = NULL;
     cr_assert_gt(heap.live_bytes, 0);
     host_close(&host);
@@ -147,7 +147,7 @@ static void destroy_executor(size_t begin, size_t end, void *executor)
 {
     (void)begin;
     (void)end;
-    keel_executor_destroy(executor);
+    cr_assert_not(keel_executor_destroy(executor));
 }
 
 Test(executor, cannot_be_destroyed_while_in_use)
@@ -160,12 +160,12 @@ Test(executor, cannot_be_destroyed_while_in_use)
     expect_error(&errors, KEEL_SCHEDULER_ERROR_LIFECYCLE, "a loop is running");
 
     keel_scheduler *scheduler = keel_scheduler_create(&(keel_scheduler_desc){.executor = executor});
-    keel_executor_destroy(executor);
+    cr_assert_not(keel_executor_destroy(executor));
     expect_error(&errors, KEEL_SCHEDULER_ERROR_LIFECYCLE, "a scheduler still uses it; destroy that first");
     cr_assert_eq(run_items(executor, 100), 100);
 
     keel_scheduler_destroy(scheduler);
-    keel_executor_destroy(executor);
+    cr_assert(keel_executor_destroy(executor));
     expect_no_more_errors(&errors);
     cr_assert_eq(heap.live_bytes, 0);
 }

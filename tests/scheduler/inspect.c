@@ -88,7 +88,8 @@ FIXTURE_TEST(inspect, a_visitor_may_look_but_not_change)
     PREPARE(&test);
     cr_assert(keel_scheduler_ambiguities(test.scheduler, destroy_while_listing, &listed));
     cr_assert(listed);
-    expect_error(&test.errors, KEEL_SCHEDULER_ERROR_LIFECYCLE, "refused while ambiguities are being listed");
+    expect_error(&test.errors, KEEL_SCHEDULER_ERROR_LIFECYCLE,
+                 "refused while ambiguities or constraints are being listed");
     cr_assert_str_eq(run_trail(&test, test.stage), "a b");
 }
 

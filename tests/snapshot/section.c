@@ -285,6 +285,32 @@ SNAPSHOT_TEST(section, a_mistake_in_reading_fails_whatever_the_owner_returns)
     }
 }
 
+/* Reports twice, through a call that knows nothing of sections. */
+static void write_malformed_type(const void *owner, keel_section *section)
+{
+    (void)owner;
+    const keel_error_handler *on_error = keel_section_error_handler(section);
+    cr_assert_not(keel_type_check(&(keel_type){.name = "Odd", .alignment = 3}, on_error));
+    cr_assert_not(keel_type_check(NULL, on_error));
+}
+
+static bool read_malformed_type(void *owner, keel_section *section)
+{
+    write_malformed_type(owner, section);
+    return true;
+}
+
+SNAPSHOT_TEST(section, its_error_handler_fails_it_once_under_its_name)
+{
+    list list = {.count = 1};
+    const keel_section_desc bad = {"list", write_malformed_type, read_malformed_type, NULL};
+    cr_assert_not(keel_world_capture_with(world, snapshot, &bad, 1));
+    assert_error(&test->errors, KEEL_ERROR_TYPE, "cannot capture the section \"list\": the type Odd is");
+    cr_assert(keel_world_capture_with(world, snapshot, &LIST("list", &list), 1));
+    cr_assert_not(keel_snapshot_read(snapshot, &bad));
+    assert_error(&test->errors, KEEL_ERROR_TYPE, "cannot restore the section \"list\": the type Odd is");
+}
+
 static void write_by_spawning(const void *owner, keel_section *section)
 {
     (void)section;

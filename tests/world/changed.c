@@ -74,7 +74,7 @@ WORLD_TEST(changed, sees_every_way_to_write)
     cr_assert(look(scene->healing) && look_for(scene->hurt, entity));
 
     keel_batch_list *list = keel_batch_list_create(scene->healing);
-    cr_assert(keel_batch_list_open(list));
+    cr_assert(keel_batch_list_open(list, NULL));
     for (size_t index = 0; index < keel_batch_list_count(list); index++)
         cr_assert(keel_batch_list_get(list, index, &(Healing){0}));
     keel_batch_list_destroy(list);
@@ -123,7 +123,7 @@ WORLD_TEST(changed, stays_due_when_a_batch_list_fails_to_open)
     keel_batch_list *list = keel_batch_list_create(scene->hurt);
     look(scene->healing);
     test_heap_fail_at(&test->heap, 1);
-    assert_refused(keel_batch_list_open(list), MEMORY, "Hurt");
+    assert_refused(keel_batch_list_open(list, NULL), MEMORY, "Hurt");
     cr_assert_eq(look(scene->hurt), SEVERAL_CHUNKS);
     keel_batch_list_destroy(list);
 }
@@ -163,7 +163,7 @@ WORLD_TEST(changed, sees_a_write_made_after_it_looked_from_inside_the_writer)
 
     keel_batch_list *list = keel_batch_list_create(scene->healing);
     Healing batch;
-    cr_assert(keel_batch_list_open(list) && keel_batch_list_get(list, 0, &batch) && look(scene->hurt));
+    cr_assert(keel_batch_list_open(list, NULL) && keel_batch_list_get(list, 0, &batch) && look(scene->hurt));
     batch.health.points[0] = 2;
     keel_batch_list_destroy(list);
     cr_assert(look_for(scene->hurt, scene->entities[0]));
@@ -201,13 +201,13 @@ WORLD_TEST(changed, a_batch_list_stamps_only_the_chunks_of_the_batches_that_are_
     Healing batch;
     keel_table_info table;
     cr_assert(keel_world_table_at(world, 0, &table));
-    cr_assert(keel_batch_list_open(list) && keel_batch_list_get(list, 1, &batch));
+    cr_assert(keel_batch_list_open(list, NULL) && keel_batch_list_get(list, 1, &batch));
     cr_assert_eq(count_touched(touched), table.chunk_rows);
     /* It may have been written after that look. */
     keel_batch_list_close(list);
     cr_assert_eq(count_touched(touched), table.chunk_rows);
 
-    cr_assert(keel_batch_list_open(list) && count_touched(touched) == 0);
+    cr_assert(keel_batch_list_open(list, NULL) && count_touched(touched) == 0);
     keel_batch_list_destroy(list);
     cr_assert_eq(count_touched(touched), 0);
 }

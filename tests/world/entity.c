@@ -228,11 +228,12 @@ WORLD_TEST(entity, a_reserved_handle_comes_to_life_later)
     assert_refused(keel_entity_unreserve(world, reserved), ARGUMENT, "0v1", "not reserved");
 }
 
-WORLD_TEST(entity, a_released_handle_never_lives)
+WORLD_TEST(entity, an_unreserved_handle_never_lives)
 {
     keel_entity reserved = keel_entity_reserve(world);
     cr_assert(keel_entity_unreserve(world, reserved));
     assert_refused(keel_entity_spawn_reserved(world, reserved, NULL, 0), ARGUMENT, "not reserved");
+    assert_refused(keel_entity_unreserve(world, reserved), ARGUMENT, "cannot unreserve entity 0v1");
     assert_refused(keel_entity_spawn_reserved(world, KEEL_NULL_ENTITY, NULL, 0), ARGUMENT, "null entity");
     cr_assert_neq(keel_spawn(world), reserved);
     cr_assert_not(keel_alive(world, reserved));

@@ -155,7 +155,7 @@ static void meddle(const keel_notice *notice, void *context)
     assert_refused(keel_listener_destroy(meddler->listener), LOCKED, "destroy a listener");
     keel_iterator loop;
     assert_refused(keel_iterator_open(&loop, meddler->healing, NULL), LOCKED, "Healing", "it writes");
-    keel_world_destroy(world);
+    cr_assert_not(keel_world_destroy(world));
     assert_error(&test->errors, KEEL_ERROR_LOCKED, "destroy the world");
 
     size_t rows = 0;
@@ -279,6 +279,6 @@ WORLD_TEST(listener, hears_of_every_entity_of_a_dying_world_while_all_are_readab
     keel_listener_create(
         dying,
         &(keel_listener_desc){.component = KEEL_TYPE(Target), .notice = read_the_target, .context = &sum});
-    keel_world_destroy(dying);
+    cr_assert(keel_world_destroy(dying));
     cr_assert_eq(sum, 2 * 11, "each is read when the other is despawning, and when it loses its Target");
 }

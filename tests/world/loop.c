@@ -23,7 +23,7 @@ static void assert_structure_is_locked(fixture *test, keel_query *query, keel_en
     assert_refused(keel_entity_apply(world, entity, NULL, 0), LOCKED, "edit entity");
     assert_refused(keel_clone(world, entity), LOCKED, "copy");
     assert_refused(keel_entity_spawn_reserved(world, reserved, NULL, 0), LOCKED, "spawn entity");
-    assert_refused(keel_entity_unreserve(world, reserved), LOCKED, "release entity");
+    assert_refused(keel_entity_unreserve(world, reserved), LOCKED, "unreserve entity");
     assert_refused(keel_spawn_many(world, NULL, 1), LOCKED, "spawn entities");
     assert_refused(keel_despawn_many(world, &entity, 1), LOCKED, "despawn entities");
     assert_refused(keel_add_many(world, &entity, 1, Frozen), LOCKED, "add Frozen");
@@ -34,7 +34,7 @@ static void assert_structure_is_locked(fixture *test, keel_query *query, keel_en
     assert_refused(keel_remove_all(query, Health), LOCKED, "remove by query");
     assert_refused(keel_world_trim(world), LOCKED, "trim");
     assert_refused(keel_world_clear(world), LOCKED, "clear");
-    keel_world_destroy(world);
+    cr_assert_not(keel_world_destroy(world));
     assert_error(&test->errors, KEEL_ERROR_LOCKED, "destroy the world");
 }
 
@@ -132,14 +132,14 @@ WORLD_TEST(loop, runs_to_its_end_when_its_query_is_destroyed)
     size_t rows = 0;
     KEEL_BATCHES(Healing, batch, healing) {
         if (rows == 0)
-            keel_query_destroy(healing);
+            cr_assert(keel_query_destroy(healing));
         rows += batch.count;
     }
     cr_assert_eq(rows, SEVERAL_CHUNKS);
 
     healing = keel_query_create(world, KEEL_TYPE(Healing));
     keel_batch_list *list = keel_batch_list_create(healing);
-    cr_assert(keel_batch_list_open(list));
+    cr_assert(keel_batch_list_open(list, KEEL_TYPE(Healing)));
     keel_query_destroy(healing);
     Healing batch;
     cr_assert(keel_batch_list_get(list, 0, &batch) && batch.health.points[1] == 1);
@@ -189,8 +189,8 @@ WORLD_TEST(loop, a_batch_list_has_the_batches_of_an_iterator)
     keel_query *healing = several_batches(world);
     keel_spawn(world, KEEL_DEFAULT(Health), KEEL_DEFAULT(Frozen));
     keel_batch_list *list = keel_batch_list_create(healing);
-    cr_assert(keel_batch_list_open(list) && keel_world_locked(world));
-    assert_refused(keel_batch_list_open(list), LIFECYCLE, "Healing", "already open");
+    cr_assert(keel_batch_list_open(list, KEEL_TYPE(Healing)) && keel_world_locked(world));
+    assert_refused(keel_batch_list_open(list, KEEL_TYPE(Healing)), LIFECYCLE, "Healing", "already open");
 
     size_t index = 0;
     size_t rows = 0;
@@ -208,6 +208,31 @@ WORLD_TEST(loop, a_batch_list_has_the_batches_of_an_iterator)
 
     keel_batch_list_close(list);
     keel_batch_list_close(list);
-    cr_assert(!keel_world_locked(world) && !keel_batch_list_get(list, 0, &listed));
+    cr_assert_not(keel_world_locked(world));
     keel_batch_list_destroy(list);
+}
+
+WORLD_TEST(loop, a_batch_list_must_be_open_and_of_the_querys_type)
+{
+    keel_batch_list *list = keel_batch_list_create(several_batches(world));
+    assert_refused(keel_batch_list_open(list, KEEL_TYPE(Healths)), TYPE, "query Healing",
+                   "batches of Healths");
+    assert_refused(keel_batch_list_get(list, 0, &(Healing){0}), LIFECYCLE, "Healing is not open");
+    assert_refused(keel_batch_list_count(list), LIFECYCLE, "call keel_batch_list_open");
+}
+
+WORLD_TEST(loop, batch_lists_end_with_their_query_once_they_are_closed)
+{
+    several_batches(world);
+    size_t blocks = test->heap.blocks;
+    keel_query *healing = keel_query_create(world, KEEL_TYPE(Healing));
+    keel_batch_list *lists[3];
+    for (size_t index = 0; index < LENGTH(lists); index++)
+        lists[index] = keel_batch_list_create(healing);
+    keel_batch_list_destroy(lists[1]);
+
+    cr_assert(keel_batch_list_open(lists[0], KEEL_TYPE(Healing)) && keel_query_destroy(healing));
+    cr_assert(keel_batch_list_get(lists[0], 0, &(Healing){0}));
+    keel_batch_list_close(lists[0]);
+    cr_assert_eq(test->heap.blocks, blocks);
 }

@@ -60,6 +60,55 @@ WORLD_TEST(memory, an_allocator_is_never_asked_for_nothing)
     cr_assert_eq(test->heap.misuses, 0);
 }
 
+typedef struct arena {
+    _Alignas(KEEL_MAX_ALIGNMENT) unsigned char bytes[64 * 1024];
+    size_t used;
+} arena;
+
+static void *take_from_arena(size_t size, size_t alignment, void *context)
+{
+    arena *arena = context;
+    size_t start = (arena->used + alignment - 1) / alignment * alignment;
+    arena->used = start + size;
+    return arena->used <= sizeof arena->bytes ? arena->bytes + start : NULL;
+}
+
+Test(memory, an_arena_needs_no_release)
+{
+    static arena arena;
+    keel_world *world = keel_world_create(&(keel_world_desc){.allocator = {take_from_arena, NULL, &arena}});
+    cr_assert_eq((void *)world, (void *)arena.bytes);
+    for (int32_t points = 0; points < 20; points++)
+        cr_assert_eq(points_of(world, keel_spawn(world, KEEL_VALUE(Health, points))), points);
+    keel_world_destroy(world);
+}
+
+/* Aligns as a common malloc does, and never better. */
+static void *allocate_askew(size_t size, size_t alignment, void *heap)
+{
+    (void)alignment;
+    return test_heap_allocate(size, 16, heap);
+}
+
+static void release_askew(void *block, size_t size, size_t alignment, void *heap)
+{
+    (void)alignment;
+    test_heap_release(block, size, 16, heap);
+}
+
+WORLD_TEST(memory, an_allocator_that_ignores_alignment_is_named)
+{
+    keel_world *askew =
+        keel_world_create(&(keel_world_desc){.allocator = {allocate_askew, release_askew, &test->heap},
+                                             .on_error = error_log_handler(&test->errors)});
+    cr_assert_not(keel_spawn(askew, KEEL_DEFAULT(Position)));
+    assert_error(&test->errors, KEEL_ERROR_ARGUMENT, "allocator", "not aligned to 64");
+    cr_assert_not(keel_spawn_many(askew, NULL, SEVERAL_CHUNKS, KEEL_DEFAULT(Position)));
+    assert_error(&test->errors, KEEL_ERROR_ARGUMENT, "allocator", "not aligned to 64");
+    cr_assert_eq(keel_world_count(askew), 0);
+    keel_world_destroy(askew);
+}
+
 WORLD_TEST(memory, a_small_table_is_small)
 {
     keel_spawn(world, KEEL_DEFAULT(Position), KEEL_DEFAULT(Velocity), KEEL_DEFAULT(Frozen));
@@ -100,7 +149,7 @@ static void churn(keel_world *world, keel_query *healths, keel_batch_list *list)
               keel_set(world, entities[1], Target, entities[2]));
     cr_assert(keel_clone(world, entities[0]) && keel_spawn(world, KEEL_DEFAULT(Health)));
     cr_assert(keel_entity_unreserve(world, keel_entity_reserve(world)));
-    cr_assert(keel_batch_list_open(list) && keel_world_hash(world));
+    cr_assert(keel_batch_list_open(list, NULL) && keel_world_hash(world));
     keel_batch_list_close(list);
     cr_assert(keel_remove_all(healths, Shield) && keel_despawn_all(healths));
 }

@@ -54,7 +54,7 @@ static void set_scene(fixture *test, scene *scene)
 static bool open_a_list(keel_query *query)
 {
     keel_batch_list *list = keel_batch_list_create(query);
-    bool opened = list && keel_batch_list_open(list);
+    bool opened = list && keel_batch_list_open(list, NULL);
     keel_batch_list_destroy(list);
     return opened;
 }

@@ -88,6 +88,15 @@ WORLD_TEST(query, passes_over_hidden_entities_unless_it_names_the_tag)
     cr_assert_eq(keel_world_count(world), 2);
 }
 
+WORLD_TEST(query, a_binding_hides_an_entity_with_a_tag_of_its_own_making)
+{
+    const keel_type hidden = {.name = "keel.hidden", .alignment = 1};
+    keel_entity shown = keel_spawn(world, KEEL_DEFAULT(Health));
+    cr_assert(keel_entity_add(world, keel_clone(world, shown), &hidden));
+    assert_yields(keel_query_create(world, KEEL_TYPE(Healths)), shown);
+    cr_assert_eq(keel_world_count(world), 1);
+}
+
 WORLD_TEST(query, the_batch_type_must_have_its_terms)
 {
     keel_spawn(world, KEEL_DEFAULT(Health));

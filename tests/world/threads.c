@@ -140,7 +140,7 @@ WORLD_TEST(threads, share_out_the_batches_of_a_list)
     scene->list = keel_batch_list_create(scene->healing);
     for (int turn = 0; turn < TURNS; turn++) {
         scene->next = 0;
-        cr_assert(keel_batch_list_open(scene->list));
+        cr_assert(keel_batch_list_open(scene->list, KEEL_TYPE(Healing)));
         run_together(scene, (job *[]){heal_listed, heal_listed, heal_listed, heal_listed});
         keel_batch_list_close(scene->list);
     }

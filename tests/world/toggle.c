@@ -100,7 +100,7 @@ WORLD_TEST(toggle, an_open_batch_list_keeps_the_batches_that_it_found)
     keel_entity entities[2];
     spawn_shielded(world, LENGTH(entities), entities);
     keel_batch_list *list = keel_batch_list_create(keel_query_create(world, KEEL_TYPE(Shielded)));
-    cr_assert(keel_batch_list_open(list) && keel_enable(world, entities[0], Shield, false));
+    cr_assert(keel_batch_list_open(list, NULL) && keel_enable(world, entities[0], Shield, false));
     Shielded batch;
     cr_assert(keel_batch_list_get(list, 0, &batch) && batch.count == 2);
     cr_assert(batch.shield.strength && batch.shield.strength[1] == 1);

@@ -3,6 +3,9 @@
 
 #include <math.h>
 
+typedef float Triple[3];
+
+KEEL_SCALARS(Triple, KEEL_KIND_FLOAT);
 KEEL_ENUM(Mood, CALM, ANGRY, (ASLEEP, -1));
 KEEL_STRUCT(Integers, (int8_t, a), (int16_t, b), (int32_t, c), (int64_t, d), (uint8_t, e), (uint16_t, f),
             (uint32_t, g), (uint64_t, h));
@@ -33,6 +36,24 @@ Test(value, every_kind_prints)
                   NULL);
     assert_prints("12v3", keel_entity, ((keel_entity)3 << 32) | 12);
     assert_prints("16777216", float, 16777216.0F);
+}
+
+static const char *printed(keel_value value)
+{
+    static char text[32];
+    keel_value_format(value.type, value.data, text, sizeof text);
+    return text;
+}
+
+/* The compiler has a part in this test: none of these may warn. */
+Test(value, a_literal_may_be_a_scalar_or_a_row_of_them)
+{
+    cr_assert_str_eq(printed(KEEL_VALUE(bool, true)), "true");
+    cr_assert_str_eq(printed(KEEL_VALUE(int8_t, -3)), "-3");
+    cr_assert_str_eq(printed(KEEL_VALUE(double, 0.5)), "0.5");
+    cr_assert_str_eq(printed(KEEL_VALUE(Mood, ASLEEP)), "ASLEEP");
+    cr_assert_str_eq(printed(KEEL_VALUE(keel_pointer, NULL)), "0x0");
+    cr_assert_str_eq(printed(KEEL_VALUE(Triple, 1, 2)), "[1, 2, 0]");
 }
 
 Test(value, printing_stops_at_the_capacity)

@@ -8,8 +8,8 @@ typedef struct listed_run {
 } listed_run;
 
 struct keel_batch_list {
-    keel_query *query; /* if it was destroyed while the list was open, it is gone once the list closes */
-    const keel_allocator *allocator;
+    keel_query *query;
+    keel_batch_list *next; /* of that query */
     keel_iterator loop;
     bool open;
     size_t rows;
@@ -23,10 +23,12 @@ keel_batch_list *keel_batch_list_create(keel_query *query)
         return NULL;
     }
     keel_batch_list *list = allocate(&query->world->allocator, sizeof *list);
-    if (list)
-        *list = (keel_batch_list){.query = query, .allocator = &query->world->allocator};
-    else
+    if (!list) {
         keel_error_report(&query->on_error, KEEL_ERROR_MEMORY, "out of memory creating a batch list");
+        return NULL;
+    }
+    *list = (keel_batch_list){.query = query, .next = query->lists};
+    query->lists = list;
     return list;
 }
 
@@ -34,12 +36,26 @@ void keel_batch_list_destroy(keel_batch_list *list)
 {
     if (!list)
         return;
+    const keel_allocator *allocator = &list->query->world->allocator;
+    keel_batch_list **link = &list->query->lists;
+    while (*link != list)
+        link = &(*link)->next;
+    *link = list->next;
+
     keel_batch_list_close(list);
-    array_release(list->allocator, &list->runs);
-    release(list->allocator, list, sizeof *list);
+    array_release(allocator, &list->runs);
+    release(allocator, list, sizeof *list);
 }
 
-bool keel_batch_list_open(keel_batch_list *list)
+void kw_batch_lists_release(keel_query *query)
+{
+    for (keel_batch_list *list = query->lists, *next = NULL; list; list = next) {
+        next = list->next;
+        keel_batch_list_destroy(list);
+    }
+}
+
+bool keel_batch_list_open(keel_batch_list *list, const keel_query_type *type)
 {
     if (!list)
         return keel_error_report(NULL, KEEL_ERROR_ARGUMENT, "cannot open a batch list: it is NULL");
@@ -47,12 +63,12 @@ bool keel_batch_list_open(keel_batch_list *list)
     if (list->open)
         return keel_error_report(&query->on_error, KEEL_ERROR_LIFECYCLE,
                                  "the batch list of %s is already open; close it first", query->name);
-    if (!keel_iterator_open(&list->loop, query, NULL))
+    if (!keel_iterator_open(&list->loop, query, type))
         return false;
 
     list->open = true;
     for (run run; kw_iterator_step(&list->loop, &run); list->rows += run.end - run.begin) {
-        if (!array_reserve(list->allocator, &list->runs, 1)) {
+        if (!array_reserve(&query->world->allocator, &list->runs, 1)) {
             keel_batch_list_close(list);
             return keel_error_report(&query->on_error, KEEL_ERROR_MEMORY,
                                      "out of memory listing the batches of %s", query->name);
@@ -73,14 +89,19 @@ void keel_batch_list_close(keel_batch_list *list)
             if (listed->taken)
                 kw_iterator_stamp(&list->loop, listed->run.match, listed->run.chunk);
     }
-    end_loop(world);
     list->open = false;
     list->rows = 0;
     list->runs.count = 0;
+    /* If the query was destroyed meanwhile, this may be the end of it and of the list. */
+    end_loop(world);
 }
 
 size_t keel_batch_list_count(const keel_batch_list *list)
 {
+    if (list && !list->open)
+        keel_error_report(&list->query->on_error, KEEL_ERROR_LIFECYCLE,
+                          "the batch list of %s is not open; call keel_batch_list_open first",
+                          list->query->name);
     return list ? list->runs.count : 0;
 }
 

@@ -15,6 +15,12 @@ enum {
 
 #define MAX_CHUNK_SIZE ((uint64_t)1 << 31)
 
+typedef enum outcome {
+    DONE,
+    NO_MEMORY,
+    MISALIGNED,
+} outcome;
+
 static size_t header_size(const table *table)
 {
     return sizeof(chunk) + table->part_count * sizeof(uint64_t);
@@ -76,19 +82,28 @@ static word_grid find_words(const part *part)
 }
 
 /* Only full-size chunks are pooled: the smaller ones that a table grows through are rarely wanted again. */
-static chunk *take_block(keel_world *world, const table *table, uint32_t capacity, size_t size)
+static void give_block(keel_world *world, const table *table, uint32_t capacity, size_t size, chunk *block)
 {
     if (capacity == table_full_rows(table))
-        return kw_pool_take(world->pool, size, table->alignment);
-    return keel_allocator_allocate(&world->allocator, size, table->alignment);
+        kw_pool_give(world->pool, block, size, table->alignment);
+    else
+        keel_allocator_release(&world->allocator, block, size, table->alignment);
 }
 
-static void give_block(keel_world *world, const table *table, chunk *block)
+static outcome take_block(keel_world *world, const table *table, uint32_t capacity, size_t size,
+                          chunk **block)
 {
-    if (table->capacity == table_full_rows(table))
-        kw_pool_give(world->pool, block, table->chunk_size, table->alignment);
-    else
-        keel_allocator_release(&world->allocator, block, table->chunk_size, table->alignment);
+    *block = capacity == table_full_rows(table)
+                 ? kw_pool_take(world->pool, size, table->alignment)
+                 : keel_allocator_allocate(&world->allocator, size, table->alignment);
+    if (!*block)
+        return NO_MEMORY;
+    /* Users' loops would crash on it, but only in some builds. */
+    if ((uintptr_t)*block % table->alignment) {
+        give_block(world, table, capacity, size, *block);
+        return MISALIGNED;
+    }
+    return DONE;
 }
 
 static void enlist(keel_world *world, table *table, chunk *fresh)
@@ -114,20 +129,22 @@ static bool reserve_listing(keel_world *world, table *table)
 }
 
 /* Gives a table of at most one chunk a single chunk of `capacity` rows. */
-static bool resize(keel_world *world, table *table, uint32_t capacity)
+static outcome resize(keel_world *world, table *table, uint32_t capacity)
 {
     chunk *old = table->chunks.count ? table->chunks.items[0] : NULL;
     size_t size = (size_t)lay_out(table, capacity, NULL, NULL);
-    chunk *fresh = old || reserve_listing(world, table) ? take_block(world, table, capacity, size) : NULL;
-    if (!fresh)
-        return false;
+    chunk *fresh = NULL;
+    outcome taken =
+        old || reserve_listing(world, table) ? take_block(world, table, capacity, size, &fresh) : NO_MEMORY;
+    if (taken != DONE)
+        return taken;
 
     lay_out(table, capacity, fresh, old);
     for (uint32_t index = 0; index < table->part_count; index++)
         table->parts[index].words = find_words(&table->parts[index]);
     if (old) {
         memcpy(fresh, old, header_size(table));
-        give_block(world, table, old);
+        give_block(world, table, table->capacity, table->chunk_size, old);
         table->chunks.items[0] = world->chunks.items[fresh->id].chunk = fresh;
     }
     table->capacity = table->room = capacity;
@@ -136,16 +153,18 @@ static bool resize(keel_world *world, table *table, uint32_t capacity)
         enlist(world, table, fresh);
     kw_shortcuts_refresh(table);
     kw_matches_refresh_views(table);
-    return true;
+    return DONE;
 }
 
-static bool append(keel_world *world, table *table)
+static outcome append_chunk(keel_world *world, table *table)
 {
-    chunk *fresh =
-        reserve_listing(world, table) ? take_block(world, table, table->capacity, table->chunk_size) : NULL;
-    if (fresh)
+    chunk *fresh = NULL;
+    outcome taken = reserve_listing(world, table)
+                        ? take_block(world, table, table->capacity, table->chunk_size, &fresh)
+                        : NO_MEMORY;
+    if (taken == DONE)
         enlist(world, table, fresh);
-    return fresh;
+    return taken;
 }
 
 static uint32_t capacity_for(const table *table, size_t rows)
@@ -172,7 +191,14 @@ bool kw_table_grow(keel_world *world, table *table, size_t extra)
             return FAIL(world, LIMIT, "a world has at most %u chunks; trim it to drop empty tables",
                         MAX_CHUNKS);
         bool full_size = table->chunks.count && table->capacity == table_full_rows(table);
-        if (!(full_size ? append(world, table) : resize(world, table, capacity_for(table, rows))))
+        outcome grown =
+            full_size ? append_chunk(world, table) : resize(world, table, capacity_for(table, rows));
+        if (grown == MISALIGNED)
+            return FAIL(world, ARGUMENT,
+                        "cannot grow a table: the allocator returned a block that is not aligned to %zu; it "
+                        "must honour `alignment`",
+                        table->alignment);
+        if (grown == NO_MEMORY)
             return FAIL(world, MEMORY, "out of memory growing a table to %zu entities", rows);
     }
     return true;
@@ -185,7 +211,7 @@ void kw_table_drop_chunks(keel_world *world, table *table, size_t keep)
         table->room = last->first_row;
         world->chunks.items[last->id] = (chunk_entry){.next_free = world->free_chunk};
         world->free_chunk = last->id + 1;
-        give_block(world, table, last);
+        give_block(world, table, table->capacity, table->chunk_size, last);
     }
 }
 

@@ -13,6 +13,7 @@ static bool term_writes(keel_term_kind kind)
 
 static void release_query(keel_query *query)
 {
+    kw_batch_lists_release(query);
     kw_matches_release(query);
     *query->link = query->next;
     if (query->next)
@@ -165,14 +166,17 @@ void keel_query_set_owner(keel_query *query, const char *owner)
         query->owner = owner;
 }
 
-void keel_query_destroy(keel_query *query)
+bool keel_query_destroy(keel_query *query)
 {
-    if (!query || !kw_check_unowned(query->world, query->owner, "the query"))
-        return;
+    if (!query)
+        return true;
+    if (!kw_check_unowned(query->world, query->owner, "the query"))
+        return false;
     if (world_loops(query->world))
         query->retired = query->world->has_retired = true;
     else
         release_query(query);
+    return true;
 }
 
 void keel_query_set_error_handler(keel_query *query, keel_error_handler on_error)

@@ -61,6 +61,7 @@ struct keel_query {
 
     match *woken;
     match *matches;
+    keel_batch_list *lists;
     keel_query *next;
     keel_query **link;
     component *filed_under;
@@ -114,6 +115,9 @@ static inline void end_loop(keel_world *world)
 /* For a new query, which must be released even if this fails. Does not report. */
 bool kw_matches_find(keel_query *query);
 void kw_matches_release(keel_query *query);
+
+/* For a query that is being released, and so has no open list. */
+void kw_batch_lists_release(keel_query *query);
 
 /* For a table that has gained its first row or lost its last, and for one whose columns have moved. */
 void kw_matches_wake(table *table);

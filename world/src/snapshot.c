@@ -196,9 +196,9 @@ static bool check_sections(const keel_world *world, const archive *archive, cons
     for (size_t index = 0; index < count; index++)
         if (!kw_archive_find(archive, sections[index].name, index))
             return FAIL(world, ABSENT,
-                        "cannot restore the snapshot: it has no section \"%s\"; it was captured from a "
-                        "different program",
-                        sections[index].name);
+                        "cannot restore the snapshot: it has no section \"%s\"; it was captured from %s",
+                        sections[index].name,
+                        archive->sections.count ? "a different program" : "a world alone, not from a game");
 
     for (size_t stored = 0; archive->sections.count != count && stored < archive->sections.count; stored++) {
         const char *name = archive_text(archive, archive->sections.items[stored].name);

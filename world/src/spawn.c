@@ -74,7 +74,7 @@ bool keel_entity_spawn_reserved(keel_world *world, keel_entity entity, const kee
 
 bool keel_entity_unreserve(keel_world *world, keel_entity entity)
 {
-    if (!may_settle(world, "release", entity))
+    if (!may_settle(world, "unreserve", entity))
         return false;
     index_free(&world->index, entity, world_version(world));
     return true;

@@ -89,11 +89,12 @@ bool kw_check_unowned(const keel_world *world, const char *owner, const char *wh
            FAIL(world, LIFECYCLE, "cannot destroy %s: it belongs to %s, and ends with it", what, owner);
 }
 
-void keel_world_destroy(keel_world *world)
+bool keel_world_destroy(keel_world *world)
 {
-    if (!world || !kw_check_unowned(world, world->owner, "the world") ||
-        !MAY_RESTRUCTURE(world, "destroy the world"))
-        return;
+    if (!world)
+        return true;
+    if (!kw_check_unowned(world, world->owner, "the world") || !MAY_RESTRUCTURE(world, "destroy the world"))
+        return false;
     if (world->listeners.count)
         announce_the_end(world);
 
@@ -116,6 +117,7 @@ void keel_world_destroy(keel_world *world)
     release_scratch(world);
     keel_chunk_pool_destroy(world->pool);
     release(&allocator, world, sizeof *world);
+    return true;
 }
 
 bool keel_world_clear(keel_world *world)

@@ -142,7 +142,8 @@ __attribute__((cold)) void kw_report_refused(const keel_world *world, keel_error
 #define REFUSE(world, code, reason, ...) \
     (kw_report_refused(world, KEEL_ERROR_##code, ACTION(__VA_ARGS__), reason), false)
 
-#define LOOP_REASON "a loop is open or systems are running; make the change afterwards, or record a command"
+#define LOOP_REASON \
+    "a loop is open or systems are running; make the change afterwards or, in a game, record a command"
 #define MANAGED_REASON "it is kept by a module, and only that module's calls can change it"
 #define UNMANAGED(world, type, verb, ...) \
     (LIKELY(!type_is_managed(type)) || REFUSE(world, ACCESS, MANAGED_REASON, verb, type, __VA_ARGS__))

@@ -154,8 +154,9 @@ static bool open_views(const keel_allocator *allocator, family *family, bool for
     bool more = keel_iterator_next(&loop, &touched);
     *open = more || forced;
     family->views.count = 0;
-    bool ok = !*open || (keel_batch_list_open(family->reads) && keel_batch_list_open(family->writes) &&
-                         array_reserve(allocator, &family->views, keel_batch_list_count(family->reads)));
+    bool ok =
+        !*open || (keel_batch_list_open(family->reads, NULL) && keel_batch_list_open(family->writes, NULL) &&
+                   array_reserve(allocator, &family->views, keel_batch_list_count(family->reads)));
 
     view view = {0};
     for (size_t index = 0; ok && *open && keel_batch_list_get(family->reads, index, &view.rows); index++) {

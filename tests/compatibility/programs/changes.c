@@ -38,7 +38,7 @@ static void list_batches(keel_query *query)
 {
     Living batch;
     keel_batch_list *list = keel_batch_list_create(query);
-    if (keel_batch_list_open(list) && keel_batch_list_get(list, 0, &batch)) {
+    if (keel_batch_list_open(list, KEEL_TYPE(Living)) && keel_batch_list_get(list, 0, &batch)) {
         size_t count = keel_batch_list_count(list);
         printf("%zu rows in %zu batch, %zu entities, first has %d\n",
                keel_batch_list_rows_before(list, count), count, keel_query_entities(query, NULL, 0),

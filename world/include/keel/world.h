@@ -3,9 +3,17 @@
  * Names: keel_<noun>_<verb> is an exported function over plain structs, keel_<verb> is a typed macro over
  * one, and KEEL_* declares or loops.
  *
- * Threads: calls that take a const world, loops, and keel_entity_write may run on several threads at once, as
- * long as no component is written by one while another uses it. Every other call needs the world to
- * itself. */
+ * Failure: a call that can fail returns false, NULL or the null entity, changes nothing, and reports to its
+ * owner's handler. Asking about something that is absent is not a failure. Nothing ever aborts.
+ *
+ * Lifetime: descs, types, names and values are read during the call, and what is kept of them is copied. The
+ * functions and contexts in them must last as long as what was made from them. Every destroy accepts NULL,
+ * and one that can be refused returns false, leaving the object alive.
+ *
+ * Threads: calls that take a const world, loops, reading a query, and keel_entity_write may run on several
+ * threads at once, as long as no component is written by one while another uses it. Every other call needs
+ * the world to itself. Callbacks run on the thread that made the call, and must not leave by longjmp or by an
+ * exception. */
 #ifndef KEEL_WORLD_H
 #define KEEL_WORLD_H
 

@@ -1,7 +1,10 @@
 /* Errors and memory for libscheduler.
  *
  * A call that can fail returns false, NULL or 0, changes nothing, and reports to its owner's handler, on the
- * thread that made the call. No callback may leave by longjmp or by an exception. */
+ * thread that made the call. No callback may leave by longjmp or by an exception.
+ *
+ * Descs are copied, and the functions and contexts in them must last as long as what was made from them.
+ * Every destroy accepts NULL, and returns false if it is refused, leaving the object alive. */
 #ifndef KEEL_SCHEDULER_BASE_H
 #define KEEL_SCHEDULER_BASE_H
 
@@ -15,10 +18,12 @@
 #define KEEL_SCHEDULER_API extern __attribute__((visibility("default")))
 #endif
 
-/* The release of these headers, as 10203 for 1.2.3, and that of the library that is running. */
+/* The release of these headers, as 10203 for 1.2.3. */
 #define KEEL_SCHEDULER_VERSION 10000
+/* The release of the library that is running. */
 KEEL_SCHEDULER_API uint32_t keel_scheduler_version(void);
 
+/* Why a call failed. Later releases may add codes. */
 typedef enum keel_scheduler_error_code {
     KEEL_SCHEDULER_ERROR_ARGUMENT = 1, /* an argument or desc is invalid */
     KEEL_SCHEDULER_ERROR_MEMORY,       /* the allocator refused */
@@ -41,7 +46,8 @@ typedef struct keel_scheduler_error_handler {
     void *context;
 } keel_scheduler_error_handler;
 
-/* Zero means: the C library's heap. `allocate` returns NULL to refuse. */
+/* Zero means: the C library's heap. Otherwise it needs both functions. `allocate` returns NULL to refuse, and
+ * `release` is given the same size and alignment. */
 typedef struct keel_scheduler_allocator {
     void *(*allocate)(size_t size, size_t alignment, void *context);
     void (*release)(void *block, size_t size, size_t alignment, void *context);

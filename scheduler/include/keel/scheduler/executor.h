@@ -10,6 +10,7 @@
 
 #include <keel/scheduler/base.h>
 
+/* Of one executor. */
 #define KEEL_MAX_THREADS 256
 
 typedef struct keel_executor keel_executor;
@@ -31,17 +32,18 @@ typedef struct keel_executor_desc {
     keel_scheduler_error_handler on_error;
 } keel_executor_desc;
 
+/* The caller owns it. A pool starts its threads here; a NULL desc gives one with every default. */
 KEEL_SCHEDULER_API keel_executor *keel_executor_create(const keel_executor_desc *desc);
 
 /* Refused while a loop is running or a scheduler still uses it. Host jobs that have not started yet stay safe
  * to call; the last of them releases the executor's memory, so the allocator must last until then. */
-KEEL_SCHEDULER_API void keel_executor_destroy(keel_executor *executor);
+KEEL_SCHEDULER_API bool keel_executor_destroy(keel_executor *executor);
 
-/* 1 for NULL. */
+/* How many threads may work at once, the caller included. 1 for NULL. */
 KEEL_SCHEDULER_API uint32_t keel_executor_threads(const keel_executor *executor);
 
 typedef struct keel_parallel_desc {
-    size_t count;
+    size_t count; /* of items */
     /* Called for ranges that together cover [0, count) once, in any order and on any thread. */
     void (*run)(size_t begin, size_t end, void *context);
     void *context;
@@ -53,7 +55,8 @@ typedef struct keel_parallel_desc {
     uint64_t *history;
 } keel_parallel_desc;
 
-/* Returns when every item is done. Small loops stay on the calling thread. */
+/* Returns when every item is done. Small loops stay on the calling thread, as all do with a NULL executor. It
+ * fails only for want of a `run`. */
 KEEL_SCHEDULER_API bool keel_executor_parallel_for(keel_executor *executor, const keel_parallel_desc *desc);
 
 #endif

@@ -36,6 +36,8 @@ typedef struct keel_constraint {
     const char *second;
 } keel_constraint;
 
+/* Calls `visit` for each such pair, which is valid during the call. It may look at the scheduler, but not
+ * change it. */
 KEEL_SCHEDULER_API bool keel_scheduler_constraints(const keel_scheduler *scheduler,
                                                    void (*visit)(const keel_constraint *pair, void *context),
                                                    void *context);
@@ -47,15 +49,18 @@ typedef struct keel_ambiguity {
     const char *key; /* the name of one key that they conflict on; NULL if it has none or one is exclusive */
 } keel_ambiguity;
 
+/* Calls `visit` for each such pair, as keel_scheduler_constraints does. `first` is the one that runs first.
+ */
 KEEL_SCHEDULER_API bool keel_scheduler_ambiguities(const keel_scheduler *scheduler,
                                                    void (*visit)(const keel_ambiguity *pair, void *context),
                                                    void *context);
 
 typedef enum keel_plan_format {
     KEEL_PLAN_TEXT,
-    KEEL_PLAN_DOT,
+    KEEL_PLAN_DOT, /* for Graphviz */
 } keel_plan_format;
 
+/* Prints what each system waits for and why, and flushes the file. Fails if it cannot be written. */
 KEEL_SCHEDULER_API bool keel_scheduler_print_plan(const keel_scheduler *scheduler, keel_plan_format format,
                                                   FILE *file);
 
@@ -64,13 +69,14 @@ typedef struct keel_profile_desc {
     size_t trace_length; /* also keep this many of the latest system runs for a trace; implies `timings` */
 } keel_profile_desc;
 
-/* Starts measuring afresh. NULL stops, and keeps what was measured. Off at first, when it costs nothing. */
+/* Starts measuring afresh, before `prepare` or after. NULL stops, and keeps what was measured. It is off at
+ * first, and then costs nothing. */
 KEEL_SCHEDULER_API bool keel_scheduler_profile(keel_scheduler *scheduler, const keel_profile_desc *desc);
 
 /* What is being measured now: all zero while nothing is. */
 KEEL_SCHEDULER_API keel_profile_desc keel_scheduler_profiling(const keel_scheduler *scheduler);
 
-/* Writes the kept runs in the Trace Event JSON format, which Perfetto opens. */
+/* Writes the kept runs in the Trace Event JSON format, which Perfetto opens. Fails if no trace was kept. */
 KEEL_SCHEDULER_API bool keel_scheduler_print_trace(const keel_scheduler *scheduler, FILE *file);
 
 #endif

@@ -17,11 +17,13 @@
 #include <keel/scheduler/executor.h>
 
 typedef struct keel_scheduler keel_scheduler;
+/* What a provider declares access through. Valid during `resolve`. */
 typedef struct keel_resolver keel_resolver;
 
 /* Numbered from 1 in the order added; 0 is none. */
 typedef uint32_t keel_stage;
 
+/* One thing that a system touches. */
 typedef struct keel_access {
     uint64_t key;     /* means whatever the caller likes */
     bool writes;      /* otherwise it reads */
@@ -29,7 +31,8 @@ typedef struct keel_access {
 } keel_access;
 
 /* Turns a system's opaque parameter into its argument, once, in `prepare`. It declares what the argument
- * touches with keel_resolver_access, and refuses with `return keel_resolver_fail(...)`. */
+ * touches with keel_resolver_access, and refuses with `return keel_resolver_fail(...)`. The argument stays
+ * the provider's, and must last as long as the scheduler runs. */
 typedef struct keel_provider {
     bool (*resolve)(keel_resolver *resolver, const void *parameter, void **argument, void *context);
     void *context;
@@ -57,6 +60,7 @@ typedef struct keel_scheduler_set_desc {
 typedef struct keel_scheduler_system_desc {
     const char *name;
     keel_stage stage;
+    /* `arguments` has what the provider made of each parameter. It may run on any thread. */
     void (*run)(void *const *arguments, void *context);
     void *context;
 
@@ -75,13 +79,18 @@ typedef struct keel_scheduler_system_desc {
     bool calling_thread; /* runs on the thread that called keel_scheduler_run */
 } keel_scheduler_system_desc;
 
+/* The caller owns it. A NULL desc gives every default. */
 KEEL_SCHEDULER_API keel_scheduler *keel_scheduler_create(const keel_scheduler_desc *desc);
-KEEL_SCHEDULER_API void keel_scheduler_destroy(keel_scheduler *scheduler);
+/* Leaves the executor alone. Refused from one of its own callbacks.
+ */
+KEEL_SCHEDULER_API bool keel_scheduler_destroy(keel_scheduler *scheduler);
 
-/* These three are refused after a successful `prepare`. A stage name that is taken is refused at once. */
+/* Returns 0 if the name is taken. This and the next two are refused after a successful `prepare`. */
 KEEL_SCHEDULER_API keel_stage keel_scheduler_add_stage(keel_scheduler *scheduler, const char *name);
+/* Needed only to order a set as a whole: a system that names one makes it exist. */
 KEEL_SCHEDULER_API bool keel_scheduler_add_set(keel_scheduler *scheduler,
                                                const keel_scheduler_set_desc *desc);
+/* What it names may be added later, so a duplicate name or an unknown target is found by `prepare`. */
 KEEL_SCHEDULER_API bool keel_scheduler_add_system(keel_scheduler *scheduler,
                                                   const keel_scheduler_system_desc *desc);
 
@@ -100,9 +109,11 @@ KEEL_SCHEDULER_API bool keel_scheduler_run_stages(keel_scheduler *scheduler, kee
  * orders its neighbours. */
 KEEL_SCHEDULER_API bool keel_scheduler_enable(keel_scheduler *scheduler, const char *name, bool enabled);
 
-/* For providers. The resolver is valid during `resolve`. */
+/* The name of the system whose parameter is being resolved. It lives as long as the scheduler. */
 KEEL_SCHEDULER_API const char *keel_resolver_system(const keel_resolver *resolver);
+/* Adds to that system's access. False if memory runs out, which `prepare` then reports. */
 KEEL_SCHEDULER_API bool keel_resolver_access(keel_resolver *resolver, keel_access access);
-KEEL_SCHEDULER_API bool keel_resolver_fail(keel_resolver *resolver, const char *reason); /* returns false */
+/* Reports why the parameter is refused, and fails `prepare`. Returns false. */
+KEEL_SCHEDULER_API bool keel_resolver_fail(keel_resolver *resolver, const char *reason);
 
 #endif

@@ -2,7 +2,8 @@
  *
  * Each call has the result of its single form applied in order, and either does all of it or nothing. An
  * entity that is not alive fails the call. One value given for many entities is handed over once, and copied
- * by its hook for the others. */
+ * by its hook for the others. Every change here counts as structural, except that keel_set_many and
+ * keel_add_many do so only if an entity gains the component. */
 #ifndef KEEL_WORLD_BULK_H
 #define KEEL_WORLD_BULK_H
 
@@ -27,18 +28,20 @@ KEEL_API bool keel_entities_despawn(keel_world *world, const keel_entity *entiti
 KEEL_API bool keel_entities_set(keel_world *world, const keel_entity *entities, size_t count,
                                 keel_value value);
 
+/* Adds the default to those that lack the component. */
 #define keel_add_many(world, entities, count, T) \
     keel_entities_add(KEEL_M_HANDLE(keel_world, world), entities, count, KEEL_TYPE(T))
 KEEL_API bool keel_entities_add(keel_world *world, const keel_entity *entities, size_t count,
                                 const keel_type *component);
 
+/* Passes over those that lack it. */
 #define keel_remove_many(world, entities, count, T) \
     keel_entities_remove(KEEL_M_HANDLE(keel_world, world), entities, count, KEEL_TYPE(T))
 KEEL_API bool keel_entities_remove(keel_world *world, const keel_entity *entities, size_t count,
                                    const keel_type *component);
 
 /* Fills out[i] for each entity that is alive and has the component, and found[i] for all, unless `found` is
- * NULL. Returns how many it found. */
+ * NULL. Returns how many it found. The values are lent, as by keel_get. */
 #define keel_get_many(world, entities, count, T, out, found)                                 \
     keel_entities_get(KEEL_M_CONST_HANDLE(keel_world, world), entities, count, KEEL_TYPE(T), \
                       KEEL_M_OUT(T, out), found)
@@ -51,27 +54,33 @@ KEEL_API size_t keel_entities_get(const keel_world *world, const keel_entity *en
 KEEL_API bool keel_entities_copy(keel_world *world, const keel_world *source, const keel_entity *entities,
                                  size_t count, keel_entity *copies);
 
+/* Copies one entity within its world, likewise. */
 #define keel_clone(world, entity) keel_entity_clone(KEEL_M_HANDLE(keel_world, world), entity)
 KEEL_API keel_entity keel_entity_clone(keel_world *world, keel_entity entity);
 
-/* The same, for the entities that a query matches, in iteration order. A `changed` term counts as `with`. */
+/* Despawns what a query matches. This and the calls below go in iteration order, and take a `changed` term
+ * for `with`. */
 #define keel_despawn_all(query) keel_query_despawn(KEEL_M_HANDLE(keel_query, query))
 KEEL_API bool keel_query_despawn(keel_query *query);
 
+/* A KEEL_ARRAY needs keel_query_count values. */
 #define keel_set_all(query, value) KEEL_M_QUIET(keel_query_set(KEEL_M_HANDLE(keel_query, query), value))
 KEEL_API bool keel_query_set(keel_query *query, keel_value value);
 
+/* Adds the default to the matches that lack the component. */
 #define keel_add_all(query, T) keel_query_add(KEEL_M_HANDLE(keel_query, query), KEEL_TYPE(T))
 KEEL_API bool keel_query_add(keel_query *query, const keel_type *component);
 
+/* Passes over the matches that lack it. */
 #define keel_remove_all(query, T) keel_query_remove(KEEL_M_HANDLE(keel_query, query), KEEL_TYPE(T))
 KEEL_API bool keel_query_remove(keel_query *query, const keel_type *component);
 
-/* These write up to `capacity` items and return how many there are. `get` needs a component that the query
- * reads or writes in a term that is not optional. */
+/* Lends up to `capacity` values, and returns how many there are. The query must read or write the component,
+ * in a term that is not optional. */
 #define keel_get_all(query, T, out, capacity) \
     keel_query_get(KEEL_M_HANDLE(keel_query, query), KEEL_TYPE(T), KEEL_M_OUT(T, out), capacity)
 KEEL_API size_t keel_query_get(keel_query *query, const keel_type *component, void *out, size_t capacity);
+/* Writes up to `capacity` of the matches, and returns how many there are. */
 KEEL_API size_t keel_query_entities(keel_query *query, keel_entity *entities, size_t capacity);
 
 #endif

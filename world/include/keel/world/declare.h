@@ -22,12 +22,16 @@
  *   derived                 a module works it out, so scenes and prefabs do not carry its value
  *   struct_layout           one column of structs: loops use batch.body[i].mass, not batch.body.mass[i]
  *   existing                the struct is already defined. Implies struct_layout. List its fields in order;
- *                           members left out count as transient and hidden */
+ *                           members left out count as transient and hidden. In C++ it must be trivially
+ *                           copyable, and its member initialisers are not its default: give `defaults`
+ *
+ * A macro takes up to 32 fields or enumerators. Describe a larger type at run time: see type.h. */
 #ifndef KEEL_WORLD_DECLARE_H
 #define KEEL_WORLD_DECLARE_H
 
 #include <keel/world/value.h>
 
+/* Declares the struct T, its descriptor KEEL_TYPE(T), and the views that a batch has of it. */
 #define KEEL_COMPONENT(T, ...) KEEL_M_DECLARE(KEEL_M_COMPONENT_TYPE, T, __VA_ARGS__)
 
 /* A component with no data: KEEL_TAG(Frozen), KEEL_TAG(Visible, toggleable). */
@@ -38,9 +42,11 @@
 
 /* An enum with names: KEEL_ENUM(Mood, CALM, ANGRY, (ASLEEP, -1)). */
 #define KEEL_ENUM(T, ...)                                                                                 \
+    KEEL_M_ASSERT(KEEL_M_IF_OVER_32(0, 1, __VA_ARGS__), KEEL_M_TOO_MANY);                                 \
     typedef enum T {                                                                                      \
         KEEL_M_EACH(KEEL_M_ENUM_MEMBER, ~, __VA_ARGS__)                                                   \
     } T;                                                                                                  \
+    KEEL_M_PLAIN_LITERAL(T);                                                                              \
     static const keel_enumerator keel_names_of_##T[] = {                                                  \
         KEEL_M_EACH(KEEL_M_ENUM_DESCRIPTOR, ~, __VA_ARGS__)};                                             \
     KEEL_M_DESCRIPTOR(T, #T, KEEL_KIND_ENUM, 0, sizeof(T), KEEL_M_ALIGNOF(T), NULL, 0, keel_names_of_##T, \
@@ -52,7 +58,9 @@
 /* Lets an existing type that is a row of scalars be a field: KEEL_SCALARS(vec3, KEEL_KIND_FLOAT). */
 #define KEEL_SCALARS(T, kind) KEEL_M_PLAIN_TYPE(T, #T, kind)
 
+/* As a field, opaque data; a uint8_t is a number, and a char is text. */
 typedef unsigned char keel_byte;
+/* What reflection calls every field with the `pointer` modifier. */
 typedef void *keel_pointer;
 
 KEEL_M_PLAIN_TYPE(int8_t, "int8", KEEL_KIND_INT8);
@@ -78,7 +86,8 @@ KEEL_M_PLAIN_TYPE(bool, "bool", KEEL_KIND_BOOL);
 #define keel_type_of_bool keel_type_of__Bool
 #endif
 
-/* An entity with this tag is left out of keel_world_count, and of every query that does not name the tag. */
+/* An entity with this tag is left out of keel_world_count, and of every query that does not name the tag.
+ * To a binding it is any tag named "keel.hidden". */
 KEEL_TAG(keel_hidden, named("keel.hidden"));
 
 #endif

@@ -21,10 +21,11 @@
                                    KEEL_M_ITEMS(keel_value, __VA_ARGS__)))
 KEEL_API keel_entity keel_entity_spawn(keel_world *world, const keel_value *values, size_t count);
 
-/* Its dependants (see listener.h) go first. */
+/* Its dependants (see listener.h) go first. An entity that is not alive is an error, as in every change. */
 #define keel_despawn(world, entity) keel_entity_despawn(KEEL_M_HANDLE(keel_world, world), entity)
 KEEL_API bool keel_entity_despawn(keel_world *world, keel_entity entity);
 
+/* False for any other handle: despawned, reserved, null or made up. */
 #define keel_alive(world, entity) keel_entity_alive(KEEL_M_CONST_HANDLE(keel_world, world), entity)
 KEEL_API bool keel_entity_alive(const keel_world *world, keel_entity entity);
 
@@ -39,6 +40,7 @@ KEEL_API bool keel_entity_has(const keel_world *world, keel_entity entity, const
 KEEL_API bool keel_entity_get(const keel_world *world, keel_entity entity, const keel_type *component,
                               void *out);
 
+/* The same for one field. */
 #define keel_get_field(world, entity, T, field, out)                                                     \
     keel_m_get_field(KEEL_M_CONST_HANDLE(keel_world, world), entity, KEEL_TYPE(T), KEEL_FIELD(T, field), \
                      KEEL_M_OUT(KEEL_M_FIELD_TYPE(T, field), out), sizeof(KEEL_M_FIELD_TYPE(T, field)))
@@ -48,7 +50,8 @@ KEEL_API bool keel_entity_get_field(const keel_world *world, keel_entity entity,
 /* Stores a whole value (NULL: the default), adding the component if it is missing. */
 #define keel_set(world, entity, T, ...)                                                  \
     KEEL_M_QUIET(keel_entity_set(KEEL_M_HANDLE(keel_world, world), entity, KEEL_TYPE(T), \
-                                 KEEL_M_LITERAL(T, __VA_ARGS__)))
+                                 KEEL_M_VALUE(T, __VA_ARGS__)))
+/* The same, from a struct that you have. */
 #define keel_set_from(world, entity, T, pointer) \
     keel_entity_set(KEEL_M_HANDLE(keel_world, world), entity, KEEL_TYPE(T), KEEL_M_IN(T, pointer))
 KEEL_API bool keel_entity_set(keel_world *world, keel_entity entity, const keel_type *component,
@@ -77,7 +80,8 @@ KEEL_API bool keel_entity_add(keel_world *world, keel_entity entity, const keel_
 KEEL_API bool keel_entity_remove(keel_world *world, keel_entity entity, const keel_type *component);
 
 /* Switches a toggleable component. Queries take one that is off for absent; get, set and has do not. This is
- * not structural: an open loop sees it in the batches that it has yet to hand out. */
+ * not structural: an open loop sees it in the batches that it has yet to hand out. A batch ends wherever the
+ * switch differs, so scattered ones make loops many times slower; a bool field is then better. */
 #define keel_enable(world, entity, T, enabled) \
     keel_m_enable(KEEL_M_HANDLE(keel_world, world), entity, KEEL_TYPE(T), enabled)
 KEEL_API bool keel_entity_enable(keel_world *world, keel_entity entity, const keel_type *component,
@@ -90,7 +94,7 @@ KEEL_API bool keel_entity_enabled(const keel_world *world, keel_entity entity, c
 
 /* The name is copied; NULL or "" removes it. Names need not be unique. */
 KEEL_API bool keel_entity_set_name(keel_world *world, keel_entity entity, const char *name);
-/* NULL if it has none. Valid until the entity is renamed or despawned. */
+/* NULL if it has none. Valid until the entity is renamed or despawned, or the world is restored. */
 KEEL_API const char *keel_entity_name(const keel_world *world, keel_entity entity);
 /* Of the visible entities with that name, the one with the lowest index; or the null entity. */
 KEEL_API keel_entity keel_entity_find(const keel_world *world, const char *name);
@@ -98,12 +102,13 @@ KEEL_API keel_entity keel_entity_find(const keel_world *world, const char *name)
  * the world's past, so a simulation must not rely on it. */
 KEEL_API keel_entity keel_entity_next_named(const keel_world *world, const char *name, keel_entity after);
 
-/* The entity's components by name, and their count. Valid until the next trim. NULL if it is dead. */
+/* The entity's components, sorted by name, and their count. Valid until the next trim. NULL if it is dead. */
 KEEL_API const keel_type *const *keel_entity_components(const keel_world *world, keel_entity entity,
                                                         size_t *count);
 
-/* One line, such as: 12v3 "ship" Frozen Position{x: 1, y: 2}. `format` behaves like snprintf. */
+/* Prints one line to `file` (NULL: stdout), such as: 12v3 "ship" Frozen Position{x: 1, y: 2} */
 KEEL_API void keel_entity_print(const keel_world *world, keel_entity entity, FILE *file);
+/* The same text with no newline. Like snprintf, it writes what fits and returns the whole length. */
 KEEL_API size_t keel_entity_format(const keel_world *world, keel_entity entity, char *text, size_t capacity);
 
 #include <keel/world/private/shortcut.h>

@@ -6,6 +6,7 @@
 
 #include <keel/world/type.h>
 
+/* Bits, so that a listener can ask for several. */
 typedef enum keel_notice_kind {
     KEEL_NOTICE_ADDED = 1,    /* after the entity gained the component, and every other one of that change */
     KEEL_NOTICE_SET = 2,      /* after a component that it already had was overwritten */
@@ -13,6 +14,7 @@ typedef enum keel_notice_kind {
     KEEL_NOTICE_DESPAWNING = 8, /* before the `removing` notices of a despawn */
 } keel_notice_kind;
 
+/* Valid during the callback. */
 typedef struct keel_notice {
     keel_notice_kind kind;
     const keel_world *world;
@@ -20,8 +22,10 @@ typedef struct keel_notice {
     const keel_type *component; /* the world's copy; NULL when despawning */
 } keel_notice;
 
+/* The entities that go with one that is despawning. Valid during the callback. */
 typedef struct keel_dependants keel_dependants;
 
+/* It needs at least one callback. */
 typedef struct keel_listener_desc {
     const keel_type *component; /* only this one, or despawns of entities that have it. NULL: all */
     uint32_t on;                /* the keel_notice_kind bits wanted. 0: all */
@@ -46,9 +50,10 @@ typedef struct keel_listener keel_listener;
 
 /* Listeners are called in the order of their creation, and belong to the world. */
 KEEL_API keel_listener *keel_listener_create(keel_world *world, const keel_listener_desc *desc);
-/* Refused inside a callback. */
+/* Optional. Refused inside a callback, and the listener then goes on being called. */
 KEEL_API bool keel_listener_destroy(keel_listener *listener);
 
+/* For `dependants`: names one. If memory runs out, the despawn fails. */
 KEEL_API void keel_dependants_add(keel_dependants *list, keel_entity entity);
 /* For `mend`: true if the entity is certain to go later in the same despawn, and so needs no mending. */
 KEEL_API bool keel_entity_doomed(const keel_world *world, keel_entity entity);

@@ -27,10 +27,13 @@
 
 #include <keel/world/value.h>
 
+/* In a query made at run time, each alternative counted. KEEL_QUERY takes 32. */
 #define KEEL_MAX_TERMS 128
 
+/* A list of terms, and the tables of one world that match it. */
 typedef struct keel_query keel_query;
 
+/* The keywords of KEEL_QUERY. */
 typedef enum keel_term_kind {
     KEEL_TERM_READ,
     KEEL_TERM_WRITE,
@@ -48,6 +51,7 @@ typedef struct keel_term {
     const keel_type *component;
 } keel_term;
 
+/* What KEEL_QUERY declares. Bindings fill one in at run time. */
 typedef struct keel_query_type {
     const char *name; /* for messages */
     const keel_term *terms;
@@ -58,10 +62,12 @@ typedef struct keel_query_type {
 /* Declares the descriptor KEEL_TYPE(Q), and the struct Q, which is one batch. */
 #define KEEL_QUERY(Q, ...) KEEL_M_CALL(KEEL_M_QUERY_TYPE, Q KEEL_M_EACH(KEEL_M_TERM_ITEM, ~, __VA_ARGS__))
 
-/* The query belongs to the world, follows its tables as they come and go, and keeps nothing of `type`. */
+/* The query belongs to the world, follows its tables as they come and go, and keeps nothing of `type`.
+ * Making one visits tables, so make it once and keep it. */
 KEEL_API keel_query *keel_query_create(keel_world *world, const keel_query_type *type);
-/* Optional. Loops that are open on it run to their end. */
-KEEL_API void keel_query_destroy(keel_query *query);
+/* Optional. Its batch lists end with it, once the loops that are open have run to their end. Refused for a
+ * query that a layer lent. */
+KEEL_API bool keel_query_destroy(keel_query *query);
 
 /* How many entities match. A `changed` term counts as `with`. */
 KEEL_API size_t keel_query_count(keel_query *query);
@@ -73,8 +79,9 @@ typedef struct keel_batch {
     const keel_entity *entities;
 } keel_batch;
 
-/* For code with no struct for its batches: their size in bytes, and their pointers by position. */
+/* For code with no struct for its batches: their size in bytes. */
 KEEL_API size_t keel_query_batch_size(const keel_query *query);
+/* One of the pointers that follow `entities`, from 0. The index is not checked. */
 KEEL_API void *keel_batch_column(const keel_batch *batch, size_t index);
 
 /* One open loop. Its members are private. */
@@ -97,7 +104,8 @@ KEEL_API bool keel_iterator_next(keel_iterator *iterator, void *batch);
 KEEL_API void keel_iterator_close(keel_iterator *iterator);
 
 /* clang-format off */
-/* `break` leaves the whole loop; it, `return` and `goto` close it. The library fills a hidden twin of `batch`,
+/* Declares `batch`, a Q, and runs the body for each. If Q is not the query's type, it reports and runs none.
+ * `break` leaves the whole loop; it, `return` and `goto` close it. The library fills a hidden twin of `batch`,
  * so that the compiler knows that nothing else can change the user's own. */
 #define KEEL_BATCHES(Q, batch, query)                                                               \
     for (keel_iterator keel_loop_##batch __attribute__((cleanup(keel_iterator_close))),             \
@@ -108,10 +116,12 @@ KEEL_API void keel_iterator_close(keel_iterator *iterator);
         for (Q keel_twin_##batch, batch KEEL_M_UNUSED;                                              \
              keel_iterator_next(&keel_loop_##batch, &keel_twin_##batch) && (batch = keel_twin_##batch, true);)
 
+/* An ordinary loop, with `row` from 0 up to the batch's count. */
 #define KEEL_ROWS(row, batch) for (size_t row = 0; row < (batch).count; row++)
 
-/* Also promises that no row depends on another, which lets the loop vectorise. It cannot be left early.
- * Sixteen rows a turn, a cache line of floats, is faster than one vector a turn. */
+/* Also promises that no row depends on another, which lets the loop vectorise. A sum, a minimum or a counter
+ * over the rows breaks that promise, and may then differ from one build to another: use KEEL_ROWS for those.
+ * It cannot be left early. Sixteen rows a turn, a cache line of floats, is faster than one vector a turn. */
 #define KEEL_SIMD_ROWS(row, batch) _Pragma("omp simd simdlen(16)") KEEL_ROWS(row, batch)
 /* clang-format on */
 

@@ -8,7 +8,7 @@
 
 #include <keel/world/snapshot.h>
 
-/* Bytes that the caller owns. */
+/* Bytes that the caller owns, from the allocator of what was saved. */
 typedef struct keel_bytes {
     unsigned char *data;
     size_t size;
@@ -16,7 +16,7 @@ typedef struct keel_bytes {
     keel_allocator allocator;
 } keel_bytes;
 
-/* Leaves it zeroed. */
+/* Releases the data, and leaves the struct zeroed. */
 KEEL_API void keel_bytes_destroy(keel_bytes *bytes);
 
 /* Replaces a file as a save does: after a crash or a full disk it is whole, either old or new. Messages give
@@ -44,12 +44,14 @@ typedef struct keel_migration {
     void *context;
 } keel_migration;
 
+/* What a load does with data that the program has no place for. */
 typedef enum keel_unknown_data {
     KEEL_UNKNOWN_REFUSE, /* report each unknown type, field or section, and fail */
     KEEL_UNKNOWN_DROP,   /* report each, and load the rest */
     KEEL_UNKNOWN_KEEP,   /* take unknown types from the file, as a tool does; anything else is refused */
 } keel_unknown_data;
 
+/* All of it is borrowed for the call. */
 typedef struct keel_load_desc {
     /* Types that the program knows, besides those that the world or game has already met. */
     const keel_type *const *types;
@@ -61,7 +63,8 @@ typedef struct keel_load_desc {
     keel_unknown_data unknown;
 } keel_load_desc;
 
-/* Saving to a path is atomic: after a crash or a full disk, the file is whole, either old or new. */
+/* Saving to a path is atomic: after a crash or a full disk, the file is whole, either old or new. Saving and
+ * loading are refused inside a loop or a callback. */
 KEEL_API bool keel_world_save(keel_world *world, const char *path);
 /* Replaces the world's state, as a restore does. */
 KEEL_API bool keel_world_load(keel_world *world, const char *path, const keel_load_desc *desc);
@@ -69,17 +72,22 @@ KEEL_API bool keel_world_load(keel_world *world, const char *path, const keel_lo
 /* `bytes` must be zeroed or from an earlier call, whose contents are replaced on success. The same state
  * always gives the same bytes. */
 KEEL_API bool keel_world_save_bytes(keel_world *world, keel_bytes *bytes);
+/* Keeps nothing of `data`. */
 KEEL_API bool keel_world_load_bytes(keel_world *world, const void *data, size_t size,
                                     const keel_load_desc *desc);
 
-/* The same for a snapshot, with its sections. Errors go to the snapshot's handler. */
+/* As keel_world_save, with the snapshot's sections. This and the next three report to its handler, and need
+ * no world, so another thread can save while the game plays on. */
 KEEL_API bool keel_snapshot_save(const keel_snapshot *snapshot, const char *path);
+/* Replaces what the snapshot holds. The only types that it knows are those in `desc`. */
 KEEL_API bool keel_snapshot_load(keel_snapshot *snapshot, const char *path, const keel_load_desc *desc);
+/* As keel_world_save_bytes. */
 KEEL_API bool keel_snapshot_save_bytes(const keel_snapshot *snapshot, keel_bytes *bytes);
+/* As keel_snapshot_load, from memory. */
 KEEL_API bool keel_snapshot_load_bytes(keel_snapshot *snapshot, const void *data, size_t size,
                                        const keel_load_desc *desc);
 
-/* A load in full, for a layer that has sections of its own, as libgame does. */
+/* Where a load comes from, and what it is for. */
 typedef struct keel_load_source {
     const char *path; /* with `data`, only the name for messages */
     const void *data;
@@ -90,11 +98,11 @@ typedef struct keel_load_source {
     const keel_snapshot *initial; /* NULL: no sections */
 } keel_load_source;
 
+/* A load in full, for a layer that has sections of its own, as libgame does. */
 KEEL_API bool keel_snapshot_load_from(keel_snapshot *snapshot, const keel_load_source *source,
                                       const keel_load_desc *desc);
 
-/* For tools. */
-
+/* The bytes that every save begins with. */
 #define KEEL_SAVE_MAGIC "\x89KEELS\r\n"
 #define KEEL_SAVE_MAGIC_SIZE 8
 /* The format that is written. Every earlier one can be loaded. */

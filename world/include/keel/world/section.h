@@ -11,8 +11,10 @@
 /* A section being written or read. Valid during the callback. */
 typedef struct keel_section keel_section;
 
+/* Borrowed for the call. The world is read-only inside `write` and `read`. */
 typedef struct keel_section_desc {
-    const char *name;
+    const char *name; /* unique among the sections of one call */
+    /* Describes the owner's data as records. The same data must give the same records. */
     void (*write)(const void *owner, keel_section *section);
     /* Replaces the owner's data, without looking at the world. If it fails, or a later step of the restore
      * does, it is called again with what `write` gave just before. */
@@ -38,6 +40,7 @@ KEEL_API void keel_section_write_unhashed(keel_section *section, const char *lab
 /* Appends more values to the latest record, for data that is not in one array. */
 KEEL_API void keel_section_extend(keel_section *section, const void *values, size_t count);
 
+/* A record as it is read back. */
 typedef struct keel_record {
     const char *label;
     const keel_type *type;
@@ -56,10 +59,11 @@ KEEL_API bool keel_section_next(keel_section *section, keel_record *record);
 KEEL_API const void *keel_section_read(keel_section *section, const char *label, const keel_type *type,
                                        size_t *count);
 
-/* Reports, under the section's name, why it cannot be written or read. Returns false. */
+/* Reports, under the section's name, why it cannot be written or read, and fails the call that asked for it.
+ * Only the first failure is reported. Returns false. */
 KEEL_API bool keel_section_fail(keel_section *section, keel_error_code code, const char *format, ...)
     __attribute__((format(KEEL_M_PRINTF, 3, 4)));
-/* A handler that does the same, for calls that take one. It lasts as long as the section. */
+/* A handler that does the same, for calls that take one. It is valid during the callback. */
 KEEL_API const keel_error_handler *keel_section_error_handler(keel_section *section);
 
 #endif

@@ -21,20 +21,23 @@ typedef struct keel_watch_desc {
 
 /* It belongs to the world. At its first look, every entity with the component has gained it. */
 KEEL_API keel_watch *keel_watch_create(keel_world *world, const keel_watch_desc *desc);
+/* Optional. Refused inside a callback. */
 KEEL_API bool keel_watch_destroy(keel_watch *watch);
 
-/* The lists are valid until the watch's next look. Handle `lost` first: a slot may be in `gained` again. */
+/* The lists are the watch's, and valid until its next look. Handle `lost` first: a slot may be in `gained`
+ * again. */
 typedef struct keel_changes {
     const keel_entity *lost; /* by index; they may be dead */
     size_t lost_count;
-    const keel_entity *gained; /* these two in iteration order */
+    const keel_entity *gained; /* in iteration order */
     size_t gained_count;
-    const keel_entity *changed;
+    const keel_entity *changed; /* in iteration order */
     size_t changed_count;
 } keel_changes;
 
 /* Takes a look, at the cost of the chunks written since the last. For threads it counts as reading the
- * component, and must not run beside keel_entity_reserve or a hash. On failure the changes stay due. */
+ * component, and must not run beside keel_entity_reserve or a hash. It is refused inside a callback. On
+ * failure the changes stay due. */
 KEEL_API bool keel_watch_poll(keel_watch *watch, keel_changes *changes);
 
 #endif

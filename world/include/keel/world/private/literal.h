@@ -43,6 +43,8 @@ template <class T, size_t N> char (&keel_m_length(const T (&items)[N]))[N];
 #define KEEL_M_LIST(T, ...) keel_m_first<T>({__VA_ARGS__})
 #define KEEL_M_LENGTH(T, ...) sizeof(keel_m_length<T>({__VA_ARGS__}))
 #define KEEL_M_FROM_THE_START
+#define KEEL_M_TYPE_IF(condition, A, B) B
+#define KEEL_M_BRACEABLE(T) T
 #define KEEL_M_BOX_IF(condition, T) T
 
 #else
@@ -52,6 +54,14 @@ template <class T, size_t N> char (&keel_m_length(const T (&items)[N]))[N];
 #define KEEL_M_ONE(...) KEEL_M_QUIET({[0] = {__VA_ARGS__}})
 /* A pointer to a struct with these values. */
 #define KEEL_M_LITERAL(T, ...) KEEL_M_QUIET(((const T[1]){[0] = {__VA_ARGS__}}))
+/* The type A or the type B. C++ has no use for the first. */
+#define KEEL_M_TYPE_IF(condition, A, B) __typeof__(*__builtin_choose_expr(condition, (A *)0, (B *)0))
+/* GCC warns of braces round a scalar, so one stands in an array of its own. */
+#define KEEL_M_BRACEABLE(T) KEEL_M_TYPE_IF(KEEL_M_IS_SCALAR(T), __typeof__(T[1]), T)
+/* Integers have the classes 1 to 4, and reals 8. Pointers have 5, as do arrays, which decay to another type. */
+#define KEEL_M_IS_SCALAR(T)                                                          \
+    ((unsigned)__builtin_classify_type(*(T *)0) <= 8 &&                              \
+     (__builtin_classify_type(*(T *)0) != 5 || __builtin_types_compatible_p(T, __typeof__(1 ? *(T *)0 : *(T *)0))))
 /* A pointer to a value of one field's type. */
 #define KEEL_M_MEMBER(T, field, ...) KEEL_M_QUIET((&(__typeof__(*((keel_arguments_of_##T *)0)->field)){__VA_ARGS__}))
 /* A pointer to the first of these items. */
@@ -62,8 +72,7 @@ template <class T, size_t N> char (&keel_m_length(const T (&items)[N]))[N];
 #define KEEL_M_FROM_THE_START [0] =
 /* T, or a struct of one T. Where C++ takes a whole value in braces, C wants its members; a box has the value
  * as its member. */
-#define KEEL_M_BOX_IF(condition, T) \
-    __typeof__(*__builtin_choose_expr(condition, (struct { T keel_value; } *)0, (T *)0))
+#define KEEL_M_BOX_IF(condition, T) KEEL_M_TYPE_IF(condition, struct { T keel_value; }, T)
 
 #endif
 /* clang-format on */

@@ -39,6 +39,27 @@
 #define KEEL_M_IS_END(item) KEEL_M_PROBE(item(), 0)
 #define KEEL_M_END() ~, 1
 
+/* `yes` if there are exactly that many arguments, which is 1 or 2. Otherwise `no`. */
+#define KEEL_M_IF_COUNT(count, yes, no, ...) \
+    KEEL_M_JOIN(KEEL_M_IF_, KEEL_M_PROBE(KEEL_M_JOIN(KEEL_M_IS_##count##_, KEEL_M_COUNT(__VA_ARGS__)), 0))(yes, no)
+#define KEEL_M_IS_1_1 ~, 1
+#define KEEL_M_IS_2_2 ~, 1
+
+/* `yes` if there are more arguments than that, however many more. Otherwise `no`. */
+#define KEEL_M_IF_OVER_32(yes, no, ...) KEEL_M_IF_OVER_40(yes, no, ~, ~, ~, ~, ~, ~, ~, ~, __VA_ARGS__)
+#define KEEL_M_IF_OVER_40(yes, no, ...)                                                              \
+    KEEL_M_JOIN(KEEL_M_IF_, KEEL_M_IS_END(KEEL_M_41ST(__VA_ARGS__, KEEL_M_ENDS, KEEL_M_ENDS, KEEL_M_ENDS, \
+                                                      KEEL_M_ENDS, KEEL_M_ENDS, ~)))(no, yes)
+#define KEEL_M_41ST(...) KEEL_M_COUNT_(__VA_ARGS__)
+#define KEEL_M_ENDS KEEL_M_END, KEEL_M_END, KEEL_M_END, KEEL_M_END, KEEL_M_END, KEEL_M_END, KEEL_M_END, KEEL_M_END
+
+/* KEEL_M_OUTER for a user's list. One that is too long to walk becomes a single item, a mistake. */
+#define KEEL_M_EACH(m, c, ...) KEEL_M_IF_OVER_40(KEEL_M_EXCESS, KEEL_M_OUTER, __VA_ARGS__)(m, c, __VA_ARGS__)
+#define KEEL_M_EXCESS(...) , (mistake, KEEL_M_TOO_MANY)
+#define KEEL_M_TOO_MANY \
+    "too many items: a macro takes up to 32 fields, terms, alternatives, parameters or enumerators; " \
+    "split the declaration, or describe it at run time"
+
 /* Given `first, values...`, a pointer to a T with those values, or NULL if there are none. */
 #define KEEL_M_OPTIONS(T, ...) KEEL_M_IF_ONE(KEEL_M_NO_OPTIONS, KEEL_M_SOME_OPTIONS, __VA_ARGS__)(T, __VA_ARGS__)
 #define KEEL_M_NO_OPTIONS(T, first) NULL
@@ -50,16 +71,25 @@
 #define KEEL_M_SOME_ITEMS(T, first, ...) KEEL_M_LIST(T, __VA_ARGS__), KEEL_M_LENGTH(T, __VA_ARGS__)
 
 /* emit(owner, arguments...) for each item of that kind. */
-#define KEEL_M_PICK(kind, emit, owner, ...) KEEL_M_EACH(KEEL_M_PICK_ITEM, (kind, emit, owner), __VA_ARGS__)
+#define KEEL_M_PICK(kind, emit, owner, ...) KEEL_M_OUTER(KEEL_M_PICK_ITEM, (kind, emit, owner), __VA_ARGS__)
 #define KEEL_M_PICK_ITEM(pass, item) KEEL_M_PICK_OPENED(KEEL_M_OPEN pass, KEEL_M_OPEN item)
 #define KEEL_M_PICK_OPENED(...) KEEL_M_PICK_IF(__VA_ARGS__)
 #define KEEL_M_PICK_IF(wanted, emit, owner, kind, ...) \
     KEEL_M_JOIN(KEEL_M_IF_, KEEL_M_PROBE(KEEL_M_IS_##wanted##_##kind, 0))(emit, KEEL_M_NOTHING)(owner, __VA_ARGS__)
 
-/* Items of the kind `mistake` carry a message, and fail the compilation with it. */
-#define KEEL_M_IS_mistake_mistake ~, 1
-#define KEEL_M_MISTAKES(...) KEEL_M_PICK(mistake, KEEL_M_MISTAKE, ~, __VA_ARGS__)
+/* Items of the kind `mistake` carry a message, and fail the compilation with it. So do more than 32 items that
+ * are not options. */
+#define KEEL_M_MISTAKES(...)                             \
+    KEEL_M_PICK(mistake, KEEL_M_MISTAKE, ~, __VA_ARGS__) \
+    KEEL_M_ASSERT(0 KEEL_M_PICK(counted, KEEL_M_ONE_MORE, ~, __VA_ARGS__) <= 32, KEEL_M_TOO_MANY);
 #define KEEL_M_MISTAKE(owner, message) KEEL_M_ASSERT(0, message);
+#define KEEL_M_ONE_MORE(owner, ...) +1
+#define KEEL_M_IS_mistake_mistake ~, 1
+#define KEEL_M_IS_counted_field ~, 1
+#define KEEL_M_IS_counted_view ~, 1
+#define KEEL_M_IS_counted_filter ~, 1
+#define KEEL_M_IS_counted_any ~, 1
+#define KEEL_M_IS_counted_argument ~, 1
 
 #define KEEL_M_UNUSED __attribute__((unused))
 
@@ -73,12 +103,14 @@ template <class A> struct keel_m_equal<A, A> { enum { value = 1 }; };
 }
 #define KEEL_M_ASSERT static_assert
 #define KEEL_M_ALIGNOF alignof
+#define KEEL_M_IS_MOVABLE(T) __is_trivially_copyable(T)
 #define KEEL_M_SAME_TYPE(A, B) (keel_m_equal<A, B>::value != 0)
 #define KEEL_M_IN(T, pointer) keel_m_pointer<const T>::check(pointer)
 #define KEEL_M_OUT(T, pointer) keel_m_pointer<T>::check(pointer)
 #else
 #define KEEL_M_ASSERT _Static_assert
 #define KEEL_M_ALIGNOF _Alignof
+#define KEEL_M_IS_MOVABLE(T) 1
 #define KEEL_M_SAME_TYPE(A, B) __builtin_types_compatible_p(A, B)
 #define KEEL_M_IN(T, pointer) _Generic((pointer), T *: (pointer), const T *: (pointer))
 #define KEEL_M_OUT(T, pointer) _Generic((pointer), T *: (pointer))
@@ -93,6 +125,26 @@ template <class A> struct keel_m_equal<A, A> { enum { value = 1 }; };
 #define KEEL_M_CONST_HANDLE(T, pointer) \
     _Generic((pointer), T *: (pointer), const T *: (pointer), void *: (pointer), const void *: (pointer))
 #endif
+
+#define KEEL_M_CHECK_MOVABLE(T)                                                                        \
+    KEEL_M_ASSERT(KEEL_M_IS_MOVABLE(T), #T " is not trivially copyable, and Keel moves values by memcpy: " \
+                                           "use keel_string, KEEL_LIST, or a `pointer` field with hooks")
+
+/* KEEL_M_LITERAL for any declared type, scalars too. C would take a pointer to a whole T for a first field that
+ * is a bool, so the values must also fit keel_trial_of_T, which has a double there. C++ objects by itself. */
+#ifdef __cplusplus
+#define KEEL_M_VALUE KEEL_M_LITERAL
+#else
+#define KEEL_M_VALUE(T, ...)                                                                \
+    __builtin_choose_expr(1, KEEL_M_LITERAL(KEEL_M_JOIN(keel_literal_of_, T), __VA_ARGS__), \
+                          KEEL_M_LITERAL(KEEL_M_JOIN(keel_trial_of_, T), __VA_ARGS__))
+#endif
+#define KEEL_M_PLAIN_LITERAL(T) \
+    typedef KEEL_M_BRACEABLE(T) KEEL_M_JOIN(keel_literal_of_, T), KEEL_M_JOIN(keel_trial_of_, T)
+
+/* Given `T, values...`, the same, or NULL if there are no values. */
+#define KEEL_M_VALUE_IF_ANY(...) KEEL_M_IF_ONE(KEEL_M_NO_VALUE, KEEL_M_VALUE, __VA_ARGS__)(__VA_ARGS__)
+#define KEEL_M_NO_VALUE(T) NULL
 
 #define KEEL_M_FIELD_TYPE(T, field) __typeof__(((T *)0)->field)
 
@@ -128,19 +180,49 @@ template <class A> struct keel_m_equal<A, A> { enum { value = 1 }; };
 #define KEEL_M_FIELD_ARGUMENT(T, type, name, ...)                                                       \
     KEEL_M_BOX_IF(KEEL_M_IS_SEQUENCE(KEEL_M_FIELD_TYPE(T, name), KEEL_M_TYPE_NAME(type, __VA_ARGS__)), \
                   KEEL_M_FIELD_TYPE(T, name)) *name;
+#define KEEL_M_FIELD_TRIAL(T, type, name, ...)                                                    \
+    KEEL_M_TYPE_IF(!offsetof(T, name) && KEEL_M_SAME_TYPE(KEEL_M_FIELD_TYPE(T, name), bool), double, \
+                   KEEL_M_FIELD_TYPE(T, name)) name;
 #define KEEL_M_FIELD_DESCRIPTOR(T, type, name, ...)                                                        \
     {#name, &KEEL_M_JOIN(keel_type_of_, KEEL_M_TYPE_NAME(type, __VA_ARGS__)),                              \
      offsetof(T, name), sizeof(char[1] KEEL_M_INNER(KEEL_M_BRACKETS, ~, __VA_ARGS__)),                     \
      0 KEEL_M_INNER(KEEL_M_MODIFIER, ~, __VA_ARGS__)},
 
+/* `no` if the type begins with a word that people often try, and that can have no descriptor. `unsigned` is
+ * fit only if nothing stands between it and the parentheses. */
+#define KEEL_M_IF_FIT(yes, no, type, name, ...) \
+    KEEL_M_IF_FITNESS(yes, no, KEEL_M_PROBE(KEEL_M_JOIN(KEEL_M_WORD_, KEEL_M_TYPE_NAME(type, __VA_ARGS__))(), fit))
+#define KEEL_M_IF_FITNESS(yes, no, fitness) KEEL_M_PROBE(KEEL_M_JOIN(KEEL_M_THEN_, fitness)(yes), no)
+#define KEEL_M_THEN_fit(yes) ~, yes
+#define KEEL_M_WORD_unsigned ~, KEEL_M_ALONE
+#define KEEL_M_ALONE() fit
+#define KEEL_M_WORD_const ~, unfit,
+#define KEEL_M_WORD_struct ~, unfit,
+#define KEEL_M_WORD_union ~, unfit,
+#define KEEL_M_WORD_enum ~, unfit,
+#define KEEL_M_WORD_signed ~, unfit,
+#define KEEL_M_WORD_short ~, unfit,
+#define KEEL_M_WORD_long ~, unfit,
+#define KEEL_M_WORD_size_t ~, unfit,
+#define KEEL_M_WORD_std ~, unfit,
+
 /* ---- Types: a name, then fields and options in any order ---- */
 
 #define KEEL_M_TYPE_ITEM(unused, item) , KEEL_M_IF_LIST(item, KEEL_M_TYPE_FIELD, KEEL_M_TYPE_OPTION)(item)
-#define KEEL_M_TYPE_FIELD(item) (field, KEEL_M_OPEN item, none)
+#define KEEL_M_TYPE_FIELD(item) KEEL_M_IF_COUNT(1, KEEL_M_NO_COMMA, KEEL_M_NAMED_FIELD, KEEL_M_OPEN item)(item)
+#define KEEL_M_NO_COMMA(item) (mistake, "the field " #item " needs a comma: write (type, name)")
+#define KEEL_M_NAMED_FIELD(item) KEEL_M_CHECKED_FIELD(item, KEEL_M_OPEN item, none)
+#define KEEL_M_CHECKED_FIELD(item, ...) \
+    KEEL_M_IF_FIT(KEEL_M_FIT_FIELD, KEEL_M_UNFIT_FIELD, __VA_ARGS__)(item, __VA_ARGS__)
+#define KEEL_M_FIT_FIELD(item, ...) (field, __VA_ARGS__)
+#define KEEL_M_UNFIT_FIELD(item, ...)                                                                      \
+    (mistake, "the type in " #item " must be one word, of one size on every platform: such as int32_t, " \
+              "uint64_t, keel_string, or a name given to KEEL_STRUCT, KEEL_ENUM or KEEL_OPAQUE")
 #define KEEL_M_TYPE_OPTION(item)                                                                            \
     KEEL_M_PROBE(KEEL_M_OPTION_##item, (mistake, "unknown option " #item ": expected (type, name), named, " \
                                                  "defaults, hooks, aligned, toggleable, managed, derived, " \
                                                  "struct_layout or existing"))
+#define KEEL_M_OPTION_ ~, (mistake, "an item is empty: remove a comma or, for a type with no fields, use KEEL_TAG")
 #define KEEL_M_OPTION_keel_m_none ~, (none, ~)
 #define KEEL_M_OPTION_named(name) ~, (named, name)
 #define KEEL_M_OPTION_defaults(...) ~, (defaults, __VA_ARGS__)
@@ -172,7 +254,6 @@ template <class A> struct keel_m_equal<A, A> { enum { value = 1 }; };
 #define KEEL_M_ITS_ARGUMENT(owner, argument) argument,
 #define KEEL_M_ITS_OWNER(owner, ...) owner,
 #define KEEL_M_ITS_DEFAULT(T, ...) keel_default_of_##T,
-#define KEEL_M_ONE_MORE(T, ...) +1
 #define KEEL_M_FLAG(T, flag) | flag
 #define KEEL_M_ALIGNED(T, bytes) __attribute__((aligned(bytes)))
 #define KEEL_M_DEFAULT(T, ...) static const T keel_default_of_##T[1] = KEEL_M_ONE(__VA_ARGS__);
@@ -180,8 +261,10 @@ template <class A> struct keel_m_equal<A, A> { enum { value = 1 }; };
 #define KEEL_M_NEW_STRUCT(T, ...)                                           \
     typedef struct KEEL_M_PICK(aligned, KEEL_M_ALIGNED, T, __VA_ARGS__) T { \
         KEEL_M_PICK(field, KEEL_M_FIELD_MEMBER, T, __VA_ARGS__)             \
-    } T;
-#define KEEL_M_OLD_STRUCT(T, ...) KEEL_M_PICK(field, KEEL_M_FIELD_CHECK, T, __VA_ARGS__)
+    } T;                                                                    \
+    typedef T keel_literal_of_##T;                                          \
+    typedef struct { KEEL_M_PICK(field, KEEL_M_FIELD_TRIAL, T, __VA_ARGS__) } keel_trial_of_##T;
+#define KEEL_M_OLD_STRUCT(T, ...) KEEL_M_PICK(field, KEEL_M_FIELD_CHECK, T, __VA_ARGS__) KEEL_M_PLAIN_LITERAL(T);
 
 #define KEEL_M_COLUMN_VIEWS(T, ...)                                                              \
     typedef struct { KEEL_M_PICK(field, KEEL_M_FIELD_READ, T, __VA_ARGS__) } keel_read_view_of_##T; \
@@ -195,6 +278,7 @@ template <class A> struct keel_m_equal<A, A> { enum { value = 1 }; };
 #define KEEL_M_STRUCT_TYPE(T, ...)                                                                       \
     KEEL_M_MISTAKES(__VA_ARGS__)                                                                         \
     KEEL_M_CHOOSE(existing, KEEL_M_ITS_OWNER, KEEL_M_OLD_STRUCT, KEEL_M_NEW_STRUCT, __VA_ARGS__)(T, __VA_ARGS__) \
+    KEEL_M_CHECK_MOVABLE(T);                                                                             \
     KEEL_M_PICK(defaults, KEEL_M_DEFAULT, T, __VA_ARGS__)                                                \
     typedef struct { KEEL_M_PICK(field, KEEL_M_FIELD_INDEX, T, __VA_ARGS__) } keel_fields_of_##T;        \
     KEEL_M_ASSERT(sizeof(keel_fields_of_##T) == 0 KEEL_M_PICK(field, KEEL_M_ONE_MORE, T, __VA_ARGS__),   \
@@ -223,6 +307,7 @@ template <class A> struct keel_m_equal<A, A> { enum { value = 1 }; };
 #define KEEL_M_DECLARE(how, T, ...) KEEL_M_CALL(how, T KEEL_M_EACH(KEEL_M_TYPE_ITEM, ~, __VA_ARGS__))
 
 #define KEEL_M_PLAIN_TYPE(T, name, kind) \
+    KEEL_M_PLAIN_LITERAL(T);             \
     KEEL_M_DESCRIPTOR(T, name, kind, 0, sizeof(T), KEEL_M_ALIGNOF(T), NULL, 0, NULL, 0, NULL, NULL, NULL)
 
 #define KEEL_M_ENUM_MEMBER(unused, item) KEEL_M_IF_LIST(item, KEEL_M_ENUM_VALUE item, item),
@@ -237,14 +322,25 @@ template <class A> struct keel_m_equal<A, A> { enum { value = 1 }; };
     KEEL_M_PROBE(KEEL_M_TERM_##keyword(__VA_ARGS__),                                                    \
                  (mistake, "unknown term " #keyword ": expected read, write, optional_read, "           \
                            "optional_write, with, without, any_of or changed"))
-#define KEEL_M_TERM_read(T, name) ~, (view, KEEL_TERM_READ, T, keel_read_view_of_##T name)
-#define KEEL_M_TERM_write(T, name) ~, (view, KEEL_TERM_WRITE, T, keel_write_view_of_##T name)
-#define KEEL_M_TERM_optional_read(T, name) ~, (view, KEEL_TERM_OPTIONAL_READ, T, keel_read_view_of_##T name)
-#define KEEL_M_TERM_optional_write(T, name) ~, (view, KEEL_TERM_OPTIONAL_WRITE, T, keel_write_view_of_##T name)
-#define KEEL_M_TERM_with(T) ~, (filter, KEEL_TERM_WITH, T, ~)
-#define KEEL_M_TERM_without(T) ~, (filter, KEEL_TERM_WITHOUT, T, ~)
-#define KEEL_M_TERM_changed(T) ~, (filter, KEEL_TERM_CHANGED, T, ~)
-#define KEEL_M_TERM_any_of(T, ...) ~, (any, KEEL_TERM_ANY_OF, T, (__VA_ARGS__))
+#define KEEL_M_TERM_read(...) ~, KEEL_M_VIEW(read, READ, read, __VA_ARGS__)
+#define KEEL_M_TERM_write(...) ~, KEEL_M_VIEW(write, WRITE, write, __VA_ARGS__)
+#define KEEL_M_TERM_optional_read(...) ~, KEEL_M_VIEW(optional_read, OPTIONAL_READ, read, __VA_ARGS__)
+#define KEEL_M_TERM_optional_write(...) ~, KEEL_M_VIEW(optional_write, OPTIONAL_WRITE, write, __VA_ARGS__)
+#define KEEL_M_TERM_with(...) ~, KEEL_M_FILTER(with, WITH, __VA_ARGS__)
+#define KEEL_M_TERM_without(...) ~, KEEL_M_FILTER(without, WITHOUT, __VA_ARGS__)
+#define KEEL_M_TERM_changed(...) ~, KEEL_M_FILTER(changed, CHANGED, __VA_ARGS__)
+#define KEEL_M_TERM_any_of(T, ...) \
+    ~, KEEL_M_IF_OVER_32((mistake, KEEL_M_TOO_MANY), (any, KEEL_TERM_ANY_OF, T, (__VA_ARGS__)), T, __VA_ARGS__)
+
+#define KEEL_M_VIEW(keyword, kind, access, ...)                           \
+    KEEL_M_IF_COUNT(2, KEEL_M_GOOD_VIEW, KEEL_M_BAD_VIEW, __VA_ARGS__) \
+    (#keyword, KEEL_TERM_##kind, keel_##access##_view_of_, __VA_ARGS__)
+#define KEEL_M_GOOD_VIEW(keyword, kind, prefix, T, name) (view, kind, T, prefix##T name)
+#define KEEL_M_BAD_VIEW(keyword, ...) (mistake, "this term takes a component and a name: write (" keyword ", T, name)")
+#define KEEL_M_FILTER(keyword, kind, ...) \
+    KEEL_M_IF_COUNT(1, KEEL_M_GOOD_FILTER, KEEL_M_BAD_FILTER, __VA_ARGS__)(#keyword, KEEL_TERM_##kind, __VA_ARGS__)
+#define KEEL_M_GOOD_FILTER(keyword, kind, T) (filter, kind, T, ~)
+#define KEEL_M_BAD_FILTER(keyword, ...) (mistake, "this term takes one component and no name: write (" keyword ", T)")
 
 #define KEEL_M_IS_view_view ~, 1
 #define KEEL_M_IS_term_view ~, 1
