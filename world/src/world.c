@@ -1,15 +1,13 @@
-/* A world's lifetime, its memory, and the messages for changes that it refuses. */
+/* A world as a whole: making, clearing, trimming and destroying it. */
 #include "world.h"
 
-#include "despawn.h"
-#include "edit.h"
-#include "listener.h"
-#include "name.h"
-#include "pool.h"
-#include "query.h"
-#include "row.h"
-#include "snapshot.h"
-#include "watch.h"
+#include "entity/listener.h"
+#include "query/query.h"
+#include "query/watch.h"
+#include "snapshot/snapshot.h"
+#include "storage/name.h"
+#include "storage/pool.h"
+#include "storage/row.h"
 
 keel_world *keel_world_create(const keel_world_desc *desc)
 {
@@ -37,56 +35,11 @@ keel_world *keel_world_create(const keel_world_desc *desc)
     return world;
 }
 
-static void release_scratch(keel_world *world)
-{
-    const keel_allocator *allocator = &world->allocator;
-    scratch *scratch = &world->scratch;
-    array_release(allocator, &scratch->matched);
-    array_release(allocator, &scratch->entities);
-    array_release(allocator, &scratch->stack);
-    kw_map_release(allocator, &scratch->seen);
-    array_release(allocator, &scratch->edits);
-    array_release(allocator, &scratch->changes);
-    array_release(allocator, &scratch->components);
-    array_release(allocator, &scratch->tables);
-    array_release(allocator, &scratch->moves);
-    array_release(allocator, &scratch->values);
-    keel_allocator_release(allocator, scratch->staging, scratch->staging_size, KEEL_MAX_ALIGNMENT);
-    *scratch = (struct scratch){0};
-}
-
-bool kw_staging_reserve(keel_world *world, size_t size)
-{
-    scratch *scratch = &world->scratch;
-    if (size <= scratch->staging_size)
-        return true;
-    size = larger(size, 2 * scratch->staging_size);
-    unsigned char *staging = keel_allocator_allocate(&world->allocator, size, KEEL_MAX_ALIGNMENT);
-    if (!staging)
-        return OUT_OF_MEMORY(world, "copying values");
-    keel_allocator_release(&world->allocator, scratch->staging, scratch->staging_size, KEEL_MAX_ALIGNMENT);
-    scratch->staging = staging;
-    scratch->staging_size = size;
-    return true;
-}
-
 static void announce_the_end(keel_world *world)
 {
     for (const match *match = kw_query_matches(world->everything); match; match = match->next)
         for (uint32_t row = 0; row < match->table->count; row++)
             kw_notify_despawn(world, *entity_at(place_at(match->table, row)), match->table);
-}
-
-void keel_world_set_owner(keel_world *world, const char *owner)
-{
-    if (world)
-        world->owner = owner;
-}
-
-bool kw_check_unowned(const keel_world *world, const char *owner, const char *what)
-{
-    return !owner ||
-           FAIL(world, LIFECYCLE, "cannot destroy %s: it belongs to %s, and ends with it", what, owner);
 }
 
 bool keel_world_destroy(keel_world *world)
@@ -114,7 +67,7 @@ bool keel_world_destroy(keel_world *world)
     kw_names_release(world);
     kw_components_release(world);
     kw_index_release(world);
-    release_scratch(world);
+    kw_scratch_release(world);
     keel_chunk_pool_destroy(world->pool);
     release(&allocator, world, sizeof *world);
     return true;
@@ -149,7 +102,7 @@ bool keel_world_trim(keel_world *world)
     kw_index_trim(world);
     kw_map_shrink(&world->allocator, &world->names_by_entity);
     kw_map_shrink(&world->allocator, &world->names_by_text);
-    release_scratch(world);
+    kw_scratch_release(world);
     kw_pool_trim(world->pool);
     return true;
 }
@@ -162,28 +115,6 @@ size_t keel_world_count(const keel_world *world)
 size_t keel_world_entities(const keel_world *world, keel_entity *entities, size_t capacity)
 {
     return world ? keel_query_entities(world->everything, entities, capacity) : 0;
-}
-
-void keel_world_lock(keel_world *world)
-{
-    if (world)
-        __atomic_store_n(&world->locks, world_locks(world) + 1, __ATOMIC_RELAXED);
-}
-
-void keel_world_unlock(keel_world *world)
-{
-    if (!world || !world_locks(world)) {
-        (void)FAIL(world, LIFECYCLE, "cannot unlock the world: it is not locked by keel_world_lock");
-        return;
-    }
-    __atomic_store_n(&world->locks, world_locks(world) - 1, __ATOMIC_RELAXED);
-    if (UNLIKELY(__atomic_load_n(&world->has_retired, __ATOMIC_RELAXED)) && !world_loops(world))
-        kw_queries_release_retired(world);
-}
-
-bool keel_world_locked(const keel_world *world)
-{
-    return world && (world->callbacks || world_loops(world));
 }
 
 const keel_heap *keel_world_heap(const keel_world *world)
@@ -201,37 +132,7 @@ const keel_error_handler *keel_world_error_handler(const keel_world *world)
     return world ? &world->on_error : NULL;
 }
 
-void kw_report_refused(const keel_world *world, keel_error_code code, action action, const char *reason)
+uint32_t keel_version(void)
 {
-    char entity[48] = "";
-    if (action.entity)
-        snprintf(entity, sizeof entity, " entity " KEEL_ENTITY_FORMAT, KEEL_ENTITY_PARTS(action.entity));
-    else if (action.preposition)
-        snprintf(entity, sizeof entity, " the null entity");
-
-    const char *name = action.component && action.component->name ? action.component->name : "";
-    const char *preposition = action.preposition ? action.preposition : "";
-    keel_error_report(keel_world_error_handler(world), code, "cannot %s%s%s%s%s%s: %s", action.verb,
-                      *name ? " " : "", name, *preposition ? " " : "", preposition, entity, reason);
-}
-
-void kw_report_locked(const keel_world *world, action action)
-{
-    if (!world)
-        kw_report_refused(world, KEEL_ERROR_ARGUMENT, action, "the world is NULL");
-    else if (world->callbacks)
-        kw_report_refused(
-            world, KEEL_ERROR_LOCKED, action,
-            "the world is read-only inside a notice or hook; note the change and make it afterwards");
-    else
-        kw_report_refused(world, KEEL_ERROR_LOCKED, action, LOOP_REASON);
-}
-
-void kw_report_dead(const keel_world *world, action action)
-{
-    const char *reason = keel_entity_reserved(world, action.entity)
-                             ? "it is not alive yet, only reserved"
-                             : "it is not alive; keel_alive tells whether a handle is still good";
-    action.preposition = action.preposition ? action.preposition : "";
-    kw_report_refused(world, KEEL_ERROR_DEAD, action, reason);
+    return KEEL_VERSION;
 }

@@ -2,34 +2,12 @@
 #ifndef KW_WORLD_H
 #define KW_WORLD_H
 
-#include "array.h"
-#include "component.h"
-#include "index.h"
-#include "map.h"
-#include "table.h"
-
-/* What a change by query does with the rows that one table had to begin with. */
-typedef struct table_move {
-    table *from;
-    table *to;
-    uint32_t count;
-} table_move;
-
-/* Memory that one call at a time borrows, kept so that a steady workload allocates nothing. */
-typedef struct scratch {
-    ARRAY(keel_entity) matched;     /* what a query gave to a bulk call */
-    ARRAY(keel_entity) entities;    /* the order of a despawn, or the handles of copies */
-    ARRAY(struct pending) stack;    /* entities whose dependants are being gathered */
-    map seen;                       /* empty between calls */
-    ARRAY(keel_edit) edits;         /* a spawn, restated as edits */
-    ARRAY(struct change) changes;   /* the net effect of edits */
-    ARRAY(component *) components;  /* that a table gains and loses */
-    ARRAY(table *) tables;          /* destinations of a bulk call */
-    ARRAY(struct table_move) moves; /* of a change by query */
-    ARRAY(keel_value) values;       /* of a bulk spawn, once staged */
-    unsigned char *staging; /* values made by copy hooks, until it is certain that they will be stored */
-    size_t staging_size;
-} scratch;
+#include "base/array.h"
+#include "base/map.h"
+#include "storage/component.h"
+#include "storage/index.h"
+#include "storage/scratch.h"
+#include "storage/table.h"
 
 struct keel_world {
     /* Writes are stamped with this. It rises whenever someone needs to tell later writes from earlier
@@ -150,8 +128,5 @@ __attribute__((cold)) void kw_report_refused(const keel_world *world, keel_error
 
 /* Whether it has no owner. Otherwise reports that `what` cannot be destroyed. */
 bool kw_check_unowned(const keel_world *world, const char *owner, const char *what);
-
-/* Room for `size` bytes in the staging area, whose contents are lost. Reports failure. */
-bool kw_staging_reserve(keel_world *world, size_t size);
 
 #endif

@@ -1,0 +1,126 @@
+#include "world.h"
+
+static size_t directory_size(size_t capacity)
+{
+    return sizeof(directory) + capacity * sizeof(page *);
+}
+
+static bool grow_directory(keel_world *world, size_t page_count)
+{
+    entity_index *index = &world->index;
+    directory *old = index->directory;
+    if (old && page_count <= old->capacity)
+        return true;
+
+    size_t capacity = kw_array_grown(index->page_count, page_count - index->page_count);
+    directory *fresh = allocate(&world->allocator, directory_size(capacity));
+    if (!fresh)
+        return false;
+    fresh->outgrown = old;
+    fresh->capacity = capacity;
+    if (old)
+        memcpy(fresh->pages, old->pages, index->page_count * sizeof(page *));
+    index->directory = fresh;
+    __atomic_store_n(&index->pages, fresh->pages, __ATOMIC_RELEASE);
+    return true;
+}
+
+bool kw_index_grow(keel_world *world, size_t page_count)
+{
+    entity_index *index = &world->index;
+    while (index->page_count < page_count) {
+        page *fresh = grow_directory(world, page_count) ? allocate(&world->allocator, sizeof *fresh) : NULL;
+        if (!fresh)
+            return OUT_OF_MEMORY(world, "growing the entity index");
+        for (size_t slot = 0; slot < PAGE_SLOTS; slot++)
+            fresh->records[slot] = FRESH_RECORD;
+        fresh->version = world_version(world);
+        index->pages[index->page_count] = fresh;
+        __atomic_store_n(&index->page_count, index->page_count + 1, __ATOMIC_RELEASE);
+    }
+    return true;
+}
+
+bool kw_index_reserve(keel_world *world, size_t count)
+{
+    const entity_index *index = &world->index;
+    if (count <= index_room(index))
+        return true;
+    size_t fresh = count - index->free.count;
+    if (fresh > KEEL_MAX_ENTITIES - index->slot_count)
+        return FAIL(world, LIMIT, "cannot make %zu more entities: a world has at most %u", count,
+                    KEEL_MAX_ENTITIES);
+    return kw_index_grow(world, (index->slot_count + fresh + PAGE_SLOTS - 1) >> PAGE_SHIFT);
+}
+
+void kw_index_take_all(entity_index *index, keel_entity *entities, uint32_t count, uint32_t location,
+                       uint64_t version)
+{
+    /* The compiler can keep a copy in registers. */
+    entity_index copy = *index;
+    uint32_t row = 0;
+    for (uint32_t reused = (uint32_t)smaller(count, copy.free.count); row < reused; row++) {
+        uint32_t slot = free_list_pop(&copy.free, &copy);
+        record *record = own_record(&copy, slot);
+        own_page(&copy, slot)->version = version;
+        entities[row] = make_entity(slot, record->generation);
+        record->location = location + row;
+    }
+    for (; row < count; row++) {
+        uint32_t slot = copy.slot_count++;
+        own_page(&copy, slot)->version = version;
+        own_record(&copy, slot)->location = location + row;
+        entities[row] = make_entity(slot, 1);
+    }
+    index->free = copy.free;
+    index->slot_count = copy.slot_count;
+}
+
+void kw_index_place_all(entity_index *index, const keel_entity *entities, uint32_t count, uint32_t location,
+                        uint64_t version)
+{
+    page *const *pages = index->pages;
+#pragma GCC unroll 4
+    for (uint32_t row = 0; row < count; row++) {
+        uint32_t slot = keel_index(entities[row]);
+        page *page = pages[slot >> PAGE_SHIFT];
+        page->version = version;
+        page->records[slot & (PAGE_SLOTS - 1)].location = location + row;
+    }
+}
+
+void kw_index_free_all(entity_index *index, const keel_entity *entities, uint32_t count, uint64_t version)
+{
+    entity_index copy = *index;
+    for (uint32_t row = 0; row < count; row++)
+        index_free(&copy, entities[row], version);
+    index->free = copy.free;
+}
+
+static void release_directories(keel_world *world, directory *first)
+{
+    while (first) {
+        directory *next = first->outgrown;
+        release(&world->allocator, first, directory_size(first->capacity));
+        first = next;
+    }
+}
+
+/* Pages that have been used must stay: their generations keep old handles dead. */
+void kw_index_trim(keel_world *world)
+{
+    entity_index *index = &world->index;
+    if (!index->directory)
+        return;
+    while (index->page_count > index_used_pages(index))
+        release(&world->allocator, index->pages[--index->page_count], sizeof(page));
+    release_directories(world, index->directory->outgrown);
+    index->directory->outgrown = NULL;
+}
+
+void kw_index_release(keel_world *world)
+{
+    world->index.slot_count = 0;
+    kw_index_trim(world);
+    release_directories(world, world->index.directory);
+}
