@@ -67,6 +67,8 @@ refuses() {
 refuses_bad_flags() {
     refuses "unknown flag '--fast'; --help lists the flags" --fast
     refuses "unknown flag 'host'; --help lists the flags" host
+    refuses "unknown flag '--tick'; --help lists the flags" --tick 5
+    refuses "--help takes no value, but was given 'yes'" --help=yes
     refuses '--delay needs a value' --delay
     refuses "--loss needs a whole number from 0 to 90, not '-1'" --loss -1
     refuses "--port needs a whole number from 0 to 65535, not '65536'" --port=65536

@@ -4,12 +4,11 @@
  * reach it through their parameters. Optional modules have headers of their own under keel/modules/.
  *
  * Unless it says otherwise, a call that fails returns false, NULL or 0, changes nothing, and reports to the
- * game's handler. Three phrases say when a call may be made:
+ * game's handler.
  *
- *   the host                          code outside any system, between ticks, with no loop over the world
- * open code that has the game to itself  the host, an exclusive system, a custom command, a listener, or a
- *                                     service's callback
- *   RENDER                            a system of that stage, or of one placed beside it */
+ * "The host" is code outside any system, between ticks, with no loop over the world open. "Code that has the
+ * game to itself" is the host, an exclusive system, a custom command, a listener or a service's callback.
+ * "RENDER" is a system of that stage, or of one placed beside it. */
 #ifndef KEEL_GAME_H
 #define KEEL_GAME_H
 

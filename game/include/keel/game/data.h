@@ -50,7 +50,7 @@ KEEL_API const void *keel_game_state(const keel_game *game, const keel_type *typ
 /* Copies in what the next tick, and those after it, will latch. For the host between ticks, or RENDER. */
 #define keel_set_input(game, T, ...) \
     KEEL_M_QUIET(                    \
-        keel_game_set_input(KEEL_M_HANDLE(keel_game, game), KEEL_TYPE(T), KEEL_M_LITERAL(T, __VA_ARGS__)))
+        keel_game_set_input(KEEL_M_HANDLE(keel_game, game), KEEL_TYPE(T), KEEL_M_VALUE(T, __VA_ARGS__)))
 #define keel_set_input_from(game, T, pointer) \
     keel_game_set_input(KEEL_M_HANDLE(keel_game, game), KEEL_TYPE(T), KEEL_M_IN(T, pointer))
 KEEL_API bool keel_game_set_input(keel_game *game, const keel_type *type, const void *value);

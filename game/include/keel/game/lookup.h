@@ -10,7 +10,7 @@ typedef struct keel_lookup keel_lookup;
 
 /* Whether the entity has the component, enabled or not. */
 KEEL_API bool keel_lookup_has(const keel_lookup *lookup, keel_entity entity);
-/* Whether it has it, and it is not toggled off. */
+/* Whether the entity has the component, and not toggled off. */
 KEEL_API bool keel_lookup_enabled(const keel_lookup *lookup, keel_entity entity);
 
 /* Copies the value, or one field, to `out`, as keel_get does. What the value owns is only lent. */
@@ -26,7 +26,7 @@ KEEL_API bool keel_lookup_read(const keel_lookup *lookup, keel_entity entity, co
 /* These need `lookup_write`. As with a write term, the change is immediate and raises no notice. */
 #define keel_write(lookup, entity, T, ...)                                                            \
     KEEL_M_QUIET(keel_lookup_write(KEEL_M_OUT(keel_lookup, lookup), entity, KEEL_TYPE(T), KEEL_WHOLE, \
-                                   KEEL_M_LITERAL(T, __VA_ARGS__)))
+                                   KEEL_M_VALUE(T, __VA_ARGS__)))
 #define keel_write_from(lookup, entity, T, pointer)                                      \
     keel_lookup_write(KEEL_M_OUT(keel_lookup, lookup), entity, KEEL_TYPE(T), KEEL_WHOLE, \
                       KEEL_M_IN(T, pointer))

@@ -34,7 +34,8 @@ KEEL_API uint64_t keel_game_tick(const keel_game *game);
  * code that has the game to itself, and RENDER; 0, with a report, in an ordinary system. */
 KEEL_API uint64_t keel_game_hash(const keel_game *game);
 
-/* Switches a system, or every member of a set. For the host between ticks. Outside RENDER, this is state. */
+/* Switches a system, or every member of a set. For the host between ticks. Snapshots and hashes cover the
+ * switches, but for RENDER's. */
 KEEL_API bool keel_game_enable(keel_game *game, const char *name, bool enabled);
 
 /* It belongs to the game. The host may change it between ticks. */

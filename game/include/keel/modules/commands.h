@@ -46,7 +46,7 @@ KEEL_API bool keel_commands_despawn(keel_commands *commands, keel_entity entity)
 /* These mean what keel_set and its kin do. */
 #define keel_cmd_set(commands, entity, T, ...)                                                     \
     KEEL_M_QUIET(keel_commands_edit(KEEL_M_HANDLE(keel_commands, commands), entity, KEEL_EDIT_SET, \
-                                    KEEL_TYPE(T), 0, KEEL_M_LITERAL(T, __VA_ARGS__)))
+                                    KEEL_TYPE(T), 0, KEEL_M_VALUE(T, __VA_ARGS__)))
 #define keel_cmd_set_from(commands, entity, T, pointer)                                                \
     keel_commands_edit(KEEL_M_HANDLE(keel_commands, commands), entity, KEEL_EDIT_SET, KEEL_TYPE(T), 0, \
                        KEEL_M_IN(T, pointer))
@@ -110,7 +110,7 @@ KEEL_API bool keel_builder_add_command(keel_builder *builder, const keel_type *t
 /* keel_cmd_custom(commands, Explode, .radius = 3). The payload is stored, as a component's value is. */
 #define keel_cmd_custom(commands, T, ...)                                                   \
     KEEL_M_QUIET(keel_commands_custom(KEEL_M_HANDLE(keel_commands, commands), KEEL_TYPE(T), \
-                                      KEEL_M_LITERAL(T, __VA_ARGS__)))
+                                      KEEL_M_VALUE(T, __VA_ARGS__)))
 #define keel_cmd_custom_from(commands, T, pointer) \
     keel_commands_custom(KEEL_M_HANDLE(keel_commands, commands), KEEL_TYPE(T), KEEL_M_IN(T, pointer))
 KEEL_API bool keel_commands_custom(keel_commands *commands, const keel_type *type, const void *payload);
@@ -148,7 +148,7 @@ KEEL_API uint64_t keel_game_skipped_commands(const keel_game *game);
  * which become new entities at each submission. It is the caller's, for one thread at a time, and outside
  * snapshots. Destroy it before the game is gone. */
 KEEL_API keel_commands *keel_commands_create(keel_game *game);
-/* Destroys its values too. True for NULL. This and the list's other calls refuse a queue. */
+/* Destroys its values too. True for NULL. Refused for anything but such a list. */
 KEEL_API bool keel_commands_destroy(keel_commands *list);
 /* Empties it, and keeps its memory. */
 KEEL_API bool keel_commands_clear(keel_commands *list);

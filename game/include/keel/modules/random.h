@@ -39,7 +39,7 @@ KEEL_API keel_random *keel_game_random(keel_game *game, const char *stream);
 /* A generator of the caller's own, filled by SplitMix64. */
 KEEL_API keel_random keel_random_from_seed(uint64_t seed);
 
-/* 64 even bits. In this and every other draw, a NULL generator, as from a refused keel_game_random, gives the
+/* 64 uniform bits. In every draw, a NULL generator, as from a refused keel_game_random, gives the
  * lowest or middle result. A generator is for one thread at a time. */
 KEEL_API uint64_t keel_random_bits(keel_random *random);
 /* Unbiased, in [0, bound); 0 if the bound is. */

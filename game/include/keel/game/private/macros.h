@@ -25,7 +25,7 @@ template <class T> struct keel_m_copied {
 /* Calls a function with a type and its value or, with none, NULL. */
 #define KEEL_M_ADD(function, handle, ...)                                                 \
     KEEL_M_QUIET(function(handle, &KEEL_M_JOIN(keel_type_of_, KEEL_M_FIRST(__VA_ARGS__)), \
-                          KEEL_M_OPTIONS(KEEL_M_FIRST(__VA_ARGS__), __VA_ARGS__)))
+                          KEEL_M_VALUE_IF_ANY(__VA_ARGS__)))
 
 /* The same for data that the game keeps, from its values or from a pointer. */
 #define KEEL_M_ADD_DATA(function, builder, ...) \
