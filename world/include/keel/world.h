@@ -12,8 +12,7 @@
  *
  * Threads: calls that take a const world, loops, reading a query, and keel_entity_write may run on several
  * threads at once, as long as no component is written by one while another uses it. Every other call needs
- * the world to itself. Callbacks run on the thread that made the call, and must not leave by longjmp or by an
- * exception. */
+ * the world to itself. Callbacks run on the calling thread, and must not leave by longjmp or by throwing. */
 #ifndef KEEL_WORLD_H
 #define KEEL_WORLD_H
 

@@ -49,8 +49,7 @@ typedef struct keel_ambiguity {
     const char *key; /* the name of one key that they conflict on; NULL if it has none or one is exclusive */
 } keel_ambiguity;
 
-/* Calls `visit` for each such pair, as keel_scheduler_constraints does. `first` is the one that runs first.
- */
+/* Calls `visit` for each such pair, as keel_scheduler_constraints does. `first` is the earlier. */
 KEEL_SCHEDULER_API bool keel_scheduler_ambiguities(const keel_scheduler *scheduler,
                                                    void (*visit)(const keel_ambiguity *pair, void *context),
                                                    void *context);

@@ -81,8 +81,7 @@ typedef struct keel_scheduler_system_desc {
 
 /* The caller owns it. A NULL desc gives every default. */
 KEEL_SCHEDULER_API keel_scheduler *keel_scheduler_create(const keel_scheduler_desc *desc);
-/* Leaves the executor alone. Refused from one of its own callbacks.
- */
+/* Leaves the executor alone. Refused from one of its own callbacks. */
 KEEL_SCHEDULER_API bool keel_scheduler_destroy(keel_scheduler *scheduler);
 
 /* Returns 0 if the name is taken. This and the next two are refused after a successful `prepare`. */

@@ -26,8 +26,7 @@ KEEL_API keel_snapshot *keel_snapshot_create(const keel_snapshot_desc *desc);
  * another destroys the world that it last met. */
 KEEL_API void keel_snapshot_destroy(keel_snapshot *snapshot);
 
-/* Replaces what the snapshot holds. Capturing and restoring are refused inside a loop, a callback or a tick.
- */
+/* Replaces what the snapshot holds. It and restoring are refused inside a loop, a callback or a tick. */
 KEEL_API bool keel_world_capture(keel_world *world, keel_snapshot *snapshot);
 /* Into any world, any number of times. Queries stay valid, and no notice fires. */
 KEEL_API bool keel_world_restore(keel_world *world, keel_snapshot *snapshot);

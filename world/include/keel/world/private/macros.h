@@ -131,7 +131,7 @@ template <class A> struct keel_m_equal<A, A> { enum { value = 1 }; };
                                            "use keel_string, KEEL_LIST, or a `pointer` field with hooks")
 
 /* KEEL_M_LITERAL for any declared type, scalars too. C would take a pointer to a whole T for a first field that
- * is a bool, so the values must also fit keel_trial_of_T, which has a double there. C++ objects by itself. */
+ * is a bool, so the values must also fit a trial struct, which has a double there. C++ objects by itself. */
 #ifdef __cplusplus
 #define KEEL_M_VALUE KEEL_M_LITERAL
 #else
