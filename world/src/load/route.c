@@ -233,14 +233,6 @@ static const keel_type *find_type(const loader *loader, const keel_type *saved, 
     return search.found;
 }
 
-/* The other way that this kind of load has of meeting a type. */
-static const char *registering(const keel_load_source *source)
-{
-    return source->initial ? "with keel_add_component or "
-           : source->world ? "with keel_world_register or "
-                           : "";
-}
-
 route *kw_load_match(loader *loader, saved_type *saved, bool as_component)
 {
     if (saved->matched)
@@ -257,9 +249,8 @@ route *kw_load_match(loader *loader, saved_type *saved, bool as_component)
         saved->route = kw_load_route(loader, &saved->type, type);
     else
         kw_load_lose(loader, KEEL_ERROR_UNKNOWN,
-                     "it has the %s %s, which the program has not met; if that is still in use, name it %s"
-                     "in the `types` of keel_load_desc; if not, declare a rename",
-                     as_component ? "component" : "type", kw_load_renamed(loader, NULL, saved->name),
-                     registering(loader->source));
+                     "it has the %s %s, which the program has not met; if that is still in use, name it with "
+                     "keel_add_component or in the `types` of keel_load_desc; if not, declare a rename",
+                     as_component ? "component" : "type", kw_load_renamed(loader, NULL, saved->name));
     return saved->route;
 }
