@@ -87,7 +87,7 @@ static void store_values(keel_section *section, const unsigned char *values, siz
         return;
     }
     if (!type_owns(type)) {
-        if (size)
+        if (values)
             memcpy(archive->bytes + archive->size, values, size);
         archive->size += size;
         record->count += count;
