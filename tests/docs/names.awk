@@ -1,5 +1,5 @@
 # Prints each keel_ or KEEL_ name that a page or a header's comment has, and no header's code does:
-# awk -f names.awk FILE... A name that ends with _ stands for those that begin so.
+# awk -f names.awk FILE... A name that ends with _ or _T stands for those that begin so.
 
 function note(text, is_code,    name) {
     while (match(text, /[A-Za-z0-9_]*(keel|KEEL)_[A-Za-z0-9_]*/)) {
@@ -16,6 +16,7 @@ function note(text, is_code,    name) {
 }
 
 function is_declared(name,    other) {
+    sub(/_T$/, "_", name)
     if (name !~ /_$/)
         return name in declared
     for (other in declared)
