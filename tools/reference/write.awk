@@ -121,6 +121,16 @@ function print_companions(i,    j, other, list, n) {
         print "<div class=\"aside\">See also " list "</div>"
 }
 
+# A page sorts by kind, so text that leans on the declaration above it says which that is.
+function print_predecessor(i,    j) {
+    if (run_text[run[i]] !~ /^(The same|Likewise)/)
+        return
+    for (j = i; j > 0 && run[j] == run[i]; j--)
+        continue
+    if (j > 0 && name[j] !~ /^@/)
+        print "<div class=\"aside\">In the header, this follows " link(name[j]) "</div>"
+}
+
 function print_members(i,    m) {
     print "<table class=\"members\">"
     for (m = 1; m <= members[i]; m++)
@@ -150,6 +160,7 @@ function print_declaration(i,    about) {
     print "\n/** @details " prose(about) "\n"
     if (kind[i] == "type" && members[i] && about !~ /Its members are private/)
         print_members(i)
+    print_predecessor(i)
     print_remark(i)
     print_companions(i)
     print "*/"
