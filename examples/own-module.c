@@ -160,6 +160,7 @@ static void apply_purchase(keel_game *game, const void *payload)
 
 static void install_stockpile(keel_builder *builder)
 {
+    keel_add_module(builder, keel_commands_module);
     keel_add_service(builder, Stockpile, .size = sizeof(Stockpile), .store = {write_stocks, read_stocks});
     keel_builder_add_parameter_kind(builder, &stock_kind);
     keel_builder_add_parameter_kind(builder, &deposit_kind);
@@ -167,7 +168,7 @@ static void install_stockpile(keel_builder *builder)
     keel_add_component(builder, Paid);
 }
 
-const keel_module stockpile_module = {"stockpile", install_stockpile, .needs = "keel.commands"};
+const keel_module stockpile_module = {.name = "stockpile", .install = install_stockpile};
 
 /* ---- A game that uses it */
 
