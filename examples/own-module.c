@@ -165,7 +165,7 @@ static void install_stockpile(keel_builder *builder)
     keel_builder_add_parameter_kind(builder, &stock_kind);
     keel_builder_add_parameter_kind(builder, &deposit_kind);
     keel_add_command(builder, Purchase, apply_purchase);
-    keel_add_component(builder, Paid);
+    keel_register_component(builder, Paid);
 }
 
 const keel_module stockpile_module = {.name = "stockpile", .install = install_stockpile};

@@ -22,7 +22,7 @@ KEEL_SYSTEM(define_ships, (game, game))
 
 KEEL_SYSTEM(reinforce, (commands, commands))
 {
-    keel_entity ship = keel_cmd_instantiate(commands, "ship", KEEL_WITH(Position, -10, 0));
+    keel_entity ship = keel_cmd_instantiate(commands, "ship", KEEL_VALUE(Position, -10, 0));
     keel_cmd_set_field(commands, ship, Health, armour, 5);
 }
 
@@ -38,7 +38,7 @@ int main(void)
     keel_world *world = keel_game_world(game);
     printf("templates count for nothing: %d entities\n", (int)keel_world_count(world));
 
-    keel_entity flagship = keel_instantiate(game, "flagship", KEEL_WITH(Position, 4, 2));
+    keel_entity flagship = keel_instantiate(game, "flagship", KEEL_VALUE(Position, 4, 2));
     keel_entity turret = keel_links_find(keel_game_links(game, KEEL_TYPE(keel_parent)), flagship, "turret");
     Health health;
     Position position;

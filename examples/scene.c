@@ -48,7 +48,7 @@ int main(void)
 
     keel_builder *builder = keel_builder_create(NULL);
     keel_add_module(builder, keel_prefab_module);
-    keel_add_component(builder, Health);
+    keel_register_component(builder, Health);
     keel_builder_add_resource(builder, KEEL_TYPE(Tuning), tuning);
     keel_json_destroy_value(tuning); /* the game has its own copy */
     keel_game *game = keel_builder_finish(builder);

@@ -26,7 +26,7 @@ static void spawn_square(keel_commands *commands, keel_random *random, float cha
 {
     float x = keel_random_range(random, 0, FIELD_WIDTH);
     float y = keel_random_range(random, 0, FIELD_HEIGHT);
-    keel_entity square = keel_cmd_instantiate(commands, "square", KEEL_WITH(Position, x, y));
+    keel_entity square = keel_cmd_instantiate(commands, "square", KEEL_VALUE(Position, x, y));
     if (keel_random_chance(random, chance_of_health))
         return;
     float size = keel_random_range(random, 1, 30);
@@ -39,7 +39,7 @@ static void spawn_square(keel_commands *commands, keel_random *random, float cha
 KEEL_SYSTEM(begin_round, (write, Round, round), (random, "squares", random), (commands, commands))
 {
     *round = (Round){0};
-    keel_cmd_instantiate(commands, "square", KEEL_WITH_DEFAULT(Player));
+    keel_cmd_instantiate(commands, "square", KEEL_DEFAULT(Player));
     for (int i = 0; i < 20; i++)
         spawn_square(commands, random, 0.8f);
 }

@@ -1,7 +1,7 @@
 /* duel: a game for two processes, with rollback. Read rules.c for the game and rollback.c for the netcode.
  *
  *   duel --delay 100 --loss 10
- *   duel --delay 100 --loss 10 --join 127.0.0.1 --bot
+ *   duel --delay 100 --loss 10 --join 127.0.0.1 --autoplay
  *
  * It exits with 2 for a bad command line, and with 1 if the match could not be played to an agreed end. */
 #include "rules.h"
@@ -45,7 +45,8 @@ static keel_game *start_game(duel_terminal *terminal)
 static bool before_tick(keel_game *game, void *context)
 {
     duel *duel = context;
-    uint8_t buttons = duel->options.bot ? bot_buttons(game, duel->session.player) : duel->terminal.buttons;
+    uint8_t buttons =
+        duel->options.autoplay ? autoplay_buttons(game, duel->session.player) : duel->terminal.buttons;
     duel->terminal.buttons = 0;
     return session_prepare_tick(&duel->session, buttons);
 }
@@ -133,8 +134,8 @@ int main(int count, char **arguments)
         options_print_help();
         return 0;
     }
-    if (!duel.options.bot && !isatty(STDIN_FILENO)) {
-        complain("playing needs a terminal; give --bot to let a script play");
+    if (!duel.options.autoplay && !isatty(STDIN_FILENO)) {
+        complain("playing needs a terminal; give --autoplay to let a script play");
         return BAD_COMMAND_LINE;
     }
 

@@ -33,7 +33,7 @@ void options_print_help(void)
         "  --delay MS       hold back each packet that this side sends, for up to %d milliseconds\n"
         "  --loss PERCENT   drop that share of them, up to %d\n"
         "  --timeout S      give up after waiting this many seconds for the other side (default: %d)\n"
-        "  --bot            let a script play this side\n"
+        "  --autoplay       let a script play this side\n"
         "  --help           print this and stop\n",
         DEFAULT_PORT, DEFAULT_TICKS, MAX_DELAY_MS, MAX_LOSS_PERCENT, DEFAULT_TIMEOUT_SECONDS);
 }
@@ -104,7 +104,7 @@ bool options_parse(duel_options *options, int count, char **arguments)
         {"--delay", .number = &options->delay_ms, .highest = MAX_DELAY_MS},
         {"--loss", .number = &options->loss_percent, .highest = MAX_LOSS_PERCENT},
         {"--timeout", .number = &options->timeout_seconds, .lowest = 1, .highest = MAX_TIMEOUT_SECONDS},
-        {"--bot", .given = &options->bot},
+        {"--autoplay", .given = &options->autoplay},
         {"--help", .given = &options->help},
         {0},
     };

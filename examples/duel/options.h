@@ -17,7 +17,7 @@ typedef struct duel_options {
     uint32_t delay_ms;
     uint32_t loss_percent;
     uint32_t timeout_seconds;
-    bool bot;
+    bool autoplay;
     bool help;
 } duel_options;
 

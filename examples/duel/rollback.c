@@ -108,7 +108,7 @@ static bool roll_back(duel_session *session)
 {
     for (uint32_t tick = session->confirmed + 1; tick <= present(session); tick++) {
         Pads pads = pads_at(session, tick);
-        if (!keel_correct_input(session->game, tick, Pads, &pads))
+        if (!keel_correct_input_from(session->game, tick, Pads, &pads))
             return false;
     }
     uint32_t ticks = 0;

@@ -57,7 +57,7 @@ static void install(keel_builder *builder)
 
 const keel_module duel_rules = {.name = "duel.rules", .install = install};
 
-uint8_t bot_buttons(const keel_game *game, int32_t player)
+uint8_t autoplay_buttons(const keel_game *game, int32_t player)
 {
     static const uint8_t whims[] = {BUTTON_UP, BUTTON_DOWN, BUTTON_FIRE, BUTTON_UP | BUTTON_FIRE,
                                     BUTTON_DOWN | BUTTON_FIRE};

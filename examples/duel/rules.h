@@ -32,6 +32,6 @@ static inline int32_t fighter_column(int32_t player)
 }
 
 /* What a scripted player presses in the next tick. */
-uint8_t bot_buttons(const keel_game *game, int32_t player);
+uint8_t autoplay_buttons(const keel_game *game, int32_t player);
 
 #endif

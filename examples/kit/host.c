@@ -241,7 +241,7 @@ static int end(void *context)
     if (!host->broken)
         print_summary(host);
     keel_game_destroy(host->game);
-    keel_replay_destroy(host->replay);
+    keel_replay_close(host->replay);
     keel_executor_destroy(host->executor);
     kit_window_close(host->window);
     int status = ran && !host->failed ? EXIT_SUCCESS : EXIT_FAILURE;

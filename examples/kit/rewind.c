@@ -25,7 +25,7 @@ bool kit_rewind(keel_game *game, int64_t elapsed_ns)
         ticks = available;
 
     kit_notify(game, 0, "Rewinding: %.1f s left", (double)(available - ticks) * time->step_seconds);
-    return ticks == 0 || keel_history_go_to(game, time->tick - ticks);
+    return ticks == 0 || keel_history_seek(game, time->tick - ticks);
 }
 
 static void install(keel_builder *builder)

@@ -81,7 +81,7 @@ bool keel_builder_fail(keel_builder *builder, keel_error_code code, const char *
     return false;
 }
 
-bool keel_builder_add_component(keel_builder *builder, const keel_type *component)
+bool keel_builder_register(keel_builder *builder, const keel_type *component)
 {
     keel_game *game = kg_building(builder, "add a component");
     return game && keel_world_register(game->world, component);

@@ -67,7 +67,7 @@ void field_clear(field *field)
 
 keel_entity field_add(field *field, float x, float y, float size)
 {
-    return keel_instantiate(field->game, "square", KEEL_WITH(Position, x, y), KEEL_WITH(Size, size),
+    return keel_instantiate(field->game, "square", KEEL_VALUE(Position, x, y), KEEL_VALUE(Size, size),
                             KEEL_WITHOUT(Health));
 }
 

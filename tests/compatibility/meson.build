@@ -14,6 +14,7 @@ compatibility_programs = {
     'numbers',
     'omitted_fields',
     'own_module',
+    'pointer_macros',
     'prefab_macros',
     'relation_macros',
     'rollback',

@@ -119,7 +119,7 @@ static bool use_asset(caller *caller)
 static bool correct_the_past(caller *caller)
 {
     uint64_t tick = keel_game_tick(caller->game) - pick(caller, 6);
-    return pick(caller, 3) ? keel_correct_input(caller->game, tick, Wind, &(Wind){.push = 9})
+    return pick(caller, 3) ? keel_correct_input(caller->game, tick, Wind, .push = 9)
                            : keel_history_confirm(caller->game, tick);
 }
 
@@ -128,7 +128,7 @@ static bool go_back(caller *caller)
     uint64_t tick = keel_game_tick(caller->game) + 2 - pick(caller, 8);
     const keel_snapshot *held = keel_history_snapshot(caller->game, tick);
     uint64_t hash = keel_snapshot_hash(held);
-    bool done = keel_history_go_to(caller->game, tick);
+    bool done = keel_history_seek(caller->game, tick);
     AUDIT(!done || (held && keel_game_hash(caller->game) == hash));
     return done;
 }

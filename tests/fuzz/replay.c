@@ -78,7 +78,7 @@ static void run(fuzz_input input)
         read_everything(replay);
     if (replay && options & PLAY)
         play(replay, &ledger, options >> SEEK_SHIFT);
-    keel_replay_destroy(replay);
+    keel_replay_close(replay);
     close_ledger(&ledger);
 }
 

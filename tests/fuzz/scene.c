@@ -22,7 +22,7 @@ KEEL_STRUCT(Settings, (Diary, diary), (Health, health, array(2)), (Sight, sight)
 
 static keel_game *open_text(const void *text, size_t size, ledger *ledger)
 {
-    return keel_json_open(
+    return keel_json_create_game(
         &(keel_game_desc){.allocator = ledger_allocator(ledger), .on_error = ledger_handler(ledger)}, NULL,
         &(keel_json_load_desc){.text = text, .size = size});
 }

@@ -8,7 +8,7 @@ KEEL_SYSTEM(place, (query, Placing, placing), (lookup, Shield, shields))
 GAME_TEST(binding, finds_types_by_name)
 {
     cr_assert_null(keel_builder_find_type(builder, "Position"));
-    keel_add_component(builder, Health);
+    keel_register_component(builder, Health);
     keel_add_state(builder, Score);
     keel_add_system(builder, KEEL_UPDATE, place);
 

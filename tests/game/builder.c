@@ -176,7 +176,7 @@ GAME_TEST(module, cannot_end_the_builder)
 
 GAME_TEST(builder, an_added_component_can_be_found_by_name)
 {
-    cr_assert(keel_add_component(builder, Shield));
+    cr_assert(keel_register_component(builder, Shield));
     finish();
     cr_assert(keel_world_find_component(test.world, "Shield"));
     cr_assert_null(keel_world_find_component(test.world, "Health"));

@@ -131,7 +131,7 @@ static keel_replay_info describe_recording(void)
     keel_replay *replay = keel_replay_open("run.replay", NULL);
     cr_assert_not_null(replay);
     keel_replay_info info = keel_replay_describe(replay);
-    keel_replay_destroy(replay);
+    keel_replay_close(replay);
     return info;
 }
 

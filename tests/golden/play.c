@@ -76,7 +76,7 @@ static bool finish(run *run, bool going_well)
     if (played && !run->scene->is_fulfilled(run->game))
         report(&(keel_error){.message = "it no longer covers all that it is meant to"}, run);
     keel_game_destroy(run->game);
-    keel_replay_destroy(run->replay);
+    keel_replay_close(run->replay);
     return played && !run->failed;
 }
 

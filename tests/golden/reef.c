@@ -80,8 +80,7 @@ KEEL_SYSTEM(flood, (timers, timers), (commands, commands), (random, "tide", rand
     keel_random_shuffle(random, kinds, 3, sizeof kinds[0]);
     for (int i = 0; i < CRABS; i++) {
         const vec3s at = draw_point(random, REEF_RADIUS / 4);
-        keel_cmd_instantiate(commands, kinds[i % 3], KEEL_WITH_VALUE(KEEL_AT3(at.x, at.y, at.z)),
-                             KEEL_WITH_VALUE(KEEL_ENDS_WITH(Tide, FLOOD)));
+        keel_cmd_instantiate(commands, kinds[i % 3], KEEL_AT3(at.x, at.y, at.z), KEEL_ENDS_WITH(Tide, FLOOD));
     }
     keel_start_timer(timers, .delay_ns = 410 * KEEL_MILLISECOND, .event = KEEL_VALUE(Turn, EBB));
     keel_timer bubbling = keel_start_timer(timers, .interval_ns = 7 * KEEL_MILLISECOND, .repeats = 50);
@@ -194,7 +193,7 @@ void install_reef(keel_builder *builder)
     keel_add_relation(builder, Holds);
     keel_add_loader(builder, Song, load_song);
     keel_add_command(builder, Moult, moult);
-    keel_add_component(builder, Bubble);
+    keel_register_component(builder, Bubble);
     keel_add_input(builder, Current);
     keel_add_state(builder, Tally);
 
@@ -222,7 +221,7 @@ static void set_current(keel_game *game)
 void stir_reef(keel_game *game)
 {
     const uint64_t present = keel_game_tick(game);
-    if (present > 0 && present % REWIND_EVERY == 0 && keel_history_go_to(game, present - REWIND_TICKS)) {
+    if (present > 0 && present % REWIND_EVERY == 0 && keel_history_seek(game, present - REWIND_TICKS)) {
         for (int tick = 0; tick < REWIND_TICKS; tick++) {
             set_current(game);
             keel_game_update(game);

@@ -140,7 +140,7 @@ KEEL_SYSTEM(count, (event_reader, Sighting, sightings), (watch, Swim, swimmers),
 static void install(keel_builder *builder)
 {
     keel_add_object_pool(builder, Sight);
-    keel_add_component(builder, Corners);
+    keel_register_component(builder, Corners);
     keel_add_system(builder, KEEL_STARTUP, stock);
     keel_add_system(builder, KEEL_UPDATE, swim);
     keel_add_system(builder, KEEL_UPDATE, probe_corners);

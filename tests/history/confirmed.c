@@ -84,9 +84,9 @@ Test(confirmed, going_back_and_forward_keeps_events_and_a_branch_replaces_them)
     assemble(&rules);
     start_hearing((keel_history_config){.predicts = true});
     play("123");
-    cr_assert(keel_history_go_to(game, 0) && keel_history_go_to(game, 2) && keel_history_confirm(game, 2));
+    cr_assert(keel_history_seek(game, 0) && keel_history_seek(game, 2) && keel_history_confirm(game, 2));
     assert_heard("1=1 2=2 3=3 ", "1=1 2=2 ");
-    cr_assert(keel_history_go_to(game, 1));
+    cr_assert(keel_history_seek(game, 1));
     play("60");
     assert_heard("2=6 ", "");
     cr_assert(keel_history_confirm(game, 3));
@@ -99,7 +99,7 @@ Test(confirmed, another_story_voids_the_predictions)
     start_hearing((keel_history_config){.predicts = true});
     keel_snapshot *snapshot = keel_snapshot_create(NULL);
     play("000");
-    cr_assert(keel_game_capture(game, snapshot) && keel_history_go_to(game, 0));
+    cr_assert(keel_game_capture(game, snapshot) && keel_history_seek(game, 0));
     play("12");
     cr_assert(keel_game_restore(game, snapshot));
     play("4");

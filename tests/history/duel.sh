@@ -7,7 +7,7 @@ duel=$(absolute "$1")
 # side NAME FLAG...: starts a scripted player, whose output goes to NAME.out and NAME.err. Sets `started`.
 side() {
     : >"$1.out"
-    "$duel" --bot "${@:2}" >"$1.out" 2>"$1.err" </dev/null &
+    "$duel" --autoplay "${@:2}" >"$1.out" 2>"$1.err" </dev/null &
     started=$!
     trap 'kill -KILL $(jobs -p) 2>/dev/null || true' EXIT
 }

@@ -81,5 +81,5 @@ uint64_t straight_hash(const char *pushes)
 
 void correct(uint64_t tick, int8_t push)
 {
-    cr_assert(error_log_explain(&errors, keel_correct_input(game, tick, Stick, &(Stick){.push = push})));
+    cr_assert(error_log_explain(&errors, keel_correct_input(game, tick, Stick, .push = push)));
 }

@@ -17,7 +17,7 @@ static uint64_t play_back(const char *path)
         keel_game_update(game);
     assert_no_error(&errors);
     cr_assert_eq(keel_replay_playback(replay), KEEL_PLAYBACK_ENDED);
-    keel_replay_destroy(replay);
+    keel_replay_close(replay);
     return keel_game_hash(game);
 }
 
@@ -35,7 +35,7 @@ Test(recording, has_the_final_timeline_in_any_order_of_the_three_modules)
         cr_assert(keel_recording_start(game, path, NULL));
         play("12345");
         correct(2, 0);
-        cr_assert(keel_history_resimulate(game, NULL) && keel_history_go_to(game, 3));
+        cr_assert(keel_history_resimulate(game, NULL) && keel_history_seek(game, 3));
         play("78");
         assert_range(0, 5, 0);
         cr_assert_gt(keel_sync_test_count(game), 0);

@@ -10,7 +10,7 @@ Test(rewind, goes_back_to_each_tick_and_forward_again)
     assert_range(0, 4, 4);
     for (const char *digit = "20413"; *digit; digit++) {
         uint64_t tick = (uint64_t)(*digit - '0');
-        cr_assert(keel_history_go_to(game, tick));
+        cr_assert(keel_history_seek(game, tick));
         cr_assert_eq(keel_game_tick(game), tick);
         cr_assert_eq(keel_game_hash(game), hashes[tick]);
         cr_assert_eq(keel_snapshot_hash(keel_history_snapshot(game, tick)), hashes[tick]);
@@ -22,7 +22,7 @@ Test(rewind, a_new_tick_takes_the_place_of_later_ones_and_is_not_resimulated)
 {
     start_history(0);
     play("12345");
-    cr_assert(keel_history_go_to(game, 2));
+    cr_assert(keel_history_seek(game, 2));
     cr_assert_eq(play("9"), straight_hash("129"));
     cr_assert_not(keel_game_resimulating(game));
     assert_range(0, 3, 3);
@@ -45,9 +45,9 @@ Test(rewind, the_oldest_ticks_go)
     start_history(.ticks = 3);
     play("12345678");
     assert_range(5, 8, 8);
-    cr_assert_not(keel_history_go_to(game, 4));
+    cr_assert_not(keel_history_seek(game, 4));
     assert_error(&errors, KEEL_ERROR_ABSENT, "tick 4", "holds ticks 5 to 8");
-    cr_assert(keel_history_go_to(game, 5));
+    cr_assert(keel_history_seek(game, 5));
     cr_assert_eq(keel_game_hash(game), straight_hash("12345"));
 }
 
@@ -72,7 +72,7 @@ Test(rewind, keeps_to_its_bytes_as_the_game_grows)
     for (uint64_t tick = span.oldest; tick <= span.newest; tick++)
         sum += keel_snapshot_size(keel_history_snapshot(game, tick));
     cr_assert_leq(sum, span.bytes);
-    cr_assert(keel_history_go_to(game, span.oldest));
+    cr_assert(keel_history_seek(game, span.oldest));
     cr_assert_leq(keel_history_describe(game).bytes, budget);
 }
 
@@ -105,13 +105,13 @@ Test(rewind, the_hosts_changes_are_undone_unless_captured)
     start_history(0);
     uint64_t unchanged = play("12");
     keel_edit_state(game, Tally)->pushes = 50;
-    cr_assert(keel_history_go_to(game, 2));
+    cr_assert(keel_history_seek(game, 2));
     cr_assert_eq(keel_game_hash(game), unchanged);
 
     keel_edit_state(game, Tally)->pushes = 50;
     cr_assert(keel_history_capture(game));
     play("3");
-    cr_assert(keel_history_go_to(game, 2));
+    cr_assert(keel_history_seek(game, 2));
     cr_assert_eq(keel_state(game, Tally)->pushes, 50);
 
     cr_assert(keel_history_capture(game));
@@ -137,12 +137,12 @@ Test(rewind, starts_afresh_after_the_host_restores_another_state)
     start_history(0);
     keel_snapshot *snapshot = keel_snapshot_create(NULL);
     play("99");
-    cr_assert(keel_game_capture(game, snapshot) && keel_history_go_to(game, 0));
+    cr_assert(keel_game_capture(game, snapshot) && keel_history_seek(game, 0));
     play("1234");
     cr_assert(keel_game_restore(game, snapshot));
     assert_range(2, 2, 2);
     play("5");
-    cr_assert(keel_history_go_to(game, 2));
+    cr_assert(keel_history_seek(game, 2));
     cr_assert_eq(keel_game_hash(game), straight_hash("99"));
     keel_snapshot_destroy(snapshot);
 }
@@ -173,7 +173,7 @@ Test(rewind, revives_a_game_that_ran_out_of_memory)
     cr_assert_not(keel_game_update(game));
     test_heap_recover(&heap);
     error_log_clear(&errors);
-    cr_assert(keel_history_go_to(game, 2));
+    cr_assert(keel_history_seek(game, 2));
     cr_assert_eq(play("1"), straight_hash("001"));
     assert_range(0, 3, 3);
 }
@@ -182,13 +182,13 @@ Test(rewind, needs_its_module_and_a_running_game)
 {
     assemble(&rules);
     start();
-    cr_assert_not(keel_history_go_to(game, 0));
+    cr_assert_not(keel_history_seek(game, 0));
     assert_error(&errors, KEEL_ERROR_UNKNOWN, "keel_history_module");
 
     assemble(&rules, &keel_history_module);
     game = keel_builder_finish(builder);
     cr_assert_eq(keel_history_describe(game).bytes, 0);
-    cr_assert_not(keel_history_go_to(game, 0));
+    cr_assert_not(keel_history_seek(game, 0));
     assert_error(&errors, KEEL_ERROR_ABSENT, "holds nothing");
     cr_assert_not(keel_history_capture(game));
     assert_error(&errors, KEEL_ERROR_LIFECYCLE, "has not started");
@@ -196,7 +196,7 @@ Test(rewind, needs_its_module_and_a_running_game)
 
 KEEL_SYSTEM(go_back, (game, own))
 {
-    cr_assert_not(keel_history_go_to(own, 0));
+    cr_assert_not(keel_history_seek(own, 0));
 }
 
 Test(rewind, a_system_cannot_go_back)
@@ -223,7 +223,7 @@ Test(rewind, a_standby_history_holds_ticks_only_while_it_is_awake)
     uint64_t third = play("3");
     play("4");
     assert_range(2, 4, 4);
-    cr_assert(keel_history_go_to(game, 3));
+    cr_assert(keel_history_seek(game, 3));
     cr_assert_eq(keel_game_hash(game), third);
 
     cr_assert(keel_history_set_awake(game, false));

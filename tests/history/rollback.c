@@ -32,7 +32,7 @@ Test(rollback, runs_nothing_for_an_input_that_is_the_same)
     memset(&padded, UINT8_MAX, sizeof padded);
     padded.push = 1;
     padded.spare = 0;
-    cr_assert(keel_correct_input(game, 1, Stick, &padded));
+    cr_assert(keel_correct_input_from(game, 1, Stick, &padded));
     correct(2, 9);
     correct(2, 2);
     cr_assert_eq(resimulate(), 0);
@@ -100,7 +100,7 @@ Test(rollback, confirmed_ticks_are_final)
     play("1234");
     cr_assert(keel_history_confirm(game, 2) && keel_history_confirm(game, 1));
     assert_range(0, 4, 2);
-    cr_assert_not(keel_correct_input(game, 2, Stick, &(Stick){0}));
+    cr_assert_not(keel_correct_input(game, 2, Stick, 0));
     assert_error(&errors, KEEL_ERROR_LIFECYCLE, "tick 2", "confirmed");
 
     correct(4, 0);
@@ -115,7 +115,7 @@ Test(rollback, a_branch_before_the_confirmed_tick_is_a_prediction)
 {
     start_history(.predicts = true);
     play("1234");
-    cr_assert(keel_history_confirm(game, 4) && keel_history_go_to(game, 1));
+    cr_assert(keel_history_confirm(game, 4) && keel_history_seek(game, 1));
     play("5");
     assert_range(0, 2, 1);
 }
@@ -124,11 +124,11 @@ Test(rollback, refuses_bad_corrections)
 {
     start_history(0);
     play("12");
-    cr_assert_not(keel_correct_input(game, 2, Stick, &(Stick){0}));
+    cr_assert_not(keel_correct_input(game, 2, Stick, 0));
     assert_error(&errors, KEEL_ERROR_LIFECYCLE, "`predicts`");
-    cr_assert_not(keel_correct_input(game, 3, Stick, &(Stick){0}));
+    cr_assert_not(keel_correct_input(game, 3, Stick, 0));
     assert_error(&errors, KEEL_ERROR_ARGUMENT, "only at tick 2");
-    cr_assert_not(keel_correct_input(game, 2, Tally, &(Tally){0}));
+    cr_assert_not(keel_correct_input(game, 2, Tally, 0));
     assert_error(&errors, KEEL_ERROR_UNKNOWN, "Tally", "as an input");
     cr_assert_not(keel_history_set_input(game, 2, KEEL_TYPE(Stick), NULL));
     assert_error(&errors, KEEL_ERROR_ARGUMENT, "Stick", "NULL");
@@ -231,7 +231,7 @@ static void take_a_step(test_dice *dice, char *pushes)
     } else if (dice_one_in(dice, 20)) {
         resimulate();
         present = span.oldest + dice_below(dice, (uint32_t)(present - span.oldest + 1));
-        cr_assert(keel_history_go_to(game, present));
+        cr_assert(keel_history_seek(game, present));
         pushes[present] = '\0';
     } else {
         memcpy(pushes + present, (char[]){push, '\0'}, 2);

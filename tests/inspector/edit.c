@@ -111,7 +111,7 @@ Test(editing, a_recording_plays_back_with_its_edits_and_rewinds)
         run_ticks(1);
     cr_assert_eq(keel_replay_playback(replay), KEEL_PLAYBACK_ENDED);
     cr_assert(keel_game_tick(game) == 8 && keel_game_hash(game) == recorded);
-    keel_replay_destroy(replay);
+    keel_replay_close(replay);
 }
 
 Test(editing, scrubbing_stops_where_the_recording_starts)

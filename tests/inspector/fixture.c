@@ -49,7 +49,7 @@ void build_rules(void)
     builder = keel_builder_create(&(keel_game_desc){.on_error = error_log_handler(&errors)});
     keel_add_module(builder, keel_core_module);
     keel_add_module(builder, keel_hierarchy_module);
-    keel_add_component(builder, Shield);
+    keel_register_component(builder, Shield);
     keel_add_state(builder, Score, .leader = KEEL_STRING("Ada"));
     keel_add_input(builder, Stick);
     keel_add_resource(builder, Rules, 3);

@@ -26,7 +26,7 @@ static void use_assets(void)
     keel_builder *builder = usual_builder();
     keel_add_module(builder, keel_asset_module);
     keel_add_loader(builder, Texture, load_texture);
-    keel_add_component(builder, Sprite);
+    keel_register_component(builder, Sprite);
     use(builder);
     cr_assert(keel_game_start(game));
     assets = keel_game_assets(game);
@@ -59,7 +59,7 @@ Test(asset, a_saved_handle_works_in_a_fresh_game)
     cr_assert_eq((const void *)keel_asset_data(assets, Texture, GET(at("ship"), Sprite).texture), &pixels);
     cr_assert_str_eq(saved_whole(), text);
 
-    keel_game *tool = keel_json_open(NULL, NULL, &(keel_json_load_desc){.text = text});
+    keel_game *tool = keel_json_create_game(NULL, NULL, &(keel_json_load_desc){.text = text});
     cr_assert(keel_json_save_game(tool, "again.json", NULL));
     keel_game_destroy(tool);
     cr_assert_str_eq(read_file("again.json"), text);

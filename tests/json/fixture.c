@@ -86,7 +86,7 @@ keel_builder *usual_builder(void)
     keel_add_relation(builder, Follows, .acyclic = true);
     keel_add_state(builder, Score);
     for (size_t index = 0; index < LENGTH(types); index++)
-        keel_builder_add_component(builder, types[index]);
+        keel_builder_register(builder, types[index]);
     return builder;
 }
 

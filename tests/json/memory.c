@@ -78,7 +78,7 @@ Test(memory, opening_a_scene_or_loading_a_value_leaks_nothing)
     keel_game *opened = NULL;
     for (size_t nth = 1; !opened; nth++) {
         test_heap_fail_at(&heap, nth);
-        opened = keel_json_open(&desc, SAMPLE, NULL);
+        opened = keel_json_create_game(&desc, SAMPLE, NULL);
         if (test_heap_recover(&heap))
             assert_memory_error_first();
         else

@@ -35,7 +35,7 @@ Test(mistakes, an_unknown_component_gets_no_far_fetched_guess)
 {
     cr_assert_not(load(ENTITY({"Unmet": {}})));
     cr_assert_null(strstr(errors.items[0].message, ";"), "%s", errors.items[0].message);
-    assert_error(&errors, KEEL_ERROR_UNKNOWN, "\"Unmet\"", "keel_add_component");
+    assert_error(&errors, KEEL_ERROR_UNKNOWN, "\"Unmet\"", "keel_register_component");
     assert_refused(ENTITY({"Pos": {}}), UNKNOWN, "the nearest is \"Position\"");
 }
 

@@ -117,7 +117,7 @@ Test(scene, a_tool_without_the_types_or_hooks_carries_everything_along)
     const char *text = saved_whole();
     keel_game_destroy(game);
     keel_game_desc desc = game_desc();
-    game = keel_json_open(&desc, NULL, &(keel_json_load_desc){.text = text});
+    game = keel_json_create_game(&desc, NULL, &(keel_json_load_desc){.text = text});
     cr_assert(error_log_explain(&errors, game));
     cr_assert_str_eq(saved_whole(), text);
 }

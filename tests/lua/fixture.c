@@ -10,7 +10,7 @@ void open_builder(uint32_t threads, const keel_lua_desc *desc)
     test.builder = keel_builder_create(&(keel_game_desc){.executor = test.executor,
                                                          .allocator = test_heap_allocator(&test.heap),
                                                          .on_error = error_log_handler(&test.errors)});
-    keel_add_component(test.builder, Position);
+    keel_register_component(test.builder, Position);
     keel_add_state(test.builder, Score);
     test.lua = keel_builder_add_lua(test.builder, desc);
 }

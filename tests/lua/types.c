@@ -18,8 +18,8 @@ KEEL_COMPONENT(Wide, (float, value), aligned(256), struct_layout, defaults(2));
 LUA_TEST(types, every_kind_of_field_of_a_c_component_is_read_and_written)
 {
     open_builder(1, NULL);
-    keel_add_component(test.builder, Unit);
-    keel_add_component(test.builder, Wide);
+    keel_register_component(test.builder, Unit);
+    keel_register_component(test.builder, Wide);
     add_script(
         SCRIPT("builder:system('edit', { 'query write game.Unit, read Wide', 'commands' }, function(q, c)\n"
                "  for entity, u, wide in q:each() do\n"
@@ -80,7 +80,7 @@ KEEL_COMPONENT(Buffer, (char, bytes, pointer), (int32_t, size), hooks(&buffer_ho
 LUA_TEST(types, a_script_cannot_change_what_hooks_own)
 {
     open_builder(1, NULL);
-    keel_add_component(test.builder, Buffer);
+    keel_register_component(test.builder, Buffer);
     add_script(
         SCRIPT("builder:system('pry', { 'world', 'lookup_write Buffer' }, function(world, buffers)\n"
                "  local function refused(...) assert(select(2, pcall(...)):find('through hooks')) end\n"

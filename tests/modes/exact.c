@@ -198,7 +198,7 @@ Test(exact, a_hosts_request_is_kept_in_a_replay)
         run_ticks(1);
     cr_assert_eq(keel_replay_playback(replay), KEEL_PLAYBACK_ENDED);
     cr_assert(keel_game_hash(game) == expected && keel_mode_of(game, Screen)->current == DEFEAT);
-    keel_replay_destroy(replay);
+    keel_replay_close(replay);
 }
 
 Test(exact, steady_changes_allocate_nothing)

@@ -64,7 +64,7 @@ Test(apart, nothing_visible_goes_under_a_template)
 Test(apart, a_visible_clone_of_a_part_is_dropped_and_the_game_goes_on)
 {
     size_t count = keel_world_entities(world, NULL, 0);
-    keel_commands_clone_tree(keel_game_commands(game), part(ship, "turret"), &KEEL_WITHOUT(keel_hidden), 1);
+    keel_cmd_clone_tree(keel_game_commands(game), part(ship, "turret"), KEEL_WITHOUT(keel_hidden));
     keel_game_update(game);
     assert_error(&errors, KEEL_ERROR_ARGUMENT, "can hold nothing visible");
     run_ticks(1);
@@ -82,11 +82,10 @@ Test(apart, copies_start_from_the_default_of_what_is_derived)
 {
     run_ticks(1);
     cr_assert(pose_of(live).placed);
-    keel_entity copies[4] = {
-        keel_game_clone_tree(game, live, &KEEL_WITH_FIELD(keel_transform2, position, {9, 0}), 1)};
+    keel_entity copies[4] = {keel_clone_tree(game, live, KEEL_WITH_FIELD(keel_transform2, position, {9, 0}))};
     cr_assert(keel_prefab_adopt(game, "rock", live));
-    copies[1] = keel_instantiate(game, "rock", KEEL_WITH_VALUE(KEEL_AT2(9, 0)));
-    copies[2] = keel_cmd_instantiate(keel_game_commands(game), "rock", KEEL_WITH_VALUE(KEEL_AT2(9, 0)));
+    copies[1] = keel_instantiate(game, "rock", KEEL_AT2(9, 0));
+    copies[2] = keel_cmd_instantiate(keel_game_commands(game), "rock", KEEL_AT2(9, 0));
     cr_assert(keel_instantiate_many(game, "rock", &copies[3], 1, KEEL_AT2(9, 0)));
     cr_assert(!pose_of(copies[0]).placed && !pose_of(copies[1]).placed && !pose_of(copies[3]).placed);
     run_ticks(1);

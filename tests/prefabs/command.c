@@ -32,7 +32,7 @@ Test(command, later_commands_are_further_overrides_even_past_a_link)
 {
     keel_entity carrier = keel_cmd_spawn(host);
     keel_entity ship =
-        keel_cmd_instantiate(host, "ship", KEEL_WITH(Position, 3, 4), KEEL_WITH(Letter, new_number(1)));
+        keel_cmd_instantiate(host, "ship", KEEL_VALUE(Position, 3, 4), KEEL_VALUE(Letter, new_number(1)));
     keel_cmd_set_field(host, ship, Position, y, 9);
     keel_cmd_set(host, ship, Letter, new_number(2));
     keel_cmd_set_parent(host, ship, carrier);
@@ -47,7 +47,7 @@ Test(command, later_commands_are_further_overrides_even_past_a_link)
 Test(command, an_overriding_list_is_copied_when_recorded)
 {
     char motto[] = "first";
-    keel_entity ship = keel_cmd_instantiate(host, "ship", KEEL_WITH(Crew, KEEL_STRING(motto)));
+    keel_entity ship = keel_cmd_instantiate(host, "ship", KEEL_VALUE(Crew, KEEL_STRING(motto)));
     motto[0] = 'w';
     run_ticks(1);
     Crew crew;
@@ -57,7 +57,7 @@ Test(command, an_overriding_list_is_copied_when_recorded)
 
 Test(command, an_instance_that_is_despawned_in_the_same_flush_never_lives)
 {
-    keel_cmd_despawn(host, keel_cmd_instantiate(host, "ship", KEEL_WITH(Letter, new_number(1))));
+    keel_cmd_despawn(host, keel_cmd_instantiate(host, "ship", KEEL_VALUE(Letter, new_number(1))));
     run_ticks(1);
     cr_assert(keel_world_count(world) == 0 && live_letters == 0);
 }
@@ -66,8 +66,8 @@ Test(command, a_copy_of_what_has_died_is_skipped_and_counted)
 {
     keel_entity source = keel_instantiate(game, "ship");
     keel_cmd_despawn(host, keel_prefab_find(game, "ship"));
-    keel_entity ship = keel_cmd_instantiate(host, "ship", KEEL_WITH(Letter, new_number(1)));
-    keel_entity clone = keel_commands_clone_tree(host, source, &KEEL_WITH(Letter, new_number(2)), 1);
+    keel_entity ship = keel_cmd_instantiate(host, "ship", KEEL_VALUE(Letter, new_number(1)));
+    keel_entity clone = keel_cmd_clone_tree(host, source, KEEL_VALUE(Letter, new_number(2)));
     keel_despawn(world, source);
     run_ticks(1);
     cr_assert(keel_world_count(world) == 0 && live_letters == 0 && keel_game_skipped_commands(game) == 2);
@@ -113,7 +113,7 @@ Test(command, a_timer_makes_a_new_instance_at_each_firing)
     keel_commands *later =
         keel_timer_commands(timers, keel_start_timer(timers, .interval_ns = KEEL_SECOND / 10, .repeats = 3));
     keel_entity base = keel_spawn(world);
-    keel_entity ship = keel_cmd_instantiate(later, "ship", KEEL_WITH(Letter, new_number(8)));
+    keel_entity ship = keel_cmd_instantiate(later, "ship", KEEL_VALUE(Letter, new_number(8)));
     keel_cmd_set_parent(later, ship, base);
     keel_commands_clone_tree(later, ship, NULL, 0);
     run_ticks(30);
@@ -134,7 +134,7 @@ KEEL_SYSTEM(build_ships, (batch, Yards, batch), (commands, commands), (call, cal
     KEEL_ROWS(i, batch) {
         keel_entity ship =
             keel_cmd_instantiate(commands, "ship", KEEL_WITH_FIELD(Health, points, batch.order.points[i]));
-        keel_entity escort = keel_commands_clone_tree(commands, ship, &KEEL_WITH(Aim, ship), 1);
+        keel_entity escort = keel_cmd_clone_tree(commands, ship, KEEL_VALUE(Aim, ship));
         keel_cmd_set(commands, batch.entities[i], Aim, escort);
     }
 }
@@ -171,7 +171,7 @@ Test(command, an_observer_can_instantiate_within_the_flush)
     build_fleet(1);
     keel_add_observer(builder, replace_losses, KEEL_TYPE(Ping), KEEL_NOTICE_ADDED);
     open_with_ship();
-    keel_cmd_instantiate(host, "ship", KEEL_WITH_DEFAULT(Ping));
+    keel_cmd_instantiate(host, "ship", KEEL_DEFAULT(Ping));
     run_ticks(1);
     cr_assert_eq(keel_world_count(world), 8);
 }

@@ -9,9 +9,9 @@ void build_fleet(uint32_t threads)
     build_on(threads, &keel_core_module);
     keel_add_module(builder, keel_prefab_module);
     keel_add_relation(builder, Guards);
-    keel_add_component(builder, Aim);
-    keel_add_component(builder, Crew);
-    keel_add_component(builder, Shield);
+    keel_register_component(builder, Aim);
+    keel_register_component(builder, Crew);
+    keel_register_component(builder, Shield);
 }
 
 void start_fleet(void)

@@ -68,15 +68,15 @@ Test(instance, overrides_apply_in_order_to_the_root_alone)
     keel_entity ship = define_ship(KEEL_NULL_ENTITY);
     keel_set(world, ship, Position, 7, 8);
     keel_entity copy = keel_instantiate(game, "ship", KEEL_WITH_FIELD(Position, y, 5), KEEL_WITHOUT(Health),
-                                        KEEL_WITH_DEFAULT(Ping), KEEL_WITH(Aim, ship));
+                                        KEEL_DEFAULT(Ping), KEEL_VALUE(Aim, ship));
     Aim aim;
     cr_assert(is_at(copy, 7, 5) && !keel_has(world, copy, Health) && keel_has(world, copy, Ping));
     cr_assert(keel_get(world, copy, Aim, &aim) && aim.at == ship);
     assert_ship(copy, KEEL_NULL_ENTITY, false);
 
-    cr_assert(is_at(keel_instantiate(game, "ship", KEEL_WITH_DEFAULT(Position)), 1, 2));
-    cr_assert(
-        is_at(keel_instantiate(game, "ship", KEEL_WITH(Position, 3), KEEL_WITH_FIELD(Position, y, 4)), 3, 4));
+    cr_assert(is_at(keel_instantiate(game, "ship", KEEL_DEFAULT(Position)), 1, 2));
+    cr_assert(is_at(keel_instantiate(game, "ship", KEEL_VALUE(Position, 3), KEEL_WITH_FIELD(Position, y, 4)),
+                    3, 4));
     cr_assert(
         is_at(keel_instantiate(game, "ship", KEEL_WITHOUT(Position), KEEL_WITH_FIELD(Position, y, 4)), 1, 4));
     cr_assert(is_at(ship, 7, 8));
@@ -94,7 +94,7 @@ Test(instance, one_field_beside_a_list_can_be_overridden)
 Test(instance, a_toggle_survives_a_new_value_and_can_be_overridden)
 {
     define_ship(KEEL_NULL_ENTITY);
-    cr_assert(!keel_enabled(world, keel_instantiate(game, "ship", KEEL_WITH(Shield, 1)), Shield));
+    cr_assert(!keel_enabled(world, keel_instantiate(game, "ship", KEEL_VALUE(Shield, 1)), Shield));
     const keel_edit raise = {KEEL_EDIT_ENABLE, 0, KEEL_TYPE(Shield), NULL};
     cr_assert(keel_enabled(world, keel_game_instantiate(game, "ship", &raise, 1), Shield));
 }
@@ -120,10 +120,11 @@ Test(instance, hooks_destroy_as_many_values_as_were_made)
     keel_define_child(game, post, "box", KEEL_VALUE(Letter, new_number(2)));
     keel_entity plain = keel_instantiate(game, "post");
     keel_entity given =
-        keel_instantiate(game, "post", KEEL_WITH(Letter, new_number(3)), KEEL_WITH(Letter, new_number(4)));
-    keel_entity bare = keel_instantiate(game, "post", KEEL_WITH(Letter, new_number(5)), KEEL_WITHOUT(Letter));
-    keel_entity blank = keel_instantiate(game, "post", KEEL_WITH_DEFAULT(Letter));
-    keel_entity variant = keel_define_variant(game, "mail", "post", KEEL_WITH(Letter, new_number(6)));
+        keel_instantiate(game, "post", KEEL_VALUE(Letter, new_number(3)), KEEL_VALUE(Letter, new_number(4)));
+    keel_entity bare =
+        keel_instantiate(game, "post", KEEL_VALUE(Letter, new_number(5)), KEEL_WITHOUT(Letter));
+    keel_entity blank = keel_instantiate(game, "post", KEEL_DEFAULT(Letter));
+    keel_entity variant = keel_define_variant(game, "mail", "post", KEEL_VALUE(Letter, new_number(6)));
     cr_assert(number_of(plain) == 1 && number_of(part(plain, "box")) == 2 && number_of(given) == 4);
     cr_assert(number_of(bare) == -1 && number_of(blank) == 0 && number_of(variant) == 6);
     cr_assert_eq(live_letters, 11);
@@ -136,17 +137,17 @@ Test(instance, a_copy_hook_that_fails_leaves_no_part_behind_and_the_override_wit
     int *number = new_number(3);
     for (int failing = 1; failing <= 3; failing++) {
         letter_copies_until_failure = failing;
-        cr_assert(!keel_instantiate(game, "post", KEEL_WITH(Letter, number)));
+        cr_assert(!keel_instantiate(game, "post", KEEL_VALUE(Letter, number)));
         assert_error(&errors, KEEL_ERROR_CALLBACK, "copy hook of Letter");
         cr_assert(keel_world_count(world) == 0 && live_letters == 3);
     }
-    cr_assert_eq(number_of(keel_instantiate(game, "post", KEEL_WITH(Letter, number))), 3);
+    cr_assert_eq(number_of(keel_instantiate(game, "post", KEEL_VALUE(Letter, number))), 3);
 }
 
 Test(instance, a_value_of_the_largest_alignment_is_copied)
 {
     keel_define_prefab(game, "book", KEEL_VALUE(Health, 1), KEEL_VALUE(Page, 12));
-    keel_entity books[2] = {keel_instantiate(game, "book", KEEL_WITH(Position, 1, 1))};
+    keel_entity books[2] = {keel_instantiate(game, "book", KEEL_VALUE(Position, 1, 1))};
     keel_instantiate_many(game, "book", &books[1], 1);
     for (int index = 0; index < 2; index++) {
         int32_t number = 0;
@@ -157,7 +158,7 @@ Test(instance, a_value_of_the_largest_alignment_is_copied)
 Test(instance, a_living_tree_can_be_adopted)
 {
     define_ship(KEEL_NULL_ENTITY);
-    keel_entity tuned = keel_instantiate(game, "ship", KEEL_WITH(Health, 44));
+    keel_entity tuned = keel_instantiate(game, "ship", KEEL_VALUE(Health, 44));
     cr_assert(keel_prefab_adopt(game, "tuned", tuned) && keel_world_count(world) == 0);
     assert_ship(tuned, KEEL_NULL_ENTITY, true);
     keel_entity copy = keel_instantiate(game, "tuned");
@@ -169,7 +170,7 @@ Test(instance, a_clone_joins_the_same_parent_and_is_as_visible_as_its_source)
 {
     keel_entity ship = define_ship(KEEL_NULL_ENTITY);
     keel_entity copy = keel_instantiate(game, "ship");
-    keel_entity turret = keel_game_clone_tree(game, part(copy, "turret"), &KEEL_WITH(Health, 6), 1);
+    keel_entity turret = keel_clone_tree(game, part(copy, "turret"), KEEL_VALUE(Health, 6));
     Aim aim;
     cr_assert(keel_links_sources(hierarchy, copy).last == turret && points_of(turret) == 6);
     cr_assert(keel_get(world, turret, Aim, &aim) && aim.at == copy);
@@ -211,7 +212,7 @@ Test(instance, observers_hear_of_whole_instances_once_and_never_of_templates)
     keel_add_observer(builder, inspect, KEEL_TYPE(Health), KEEL_NOTICE_ADDED | KEEL_NOTICE_SET);
     start_fleet();
     define_ship(KEEL_NULL_ENTITY);
-    keel_define_variant(game, "flagship", "ship", KEEL_WITH(Health, 90));
+    keel_define_variant(game, "flagship", "ship", KEEL_VALUE(Health, 90));
     assert_trace("");
     keel_instantiate(game, "ship", KEEL_WITH_FIELD(Health, points, 7));
     assert_trace("added:7 added:5");
@@ -234,7 +235,7 @@ Test(instance, instances_end_with_a_mode_and_their_template_stays)
     keel_define_child(game, bat, "wing");
     keel_define_prefab(game, "rock");
     keel_instantiate(game, "bat");
-    keel_instantiate(game, "rock", KEEL_WITH(KEEL_ENDS_WITH_TYPE(Screen), PLAYING));
+    keel_instantiate(game, "rock", KEEL_VALUE(KEEL_ENDS_WITH_TYPE(Screen), PLAYING));
     keel_entity pet = keel_instantiate(game, "bat", KEEL_WITHOUT(KEEL_ENDS_WITH_TYPE(Screen)));
     run_ticks(1);
     cr_assert_eq(keel_world_count(world), 5);

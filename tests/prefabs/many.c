@@ -41,7 +41,7 @@ Test(many, it_gives_the_same_world_as_one_at_a_time)
         define_with_trait(trait);
         for (int index = 0; index < COUNT; index++)
             singly[index] =
-                keel_instantiate(game, "thing", KEEL_WITH(Position, index, -index), KEEL_WITH(Hit, 4));
+                keel_instantiate(game, "thing", KEEL_VALUE(Position, index, -index), KEEL_VALUE(Hit, 4));
         uint64_t expected = keel_game_hash(game);
 
         define_with_trait(trait);

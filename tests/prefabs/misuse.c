@@ -80,12 +80,12 @@ Test(misuse, a_bad_override_is_refused_at_once_and_by_command)
         keel_error_code code;
         const char *fragment;
     } cases[] = {
-        {KEEL_WITH(keel_parent, instance), KEEL_ERROR_ACCESS, "keel.parent"},
-        {KEEL_WITH_DEFAULT(keel_prefab), KEEL_ERROR_ACCESS, "keel.prefab"},
+        {keel_edit_from_value(KEEL_VALUE(keel_parent, instance)), KEEL_ERROR_ACCESS, "keel.parent"},
+        {keel_edit_from_value(KEEL_DEFAULT(keel_prefab)), KEEL_ERROR_ACCESS, "keel.prefab"},
         {KEEL_WITH_FIELD(Letter, number, NULL), KEEL_ERROR_ARGUMENT, "Letter.number alone"},
         {{KEEL_EDIT_SET_FIELD, 5, KEEL_TYPE(Health), &hash}, KEEL_ERROR_ARGUMENT, "field 5 of Health"},
         {{KEEL_EDIT_DISABLE, 0, KEEL_TYPE(Health), NULL}, KEEL_ERROR_TYPE, "toggleable"},
-        {KEEL_WITH_DEFAULT(float), KEEL_ERROR_TYPE, "not a struct"},
+        {keel_edit_from_value(KEEL_DEFAULT(float)), KEEL_ERROR_TYPE, "not a struct"},
     };
     for (size_t index = 0; index < sizeof cases / sizeof cases[0]; index++) {
         const keel_edit *edit = &cases[index].edit;

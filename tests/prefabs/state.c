@@ -23,7 +23,7 @@ KEEL_SYSTEM(age, (batch, Ageing, batch), (commands, commands))
         if (keel_index(batch.entities[i]) % 2)
             keel_cmd_instantiate(commands, "ship", KEEL_WITH_FIELD(Health, points, LIFE));
         else
-            keel_commands_clone_tree(commands, batch.entities[i], &KEEL_WITH(Health, LIFE), 1);
+            keel_cmd_clone_tree(commands, batch.entities[i], KEEL_VALUE(Health, LIFE));
         keel_cmd_despawn(commands, batch.entities[i]);
     }
 }
@@ -50,7 +50,7 @@ static void start_navy(int count)
     define_ship(keel_spawn(world));
     keel_define_variant(game, "original", "ship");
     for (int index = 0; index < count; index++)
-        keel_instantiate(game, "ship", KEEL_WITH(Health, 1 + index % LIFE));
+        keel_instantiate(game, "ship", KEEL_VALUE(Health, 1 + index % LIFE));
     keel_timers *timers = keel_game_timers(game);
     keel_cmd_instantiate(keel_timer_commands(timers, keel_start_timer(timers, .delay_ns = KEEL_SECOND / 10)),
                          "original");
@@ -98,7 +98,7 @@ Test(state, a_rollback_brings_back_the_prefabs_of_that_tick)
     keel_entity ship = keel_prefab_find(game, "ship");
     uint64_t expected = play();
     keel_define_prefab(game, "later");
-    cr_assert(keel_prefab_find(game, "ship") != ship && keel_history_go_to(game, 1));
+    cr_assert(keel_prefab_find(game, "ship") != ship && keel_history_seek(game, 1));
     cr_assert(keel_prefab_find(game, "ship") == ship && !keel_prefab_find(game, "later"));
     cr_assert_eq(play(), expected);
 }
@@ -183,15 +183,15 @@ static bool make_call(int call, keel_entity instance, int *number)
         return keel_define_child(game, part(keel_prefab_find(game, "ship"), "engine"), "fan",
                                  KEEL_VALUE(Letter, number));
     case 2:
-        return keel_define_variant(game, "new", "ship", KEEL_WITH(Letter, number));
+        return keel_define_variant(game, "new", "ship", KEEL_VALUE(Letter, number));
     case 3:
-        return keel_instantiate(game, "ship", KEEL_WITH(Letter, number));
+        return keel_instantiate(game, "ship", KEEL_VALUE(Letter, number));
     case 4:
         return keel_instantiate_many(game, "ship", NULL, 3, KEEL_VALUE(Letter, number));
     case 5:
         return keel_instantiate_many(game, "lone", NULL, 3, KEEL_VALUE(Letter, number));
     case 6:
-        return keel_game_clone_tree(game, part(instance, "turret"), &KEEL_WITH(Letter, number), 1);
+        return keel_clone_tree(game, part(instance, "turret"), KEEL_VALUE(Letter, number));
     default:
         return keel_prefab_adopt(game, "new", instance);
     }

@@ -96,6 +96,15 @@ done
 check 'libworld needs only libc' stands_on_libc world libc
 check 'libscheduler needs only libc and threads' stands_on_libc scheduler 'libc|libm|libpthread'
 
+# As a unity build compiles it.
+is_one_unit() {
+    find "$root/$1/src" -name '*.c' -printf '#include "%p"\n' >all.c
+    [[ -s all.c ]]
+    gcc -std=c11 -D_GNU_SOURCE -Werror -fsyntax-only -fopenmp-simd -I"$root/$1"/{include,src} all.c
+}
+check 'libworld compiles as one file' is_one_unit world
+check 'libscheduler compiles as one file' is_one_unit scheduler
+
 no_symbol_is_shared() {
     local library
     for library in "${built[@]}"; do
@@ -140,13 +149,13 @@ check 'libscheduler has no ECS word' scheduler_has_no_ecs_word
 top_level_is_tidy() {
     local path
     for path in "$root"/*; do
+        # What a user has left there, such as a save or a log, is no part of the project.
+        [[ ${path##*/} =~ ^(world|scheduler|game)$ || -n $(git -C "$root" ls-files "$path" 2>/dev/null) ]] || continue
         case ${path##*/} in
         meson.build | meson_options.txt | README.md | LICENSE) ;;
         world | scheduler | game) [[ -d $path/include/keel && -d $path/src ]] || fail "$path lacks a part" ;;
         examples | tests | docs | tools) ;;
-        # What building and running leave behind.
-        build | compile_commands.json | *.png) ;;
-        *) [[ -d $path/meson-private ]] || fail "$path does not belong at the top level" ;;
+        *) fail "$path does not belong at the top level" ;;
         esac
     done
 }

@@ -16,11 +16,12 @@ change() {
     echo "${text/"$1"/"$2"}" >changed.c
 }
 
-# refused RIGHT WRONG FIRST_ERROR
+# refused RIGHT WRONG FIRST_ERROR [COMPILER...]
 refused() {
-    local compiler first
+    local compiler first compilers=("${@:4}")
+    ((${#compilers[@]} > 0)) || compilers=("${all_compilers[@]}")
     change "$1" "$2"
-    for compiler in "${all_compilers[@]}"; do
+    for compiler in "${compilers[@]}"; do
         ! syntax "$compiler" changed.c 2>errors || fail "$compiler accepts it"
         first=$(grep -m 1 -o 'error: .*' errors)
         grep -qE "$3" <<<"$first" || fail "$compiler should say $3, but says: $first"
@@ -47,7 +48,13 @@ check 'a wrong term is named' refused '(without, Frozen)' '(not, Frozen)' 'unkno
 check 'a wrong parameter is named' refused '(query, Moving' '(querry, Moving' 'unknown parameter querry: expected'
 check 'a tag cannot have fields' refused 'toggleable' '(float, x)' 'the tag Frozen cannot have fields'
 
-check "a field's unknown type is named" refused '(int, points' '(long, points' 'type_of_long'
+check "a field's unknown type is named" refused '(int, points' '(Pointz, points' 'Pointz'
+check 'a type of several words is refused' refused '(int, points' '(unsigned int, points' 'must be one word'
+check "a field's forgotten comma is named" refused '(int, points' '(int points' 'needs a comma'
+check 'a component with no field is sent to KEEL_TAG' refused 'Door, (bool, open), (int, key)' Door 'use KEEL_TAG'
+check 'a term without its name is named' refused 'Velocity, velocity)' 'Velocity)' 'takes a component and a name'
+check 'a filter with a name is named' refused 'without, Frozen' 'without, Frozen, cold' 'one component and no name'
+check 'a parameter without its name is named' refused '(world, world)' '(world)' 'needs a name'
 check "a term's unknown component is named" refused '(without, Frozen)' '(without, Frozn)' 'type_of_Frozn'
 check "a value's unknown field is named" refused 'Position, y, 4' 'Position, z, 4' "'z'"
 check "an existing struct's fields must match" refused '(float, mass)' '(int, mass)' 'field mass has another type'
@@ -61,6 +68,30 @@ check 'another handle in place of the world is refused' refused '(world, world)'
 check 'a component in place of a query is refused' refused '(query, Moving' '(query, Position' 'keel_type'
 check 'a query in place of a component is refused' refused '(lookup_write, Velocity' '(lookup_write, Heavy' 'keel_query_type'
 check 'a world that is only read cannot be changed' refused '(world, world)' '(world_read, world)' 'const keel_world'
+
+# g++ only warns of this one.
+check 'a pointer in place of fields is refused' refused 'keel_set_from(world, entity, Door' \
+    'keel_set(world, entity, Door' 'Door \*|narrow' gcc clang clang++
+check 'a C++ component must be trivially copyable' refused '    float mass;' \
+    '    float mass; struct Own { ~Own() {} } own;' 'not trivially copyable' g++ clang++
+
+# items FORMAT: 33 of them, numbered.
+items() {
+    # shellcheck disable=SC2046,SC2059 # a word for each number
+    printf "$1" $(seq 33)
+}
+check '33 fields are too many' refused ', (int, points)' "$(items ', (int, f%d)')" 'too many items'
+check '66 enumerators are too many' refused ', CALM' "$(items ', A%d')$(items ', B%d')" 'too many items'
+check '33 terms are too many' refused ', (write, Body, body)' "$(items ', (read, Body, b%d)')" 'too many items'
+check '33 parameters are too many' refused ', (world, world)' "$(items ', (world, w%d)')" 'too many items'
+check '33 edits are too many' refused ', KEEL_WITHOUT(Frozen)' "$(items ', KEEL_VALUE(Body, %d)')" 'up_to_32_edits'
+
+fast_math_warns() {
+    local include=(gcc -fsyntax-only -ffast-math "${public_includes[@]}" -include keel/game.h -x c /dev/null)
+    "${include[@]}" 2>&1 | grep 'warning: .*breaks replays'
+    silently "${include[@]}" -DKEEL_ALLOW_FAST_MATH
+}
+check '-ffast-math warns, unless it is allowed' fast_math_warns
 
 constant='read-only|const-qualified'
 check 'a read term cannot be written' refused '(write, Position,' '(read, Position,' "$constant"

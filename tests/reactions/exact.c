@@ -51,7 +51,7 @@ static void add_story(void)
 {
     keel_add_module(builder, keel_core_module);
     keel_add_state(builder, Tally);
-    keel_add_component(builder, Bar);
+    keel_register_component(builder, Bar);
     keel_add_reactive(builder, KEEL_UPDATE, show, KEEL_TYPE(Health), .cleanup = KEEL_FUNCTION(hide));
     keel_add_system(builder, KEEL_UPDATE, age);
     keel_add_observer(builder, replace, KEEL_TYPE(Health), KEEL_NOTICE_DESPAWNING);

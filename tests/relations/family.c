@@ -12,7 +12,7 @@ void build_family(uint32_t threads)
     keel_add_module(builder, keel_hierarchy_module);
     keel_add_relation(builder, Follows);
     keel_add_relation(builder, TiedTo, .despawn_sources = true);
-    keel_add_component(builder, Health);
+    keel_register_component(builder, Health);
 }
 
 void begin(void)

@@ -105,7 +105,7 @@ void assert_plays_to(uint64_t tick, uint64_t hash)
     cr_assert_eq(keel_game_tick(game), tick);
     cr_assert_eq(keel_game_hash(game), hash);
     keel_game_destroy(game);
-    keel_replay_destroy(replay);
+    keel_replay_close(replay);
 }
 
 unsigned char *read_scratch(size_t *size)

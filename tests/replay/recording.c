@@ -25,7 +25,7 @@ static void assert_recorded(keel_game *game, uint64_t first_tick, uint64_t last_
     keel_replay *replay = open_replay();
     cr_assert(keel_replay_describe(replay).complete);
     cr_assert_eq(keel_replay_describe(replay).first_tick, first_tick);
-    keel_replay_destroy(replay);
+    keel_replay_close(replay);
     assert_plays_to(last_tick, hash);
 }
 
@@ -43,7 +43,7 @@ Test(recording, rewinding_truncates_it)
 {
     keel_game *game = start_recording(&keel_history_module);
     play(game, 30, 0);
-    cr_assert(keel_history_go_to(game, 11));
+    cr_assert(keel_history_seek(game, 11));
     play(game, 4, 1);
     assert_recorded(game, 0, 15);
 }
@@ -52,7 +52,7 @@ Test(recording, stopping_after_a_rewind_truncates_it)
 {
     keel_game *game = start_recording(&keel_history_module);
     play(game, 30, 0);
-    cr_assert(keel_history_go_to(game, 11));
+    cr_assert(keel_history_seek(game, 11));
     assert_recorded(game, 0, 11);
 }
 
@@ -60,7 +60,7 @@ Test(recording, going_back_and_forward_again_loses_nothing)
 {
     keel_game *game = start_recording(&keel_history_module);
     play(game, 30, 0);
-    cr_assert(keel_history_go_to(game, 3) && keel_history_go_to(game, 30));
+    cr_assert(keel_history_seek(game, 3) && keel_history_seek(game, 30));
     play(game, 2, 0);
     assert_recorded(game, 0, 32);
 }
@@ -76,7 +76,7 @@ Test(recording, a_corrected_input_replaces_the_predicted_one)
     keel_game *game = start_recording(&(keel_module){.name = "predictions", .install = install_predictions});
     play(game, 20, 0);
     Pad corrected = scripted(14, 4);
-    cr_assert(keel_correct_input(game, 14, Pad, &corrected) && keel_history_resimulate(game, NULL));
+    cr_assert(keel_correct_input_from(game, 14, Pad, &corrected) && keel_history_resimulate(game, NULL));
     assert_recorded(game, 0, 20);
 }
 

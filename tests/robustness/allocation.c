@@ -185,7 +185,7 @@ static bool play_back(void)
     keel_replay *replay = keel_replay_open(
         "town.replay", &(keel_replay_desc){test_heap_allocator(&heap), error_log_handler(&errors)});
     bool played = replay && keel_replay_seek(replay, game, keel_replay_describe(replay).last_tick, NULL);
-    keel_replay_destroy(replay);
+    keel_replay_close(replay);
     return played;
 }
 

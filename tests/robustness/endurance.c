@@ -54,7 +54,7 @@ static void roll_back_and_play(uint32_t ticks)
     for (; ticks > 0; ticks--) {
         uint64_t tick = keel_game_tick(game);
         uint32_t again = 0;
-        cr_assert(play_town(game, 1) && keel_correct_input(game, tick, Wind, &(Wind){.push = -1}) &&
+        cr_assert(play_town(game, 1) && keel_correct_input(game, tick, Wind, .push = -1) &&
                   keel_history_resimulate(game, &again) && again == 2 && keel_history_confirm(game, tick));
     }
 }

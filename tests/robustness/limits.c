@@ -184,7 +184,7 @@ static bool load_members(const char *opening, const char *value, size_t count)
         fputc('}', stream);
     fclose(stream);
     keel_game_desc desc = watched_desc();
-    keel_game *opened = keel_json_open(&desc, NULL, &(keel_json_load_desc){.text = text});
+    keel_game *opened = keel_json_create_game(&desc, NULL, &(keel_json_load_desc){.text = text});
     keel_game_destroy(opened);
     free(text);
     return opened != NULL;

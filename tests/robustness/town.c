@@ -326,7 +326,7 @@ keel_game *open_town(keel_game_desc desc, town_plan plan)
     keel_builder_add_resource(builder, KEEL_TYPE(town_plan), &plan);
     add_modules(builder, &plan);
     for (size_t index = 0; index < TOWN_COMPONENT_COUNT; index++)
-        keel_builder_add_component(builder, town_components[index]);
+        keel_builder_register(builder, town_components[index]);
     keel_add_input(builder, Wind);
     keel_add_state(builder, Census);
     keel_add_event(builder, Bell, .capacity = 16);

@@ -86,7 +86,7 @@ SAVE_TEST(evolution, dropping_a_component_keeps_its_entities_and_joins_their_tab
             keel_set(test->saved, spawned[index], Story, own("gone"));
     }
     cr_assert_not(CARRY_OVER(test, TYPES(KEEL_TYPE(Shield))));
-    assert_error(&test->errors, KEEL_ERROR_UNKNOWN, "component Story", "keel_add_component", "`types`");
+    assert_error(&test->errors, KEEL_ERROR_UNKNOWN, "component Story", "keel_register_component", "`types`");
     cr_assert(CARRY_OVER(test, TYPES(KEEL_TYPE(Shield)), .unknown = KEEL_UNKNOWN_DROP));
     assert_error(&test->errors, KEEL_ERROR_UNKNOWN, "dropping data", "component Story");
 

@@ -66,7 +66,7 @@ static keel_builder *build_sparks(fixture *test, uint32_t threads)
     keel_builder *builder = begin_building(test, threads);
     keel_add_state(builder, Score);
     keel_add_input(builder, Keys);
-    keel_add_component(builder, Quest);
+    keel_register_component(builder, Quest);
     keel_add_system(builder, KEEL_STARTUP, begin);
     keel_add_system(builder, KEEL_UPDATE, listen);
     keel_add_system(builder, KEEL_UPDATE, strike);
@@ -188,13 +188,13 @@ SAVE_TEST(game, a_component_that_a_fresh_game_has_not_met_gets_advice_that_works
 
     game = start(build_sparks(test, 1));
     cr_assert_not(keel_game_load(game, "game.save", NULL));
-    assert_error(&test->errors, KEEL_ERROR_UNKNOWN, "game.save", "component Shield", "keel_add_component",
-                 "`types`");
+    assert_error(&test->errors, KEEL_ERROR_UNKNOWN, "game.save", "component Shield",
+                 "keel_register_component", "`types`");
     cr_assert(keel_game_load(game, "game.save", &(keel_load_desc){TYPES(KEEL_TYPE(Shield))}));
     keel_game_destroy(game);
 
     keel_builder *builder = build_sparks(test, 1);
-    keel_add_component(builder, Shield);
+    keel_register_component(builder, Shield);
     game = start(builder);
     cr_assert(keel_game_load(game, "game.save", NULL));
     cr_assert_str_eq(described(keel_game_world(game), entity), "Shield{strength: 4}");
@@ -249,9 +249,9 @@ SAVE_TEST(game, renames_and_widening_reach_states_locals_events_and_pending_comm
     keel_builder *builder = begin_building(test, 1);
     keel_add_state(builder, Tally);
     keel_add_input(builder, Keys);
-    keel_add_component(builder, Position);
-    keel_add_component(builder, Ember);
-    keel_add_component(builder, Quest);
+    keel_register_component(builder, Position);
+    keel_register_component(builder, Ember);
+    keel_register_component(builder, Quest);
     keel_add_system(builder, KEEL_UPDATE, hear);
     keel_add_system(builder, KEEL_UPDATE, count);
     game = start(builder);
@@ -301,7 +301,7 @@ SAVE_TEST(game, pending_commands_keep_fields_of_every_kind)
     keel_game *games[2];
     for (int which = 0; which < 2; which++) {
         keel_builder *builder = build_sparks(test, 1);
-        keel_add_component(builder, Kit);
+        keel_register_component(builder, Kit);
         games[which] = start(builder);
     }
     keel_set_input(games[0], Keys, 3);

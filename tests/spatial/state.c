@@ -137,7 +137,7 @@ Test(state, a_rollback_gives_the_same_answers)
     start_swarm(SWARM);
     run_ticks(3);
     uint64_t expected = play();
-    cr_assert(keel_history_go_to(game, 3));
+    cr_assert(keel_history_seek(game, 3));
     cr_assert_eq(play(), expected);
 }
 

@@ -123,7 +123,7 @@ Test(state, a_rollback_to_any_tick_plays_on_exactly)
         start_mobile(SMALL);
         run_ticks(tick);
         uint64_t expected = play();
-        cr_assert(keel_history_go_to(game, tick));
+        cr_assert(keel_history_seek(game, tick));
         cr_assert_eq(play(), expected);
     }
 }

@@ -7,7 +7,7 @@
 WORLD_TEST(edit, passes_through_no_table_in_between)
 {
     keel_entity entity = keel_spawn(world, KEEL_DEFAULT(Position));
-    cr_assert(keel_apply(world, entity, KEEL_WITH(Health, 1, 2), DO(ADD, Frozen), KEEL_WITHOUT(Position)));
+    cr_assert(keel_apply(world, entity, KEEL_VALUE(Health, 1, 2), DO(ADD, Frozen), KEEL_WITHOUT(Position)));
     cr_assert_str_eq(described(world, entity), "Frozen Health{points: 1, most: 2}");
     keel_table_info table;
     cr_assert(keel_world_table_at(world, 1, &table) && !keel_world_table_at(world, 2, &table));
@@ -16,13 +16,13 @@ WORLD_TEST(edit, passes_through_no_table_in_between)
 WORLD_TEST(edit, gives_the_result_of_the_edits_in_order)
 {
     keel_entity entity = keel_spawn(world, KEEL_VALUE(Health, 1, 2));
-    cr_assert(keel_apply(world, entity, KEEL_WITH_FIELD(Health, points, 3), KEEL_WITH(Health, 4, 5),
+    cr_assert(keel_apply(world, entity, KEEL_WITH_FIELD(Health, points, 3), KEEL_VALUE(Health, 4, 5),
                          KEEL_WITH_FIELD(Health, most, 6)));
     cr_assert_str_eq(described(world, entity), "Health{points: 4, most: 6}");
     cr_assert(
         keel_apply(world, entity, KEEL_WITH_FIELD(Health, points, 7), KEEL_WITHOUT(Health), DO(ADD, Health)));
     cr_assert_str_eq(described(world, entity), "Health{points: 80, most: 100}");
-    cr_assert(keel_apply(world, entity, KEEL_WITH(Health, 8, 9), KEEL_WITHOUT(Health), DO(ADD, Frozen),
+    cr_assert(keel_apply(world, entity, KEEL_VALUE(Health, 8, 9), KEEL_WITHOUT(Health), DO(ADD, Frozen),
                          KEEL_WITHOUT(Frozen)));
     cr_assert_str_eq(described(world, entity), "");
 }
@@ -30,8 +30,8 @@ WORLD_TEST(edit, gives_the_result_of_the_edits_in_order)
 WORLD_TEST(edit, a_default_replaces_a_value_and_a_literal_is_whole)
 {
     keel_entity entity = keel_spawn(world, KEEL_VALUE(Health, 1, 2), KEEL_VALUE(Position, 3, 4));
-    cr_assert(keel_apply(world, entity, KEEL_WITH_DEFAULT(Health), KEEL_WITH(Position, .y = 5),
-                         KEEL_WITH_DEFAULT(Frozen)));
+    cr_assert(
+        keel_apply(world, entity, KEEL_DEFAULT(Health), KEEL_VALUE(Position, .y = 5), KEEL_DEFAULT(Frozen)));
     cr_assert_str_eq(described(world, entity), "Frozen Health{points: 80, most: 100} Position{x: 0, y: 5}");
 }
 
@@ -41,8 +41,8 @@ WORLD_TEST(edit, is_made_from_any_value_and_each_is_evaluated_once)
     const keel_entity *next = entities;
     const Position place = {1, 2};
     int32_t strength = 0;
-    cr_assert(keel_apply(world, *next++, KEEL_WITH_VALUE(KEEL_VALUE_FROM(Position, &place)),
-                         KEEL_WITH_VALUE(KEEL_DEFAULT(Health)), KEEL_WITH(Shield, ++strength)));
+    cr_assert(keel_apply(world, *next++, KEEL_VALUE_FROM(Position, &place), KEEL_DEFAULT(Health),
+                         KEEL_VALUE(Shield, ++strength)));
     cr_assert(next == entities + 1 && strength == 1);
     cr_assert_str_eq(described(world, entities[0]),
                      "Health{points: 80, most: 100} Position{x: 1, y: 2} Shield{strength: 1}");
@@ -54,7 +54,7 @@ WORLD_TEST(edit, switches_only_what_is_there_at_that_point)
     cr_assert(keel_apply(world, entity, DO(DISABLE, Shield), DO(ADD, Shield), DO(ADD, Visible),
                          DO(DISABLE, Visible)));
     cr_assert_str_eq(described(world, entity), "Shield{strength: 0} Visible(off)");
-    cr_assert(keel_apply(world, entity, DO(DISABLE, Shield), KEEL_WITH(Shield, 2), KEEL_WITHOUT(Visible),
+    cr_assert(keel_apply(world, entity, DO(DISABLE, Shield), KEEL_VALUE(Shield, 2), KEEL_WITHOUT(Visible),
                          DO(ADD, Visible)));
     cr_assert_str_eq(described(world, entity), "Shield(off){strength: 2} Visible");
 }
@@ -71,22 +71,22 @@ WORLD_TEST(edit, keeps_the_row_when_the_components_stay)
 WORLD_TEST(edit, destroys_the_values_that_lose)
 {
     keel_entity entity = keel_spawn(world, KEEL_VALUE(Owned, own(1)));
-    cr_assert(keel_apply(world, entity, KEEL_WITH(Owned, own(2)), KEEL_WITHOUT(Owned),
-                         KEEL_WITH(Owned, own(3)), KEEL_WITH(Owned, own(4))));
+    cr_assert(keel_apply(world, entity, KEEL_VALUE(Owned, own(2)), KEEL_WITHOUT(Owned),
+                         KEEL_VALUE(Owned, own(3)), KEEL_VALUE(Owned, own(4))));
     cr_assert(number_of(world, entity) == 4 && owned_ledger()->live == 1);
-    cr_assert(keel_apply(world, entity, KEEL_WITH(Owned, own(5)), KEEL_WITHOUT(Owned)));
+    cr_assert(keel_apply(world, entity, KEEL_VALUE(Owned, own(5)), KEEL_WITHOUT(Owned)));
     cr_assert_eq(owned_ledger()->live, 0);
 }
 
 WORLD_TEST(edit, one_bad_edit_refuses_them_all)
 {
     keel_entity entity = keel_spawn(world, KEEL_DEFAULT(Health));
-    assert_refused(keel_apply(world, entity, KEEL_WITH(Health, 1), DO(ENABLE, Health)), TYPE, "Health",
+    assert_refused(keel_apply(world, entity, KEEL_VALUE(Health, 1), DO(ENABLE, Health)), TYPE, "Health",
                    "toggleable");
     assert_refused(keel_apply(world, entity, KEEL_WITHOUT(Health), DO(SET_FIELD, Health)), ARGUMENT,
                    "Health.points", "NULL");
-    assert_refused(keel_apply(world, entity, KEEL_WITH(Health, 1), {.kind = KEEL_EDIT_ADD}), ARGUMENT,
-                   "type is NULL");
+    assert_refused(keel_apply(world, entity, KEEL_VALUE(Health, 1), (keel_edit){.kind = KEEL_EDIT_ADD}),
+                   ARGUMENT, "type is NULL");
     assert_refused(keel_entity_apply(world, entity, NULL, 2), ARGUMENT, "2 edits", "NULL");
 }
 

@@ -68,7 +68,7 @@ static void close_recording(recording *file)
     free(file->value);
     free((void *)file->inputs);
     keel_snapshot_destroy(file->start);
-    keel_replay_destroy(file->replay);
+    keel_replay_close(file->replay);
 }
 
 static bool read_input(const recording *file, uint64_t tick, const keel_type *type)

@@ -17,7 +17,7 @@ static keel_game *open_scene(const input *file)
                                       .size = file->size,
                                       .types = types,
                                       .type_count = sizeof types / sizeof types[0]};
-    return keel_json_open(NULL, file->path, &desc);
+    return keel_json_create_game(NULL, file->path, &desc);
 }
 
 static bool dump_into(keel_bytes *text, const input *file)

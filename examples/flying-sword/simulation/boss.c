@@ -101,7 +101,7 @@ KEEL_SYSTEM(loose_volley, (event_reader, BossAttacked, attacks), (read, BossFigh
             const vec3s velocity =
                 glms_vec3_scale(spoke(attack, i, tuning->boss.bolts), tuning->boss.bolt_speed);
             const keel_entity bolt = keel_cmd_instantiate(commands, "bolt", PLACED_AT(start),
-                                                          KEEL_WITH(Velocity, velocity.x, 0, velocity.z));
+                                                          KEEL_VALUE(Velocity, velocity.x, 0, velocity.z));
             keel_cmd_link(commands, bolt, SummonedBy, fight->boss);
         }
     }

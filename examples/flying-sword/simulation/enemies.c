@@ -58,7 +58,7 @@ keel_entity spawn_enemy(keel_commands *commands, const Tuning *tuning, EnemyKind
     point.y = breed->height;
     return keel_cmd_instantiate(commands, enemy_prefab(kind), PLACED_AT(point),
                                 KEEL_WITH_FIELD(Enemy, speed, speed),
-                                KEEL_WITH(Health, .left = health, .full = health));
+                                KEEL_VALUE(Health, .left = health, .full = health));
 }
 
 /* Either all of a batch have a component or none has, so frost and auras cost nothing inside the loop. */

@@ -32,8 +32,9 @@ KEEL_COMPONENT(Velocity, (float, x), (float, y), (float, z));
 
 /* A prefab's values for something that moves, and the overrides that put an instance somewhere. */
 #define MOVABLE KEEL_DEFAULT(Position), KEEL_DEFAULT(Previous), KEEL_DEFAULT(Velocity)
-#define PLACED_AT(point) \
-    KEEL_WITH(Position, (point).x, (point).y, (point).z), KEEL_WITH(Previous, (point).x, (point).y, (point).z)
+#define PLACED_AT(point)                                   \
+    KEEL_VALUE(Position, (point).x, (point).y, (point).z), \
+        KEEL_VALUE(Previous, (point).x, (point).y, (point).z)
 
 /* False if the entity is gone. */
 static inline bool find_position(const keel_lookup *positions, keel_entity entity, vec3s *position)

@@ -23,8 +23,9 @@ KEEL_SYSTEM(define_orb, (game, game))
 static void drop(keel_commands *commands, const Tuning *tuning, OrbKind kind, int32_t points, vec3s place)
 {
     if (points > 0)
-        keel_cmd_instantiate(commands, "orb", PLACED_AT(place),
-                             KEEL_WITH(Orb, .kind = kind, .points = points, .seconds = tuning->orbs.seconds));
+        keel_cmd_instantiate(
+            commands, "orb", PLACED_AT(place),
+            KEEL_VALUE(Orb, .kind = kind, .points = points, .seconds = tuning->orbs.seconds));
 }
 
 KEEL_SYSTEM(drop_orbs, (event_reader, Death, deaths), (resource, Tuning, tuning), (commands, commands))

@@ -27,7 +27,7 @@ KEEL_SYSTEM(define_swords, (game, game))
 {
     keel_define_prefab(game, "sword", KEEL_VALUE(Sword, .heading = UPWARDS, .size = 1),
                        KEEL_DEFAULT(Touching), MOVABLE);
-    keel_define_variant(game, "reserve", "sword", KEEL_WITH_DEFAULT(Reserve));
+    keel_define_variant(game, "reserve", "sword", KEEL_DEFAULT(Reserve));
 }
 
 KEEL_SYSTEM(reset_arsenal, (write, Arsenal, arsenal))

@@ -106,8 +106,8 @@ static keel_history *find_unoccupied(const keel_game *game, const char *doing)
 {
     keel_history *history = kg_history_find(game, doing);
     if (history && history->steering) {
-        (void)GAME_FAIL(game, LIFECYCLE,
-                        "cannot %s from inside keel_history_resimulate or keel_history_go_to", doing);
+        (void)GAME_FAIL(game, LIFECYCLE, "cannot %s from inside keel_history_resimulate or keel_history_seek",
+                        doing);
         return NULL;
     }
     return history;
@@ -181,7 +181,7 @@ bool keel_history_capture(keel_game *game)
     return captured;
 }
 
-bool keel_history_go_to(keel_game *game, uint64_t tick)
+bool keel_history_seek(keel_game *game, uint64_t tick)
 {
     keel_history *history = find_unoccupied(game, "go to another tick");
     if (!history)

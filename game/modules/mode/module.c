@@ -37,7 +37,7 @@ static const keel_type *add_ends_with(keel_builder *builder, const keel_type *ty
     keel_field field = {.name = "mode", .type = type};
     keel_type component = {.name = keel_builder_text(builder, "EndsWith.%s", type->name)};
     keel_type_lay_out(&component, &field, 1);
-    return component.name && keel_builder_add_component(builder, &component)
+    return component.name && keel_builder_register(builder, &component)
                ? keel_builder_type(builder, &component)
                : NULL;
 }

@@ -14,7 +14,8 @@ static bool check_new_name(keel_prefab_shelf *shelf, const char *name)
 
 static bool label(keel_prefab_shelf *shelf, keel_entity root, const char *name)
 {
-    if (!keel_entity_manage(shelf->world, root, &KEEL_WITH(keel_prefab, KEEL_STRING(name)), 1))
+    const keel_edit mark = keel_edit_from_value(KEEL_VALUE(keel_prefab, KEEL_STRING(name)));
+    if (!keel_entity_manage(shelf->world, root, &mark, 1))
         return false;
     kg_prefab_enter(shelf, name, root);
     return true;

@@ -214,6 +214,6 @@ bool keel_builder_add_relation(keel_builder *builder, const keel_type *link, con
                           .order = keel_builder_type(builder, &order),
                           .desc = desc ? *desc : (keel_relation_desc){0},
                           .id = keel_hash_text(0, link->name)};
-    return links->order && keel_builder_add_component(builder, links->order) &&
+    return links->order && keel_builder_register(builder, links->order) &&
            keel_builder_declare(builder, KEEL_VALUE_FROM(declared_relation, &links));
 }

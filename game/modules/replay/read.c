@@ -238,11 +238,11 @@ keel_replay *keel_replay_open(const char *path, const keel_replay_desc *desc)
         if (read_file(replay) && parse(replay))
             return replay;
     }
-    keel_replay_destroy(replay);
+    keel_replay_close(replay);
     return NULL;
 }
 
-void keel_replay_destroy(keel_replay *replay)
+void keel_replay_close(keel_replay *replay)
 {
     if (!replay)
         return;

@@ -172,7 +172,7 @@ static keel_game *assemble(const Sound *sound)
     keel_add_module(builder, keel_core_module);
     keel_add_module(builder, keel_history_module);
     keel_add_resource(builder, keel_history_config, 0, 0, true);
-    keel_add_component(builder, Frozen);
+    keel_register_component(builder, Frozen);
     keel_add_resource(builder, Config, 9.8f, 9);
     keel_borrow_resource(builder, Sound, sound);
     keel_add_state(builder, Score, 7);
@@ -221,7 +221,7 @@ int main(void)
 
     Stick past;
     if (keel_past_input(game, 2, Stick, &past))
-        printf("stick was %g, corrected %d\n", past.x, keel_correct_input(game, 2, Stick, &rest));
+        printf("stick was %g, corrected %d\n", past.x, keel_correct_input_from(game, 2, Stick, &rest));
 
     int lines = keel_service(game, Log)->lines;
     keel_game_stop(game);

@@ -37,7 +37,7 @@ static void pass_a_scene_on(keel_game *game)
     keel_bytes text = {0};
     keel_json_save_game(game, NULL, &(keel_json_save_desc){.bytes = &text, .root = first});
     desc = (keel_json_load_desc){.text = (const char *)text.data, .size = text.size, .first = &first};
-    keel_game *tool = keel_json_open(NULL, NULL, &desc);
+    keel_game *tool = keel_json_create_game(NULL, NULL, &desc);
     show("a tool", keel_game_world(tool), first);
     keel_game_destroy(tool);
     keel_bytes_destroy(&text);

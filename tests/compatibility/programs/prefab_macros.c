@@ -3,6 +3,7 @@
  * Prints:
  *   entities 10, points 90, armour 2
  *   flat at 5 2, deep at 1 2 3
+ *   clones: points 5, flagged 1
  */
 #include <keel/game.h>
 #include <keel/modules/prefab.h>
@@ -14,7 +15,7 @@ KEEL_TAG(Flag);
 
 KEEL_SYSTEM(launch, (commands, commands))
 {
-    keel_cmd_instantiate(commands, "ship", KEEL_WITH(Health, 1, 1), KEEL_WITHOUT(Flag));
+    keel_cmd_instantiate(commands, "ship", KEEL_VALUE(Health, 1, 1), KEEL_WITHOUT(Flag));
 }
 
 int main(void)
@@ -29,11 +30,10 @@ int main(void)
 
     keel_entity ship = keel_define_prefab(game, "ship", KEEL_VALUE(Health, 30, 2), KEEL_AT2(0, 0));
     keel_define_child(game, ship, "turret", KEEL_AT2(1, 0), KEEL_AT3(1, 2, 3));
-    keel_define_variant(game, "flagship", "ship", KEEL_WITH_FIELD(Health, points, 90),
-                        KEEL_WITH_DEFAULT(Flag));
+    keel_define_variant(game, "flagship", "ship", KEEL_WITH_FIELD(Health, points, 90), KEEL_DEFAULT(Flag));
     keel_entity flagship =
         keel_instantiate(game, "flagship", KEEL_WITH_FIELD(keel_transform2, position, {4, 2}));
-    keel_instantiate(game, "ship", KEEL_WITH_VALUE(KEEL_AT2(1, 2)));
+    keel_instantiate(game, "ship", KEEL_AT2(1, 2));
     keel_instantiate_many(game, "ship", NULL, 2, KEEL_AT2(7, 7));
     keel_game_update(game);
 
@@ -49,6 +49,11 @@ int main(void)
            (int)health.armour);
     printf("flat at %g %g, deep at %g %g %g\n", flat.current.position.raw[0], flat.current.position.raw[1],
            deep.current.position.raw[0], deep.current.position.raw[1], deep.current.position.raw[2]);
+
+    keel_get(world, keel_clone_tree(game, flagship, KEEL_VALUE(Health, 5, 6)), Health, &health);
+    keel_entity later = keel_cmd_clone_tree(keel_game_commands(game), flagship);
+    keel_game_flush(game);
+    printf("clones: points %d, flagged %d\n", (int)health.points, keel_has(world, later, Flag));
     keel_game_destroy(game);
     return 0;
 }

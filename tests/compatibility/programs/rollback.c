@@ -80,13 +80,13 @@ static void correct_the_past(keel_game *game)
            (int)span.confirmed, sum_of(game));
 
     uint32_t again = 0;
-    keel_correct_input(game, 2, Stick, &(Stick){10});
+    keel_correct_input(game, 2, Stick, 10);
     keel_history_resimulate(game, &again);
     keel_history_confirm(game, 4);
     printf("ran %u ticks again, sum %d, confirmed %d\n", (unsigned)again, sum_of(game),
            (int)keel_history_describe(game).confirmed);
 
-    keel_history_go_to(game, 2);
+    keel_history_seek(game, 2);
     printf("back at tick %d, sum %d; ", (int)keel_game_tick(game), sum_of(game));
     keel_edit_state(game, Sum)->value = 0;
     keel_history_capture(game);
@@ -129,7 +129,7 @@ static void play_back(keel_game *game)
     printf("played to %d, ended %d, the hash agrees %d\n", sum_of(game),
            keel_replay_playback(replay) == KEEL_PLAYBACK_ENDED,
            keel_replay_get_hash(replay, 4, &hash) && hash == keel_game_hash(game));
-    keel_replay_destroy(replay);
+    keel_replay_close(replay);
 }
 
 static void find_a_leak(keel_game *game)

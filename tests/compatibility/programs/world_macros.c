@@ -63,7 +63,7 @@ static void one_at_a_time(keel_world *world)
     keel_add(world, ship, Frozen);
     keel_remove(world, ship, Note);
     keel_enable(world, ship, Visible, false);
-    keel_apply(world, ship, KEEL_WITH(Velocity, 1), KEEL_WITH_FIELD(Position, x, 3), KEEL_WITHOUT(Velocity));
+    keel_apply(world, ship, KEEL_VALUE(Velocity, 1), KEEL_WITH_FIELD(Position, x, 3), KEEL_WITHOUT(Velocity));
 
     Position at;
     Mood mood;

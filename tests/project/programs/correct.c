@@ -14,7 +14,9 @@ typedef struct {
 KEEL_COMPONENT(Position, (float, x), (float, y));
 KEEL_COMPONENT(Velocity, (float, x), (float, y, transient));
 KEEL_COMPONENT(Body, (float, mass), existing);
+KEEL_COMPONENT(Door, (bool, open), (int, key));
 KEEL_TAG(Frozen, toggleable);
+KEEL_ENUM(Mood, CALM);
 KEEL_STATE(Score, (int, points));
 KEEL_SERVICE(Log);
 
@@ -48,6 +50,9 @@ KEEL_SYSTEM(edit, (world, world))
     keel_set(world, entity, Position, 3, 4);
     keel_set_field(world, entity, Position, y, 4);
     keel_set_from(world, entity, Velocity, &velocity);
+    keel_apply(world, entity, KEEL_WITHOUT(Frozen));
+    Door door = {false, 7};
+    keel_set_from(world, entity, Door, &door);
     keel_get(world, entity, Position, &position);
     keel_get_field(world, entity, Position, x, &position.x);
 }

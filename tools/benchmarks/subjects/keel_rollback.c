@@ -93,7 +93,7 @@ static void roll_back(bench_trial *trial)
 {
     uint32_t ticks = 0;
     trial->controls[0].choice++;
-    keel_correct_input(trial->game, GATHERING_TICKS + 1, Controls, &trial->controls[0]);
+    keel_correct_input_from(trial->game, GATHERING_TICKS + 1, Controls, &trial->controls[0]);
     keel_history_resimulate(trial->game, &ticks);
     if (ticks != ROLLBACK_TICKS)
         bench_fail("rollback: the history did not play every tick again");

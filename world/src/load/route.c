@@ -250,7 +250,8 @@ route *kw_load_match(loader *loader, saved_type *saved, bool as_component)
     else
         kw_load_lose(loader, KEEL_ERROR_UNKNOWN,
                      "it has the %s %s, which the program has not met; if that is still in use, name it with "
-                     "keel_add_component or in the `types` of keel_load_desc; if not, declare a rename",
+                     "keel_register_component (keel_world_register for a world alone) or in the `types` of "
+                     "keel_load_desc; if not, declare a rename",
                      as_component ? "component" : "type", kw_load_renamed(loader, NULL, saved->name));
     return saved->route;
 }

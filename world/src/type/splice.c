@@ -11,21 +11,21 @@ static bool check_stored(const keel_heap *home, uint32_t capacity, const char *n
                name, home ? "only lent, as by keel_get" : "a view, not a stored one");
 }
 
-typedef struct splice {
+typedef struct splicing {
     const keel_type *item;
     size_t at;
     size_t removed;
     const unsigned char *items;
     size_t added;
-} splice;
+} splicing;
 
-static unsigned char *item_at(const splice *splice, keel_list list, size_t index)
+static unsigned char *item_at(const splicing *splice, keel_list list, size_t index)
 {
     return (unsigned char *)list.items + index * splice->item->size;
 }
 
 /* Whether nothing that can fail, or that reads the list's own items, would come after a change to them. */
-static bool is_safe_in_place(const splice *splice, keel_list list)
+static bool is_safe_in_place(const splicing *splice, keel_list list)
 {
     if (list.count - splice->removed + splice->added > list.keel_capacity)
         return false;
@@ -34,7 +34,7 @@ static bool is_safe_in_place(const splice *splice, keel_list list)
            (!kw_shape_has_lists(splice->item) && distance >= (size_t)list.keel_capacity * splice->item->size);
 }
 
-static bool splice_in_place(const splice *splice, keel_list list)
+static bool splice_in_place(const splicing *splice, keel_list list)
 {
     size_t rest = splice->at + splice->removed;
     kw_lists_release(splice->item, item_at(splice, list, splice->at), splice->removed);
@@ -44,7 +44,7 @@ static bool splice_in_place(const splice *splice, keel_list list)
                          list.keel_home);
 }
 
-static bool splice_afresh(const splice *splice, keel_list *list, size_t count)
+static bool splice_afresh(const splicing *splice, keel_list *list, size_t count)
 {
     keel_list old = *list;
     size_t capacity = count <= old.keel_capacity
@@ -94,7 +94,7 @@ bool keel_list_splice(const keel_type *type, void *cell, size_t at, size_t remov
         return true;
 
     size_t count = list.count - removed + added;
-    const splice splice = {type->element, at, removed, items, added};
+    const splicing splice = {type->element, at, removed, items, added};
     if (!(is_safe_in_place(&splice, list) ? splice_in_place(&splice, list)
                                           : splice_afresh(&splice, &list, count)))
         return keel_error_report(on_error, KEEL_ERROR_MEMORY, "out of memory adding to a %s", type->name);

@@ -74,8 +74,8 @@ KEEL_API bool keel_builder_add_stage(keel_builder *builder, const char *name, co
 
 /* Registers a component that no system names, so that it can be found by name and loaded from a file. One
  * that is only ever spawned needs this, or a fresh game will refuse the saves and replays that have it. */
-#define keel_add_component(builder, T) \
-    keel_builder_add_component(KEEL_M_HANDLE(keel_builder, builder), KEEL_TYPE(T))
-KEEL_API bool keel_builder_add_component(keel_builder *builder, const keel_type *component);
+#define keel_register_component(builder, T) \
+    keel_builder_register(KEEL_M_HANDLE(keel_builder, builder), KEEL_TYPE(T))
+KEEL_API bool keel_builder_register(keel_builder *builder, const keel_type *component);
 
 #endif

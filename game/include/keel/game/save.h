@@ -1,7 +1,7 @@
 /* Saving a running game, and loading it to go on bit for bit. keel/world/save.h explains the files.
  *
  * A load knows the components that the world has met, and every type that the game keeps. Name any other with
- * keel_add_component, keel_builder_type or the desc's `types`. The sections are "game", "state Score",
+ * keel_register_component, keel_builder_type or the desc's `types`. The sections are "game", "state Score",
  * "input Keys", "local count of spawn" and "store Physics". One that the file lacks gets what it held when
  * the builder finished, before services started and STARTUP ran. */
 #ifndef KEEL_GAME_SAVE_H

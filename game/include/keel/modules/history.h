@@ -50,7 +50,7 @@ KEEL_API bool keel_history_capture(keel_game *game);
 
 /* Restores the end of that tick, and branches there (keel_game_branch). Later ticks stay, to go forward to,
  * until a new one runs in their place. This also revives a game whose tick could not finish. */
-KEEL_API bool keel_history_go_to(keel_game *game, uint64_t tick);
+KEEL_API bool keel_history_seek(keel_game *game, uint64_t tick);
 
 /* The end of that tick, lent to read or compare until the history changes. NULL, with no report, if it is not
  * held. */
@@ -64,7 +64,10 @@ KEEL_API bool keel_history_get_input(const keel_game *game, uint64_t tick, const
 
 /* Replaces the input of a tick that is not confirmed yet. Nothing happens to the game until
  * keel_history_resimulate. */
-#define keel_correct_input(game, tick, T, pointer) \
+#define keel_correct_input(game, tick, T, ...)                                              \
+    KEEL_M_QUIET(keel_history_set_input(KEEL_M_HANDLE(keel_game, game), tick, KEEL_TYPE(T), \
+                                        KEEL_M_VALUE(T, __VA_ARGS__)))
+#define keel_correct_input_from(game, tick, T, pointer) \
     keel_history_set_input(KEEL_M_HANDLE(keel_game, game), tick, KEEL_TYPE(T), KEEL_M_IN(T, pointer))
 KEEL_API bool keel_history_set_input(keel_game *game, uint64_t tick, const keel_type *input,
                                      const void *value);

@@ -4,7 +4,7 @@
  *   keel_define_child(game, ship, "turret", KEEL_VALUE(Gun, .range = 8));
  *   keel_define_variant(game, "flagship", "ship", KEEL_WITH_FIELD(Health, points, 90));
  *
- *   keel_instantiate(game, "flagship", KEEL_WITH(Position, 4, 2));
+ *   keel_instantiate(game, "flagship", KEEL_VALUE(Position, 4, 2));
  *
  * A template is a tree of hidden entities, and so is outside queries and counts, and inside snapshots and
  * saves. Edit it as any other; that changes later instances only. An instance is a copy of the tree, with its
@@ -51,7 +51,7 @@ KEEL_API keel_entity keel_prefab_define_child(keel_game *game, keel_entity paren
 /* Returns the root of a new template: a copy of the prefab `base` as it is now, with overrides. */
 #define keel_define_variant(game, name, ...)                                                                 \
     KEEL_M_QUIET(keel_prefab_define_variant(KEEL_M_HANDLE(keel_game, game), name, KEEL_M_FIRST(__VA_ARGS__), \
-                                            KEEL_M_ITEMS(keel_edit, __VA_ARGS__)))
+                                            KEEL_M_EDITS(__VA_ARGS__)))
 KEEL_API keel_entity keel_prefab_define_variant(keel_game *game, const char *name, const char *base,
                                                 const keel_edit *overrides, size_t count);
 
@@ -64,7 +64,7 @@ KEEL_API keel_entity keel_prefab_find(const keel_game *game, const char *name);
 /* Returns the root of the instance. */
 #define keel_instantiate(game, ...)                                                               \
     KEEL_M_QUIET(keel_game_instantiate(KEEL_M_HANDLE(keel_game, game), KEEL_M_FIRST(__VA_ARGS__), \
-                                       KEEL_M_ITEMS(keel_edit, __VA_ARGS__)))
+                                       KEEL_M_EDITS(__VA_ARGS__)))
 KEEL_API keel_entity keel_game_instantiate(keel_game *game, const char *name, const keel_edit *overrides,
                                            size_t count);
 
@@ -81,14 +81,20 @@ KEEL_API bool keel_game_instantiate_many(keel_game *game, const char *name, keel
  * prefab must exist now, and its template is read at the flush; if it has gone by then, nothing spawns. */
 #define keel_cmd_instantiate(commands, ...)                                        \
     KEEL_M_QUIET(keel_commands_instantiate(KEEL_M_HANDLE(keel_commands, commands), \
-                                           KEEL_M_FIRST(__VA_ARGS__), KEEL_M_ITEMS(keel_edit, __VA_ARGS__)))
+                                           KEEL_M_FIRST(__VA_ARGS__), KEEL_M_EDITS(__VA_ARGS__)))
 KEEL_API keel_entity keel_commands_instantiate(keel_commands *commands, const char *name,
                                                const keel_edit *overrides, size_t count);
 
-/* Returns a copy of any entity and its descendants, with all their links, so under the same parent.
- * The command copies them as the commands recorded before it leave them; none merge across it. */
+/* Returns a copy of any entity and its descendants, with all their links, so under the same parent. */
+#define keel_clone_tree(game, ...)                                                               \
+    KEEL_M_QUIET(keel_game_clone_tree(KEEL_M_HANDLE(keel_game, game), KEEL_M_FIRST(__VA_ARGS__), \
+                                      KEEL_M_EDITS(__VA_ARGS__)))
 KEEL_API keel_entity keel_game_clone_tree(keel_game *game, keel_entity root, const keel_edit *overrides,
                                           size_t count);
+/* The same by command. It copies them as the commands recorded before it leave them; none merge across it. */
+#define keel_cmd_clone_tree(commands, ...)                                                                   \
+    KEEL_M_QUIET(keel_commands_clone_tree(KEEL_M_HANDLE(keel_commands, commands), KEEL_M_FIRST(__VA_ARGS__), \
+                                          KEEL_M_EDITS(__VA_ARGS__)))
 KEEL_API keel_entity keel_commands_clone_tree(keel_commands *commands, keel_entity root,
                                               const keel_edit *overrides, size_t count);
 

@@ -52,7 +52,7 @@ typedef struct keel_replay_desc {
  * opens, up to its last whole tick, and is not `complete`. The replay is the caller's. */
 KEEL_API keel_replay *keel_replay_open(const char *path, const keel_replay_desc *desc);
 /* Before or after the game that played it. NULL is ignored. */
-KEEL_API void keel_replay_destroy(keel_replay *replay);
+KEEL_API void keel_replay_close(keel_replay *replay);
 
 typedef struct keel_replay_info {
     uint32_t version;    /* of the format */

@@ -1,6 +1,6 @@
 /* Several changes to one entity as one move, and handles that are reserved now to be spawned later.
  *
- *   keel_apply(world, ship, KEEL_WITH(Position, 4, 2), KEEL_WITHOUT(Frozen)); */
+ *   keel_apply(world, ship, KEEL_VALUE(Position, 4, 2), KEEL_WITHOUT(Frozen)); */
 #ifndef KEEL_WORLD_EDIT_H
 #define KEEL_WORLD_EDIT_H
 
@@ -23,11 +23,6 @@ typedef struct keel_edit {
     const void *value; /* of the component (NULL: its default), or of the field */
 } keel_edit;
 
-/* The edit that sets a whole value. It lasts as a KEEL_VALUE does. */
-#define KEEL_WITH(T, ...) \
-    KEEL_M_STRUCT(keel_edit, KEEL_EDIT_SET, 0, KEEL_TYPE(T), KEEL_M_VALUE(T, __VA_ARGS__))
-/* The edit that sets the default, even over a value that the entity has. */
-#define KEEL_WITH_DEFAULT(T) KEEL_M_STRUCT(keel_edit, KEEL_EDIT_SET, 0, KEEL_TYPE(T), NULL)
 /* The edit that removes a component. */
 #define KEEL_WITHOUT(T) KEEL_M_STRUCT(keel_edit, KEEL_EDIT_REMOVE, 0, KEEL_TYPE(T), NULL)
 /* The edit that sets one field. It lasts as a KEEL_VALUE does. */
@@ -35,16 +30,16 @@ typedef struct keel_edit {
     KEEL_M_STRUCT(keel_edit, KEEL_EDIT_SET_FIELD, KEEL_FIELD(T, field), KEEL_TYPE(T), \
                   KEEL_M_MEMBER(T, field, __VA_ARGS__))
 
-/* The edit that sets any keel_value: KEEL_WITH_VALUE(KEEL_VALUE_FROM(Body, &body)). It borrows the data. */
-#define KEEL_WITH_VALUE(...) keel_edit_from_value(__VA_ARGS__)
+/* The edit that sets a whole value, for the functions that take edits; the macros do this themselves. It
+ * borrows the data. */
 KEEL_API keel_edit keel_edit_from_value(keel_value value);
 
 /* Gives the result of making the edits in order, with at most one move between tables. Values that a later
  * edit replaces are destroyed, and listeners hear only the net effect. Always counts as structural. One
- * bad edit refuses them all. */
+ * bad edit refuses them all. The macro takes up to 32, each a keel_edit or a keel_value, which is set. */
 #define keel_apply(world, ...)                                                                  \
     KEEL_M_QUIET(keel_entity_apply(KEEL_M_HANDLE(keel_world, world), KEEL_M_FIRST(__VA_ARGS__), \
-                                   KEEL_M_ITEMS(keel_edit, __VA_ARGS__)))
+                                   KEEL_M_EDITS(__VA_ARGS__)))
 KEEL_API bool keel_entity_apply(keel_world *world, keel_entity entity, const keel_edit *edits, size_t count);
 
 /* Checks an edit against its own component's descriptor, with no world, and reports what is wrong. */
@@ -60,5 +55,7 @@ KEEL_API bool keel_entity_spawn_reserved(keel_world *world, keel_entity entity, 
                                          size_t count);
 /* Gives up a reserved handle, which then never lives. This counts as structural. */
 KEEL_API bool keel_entity_unreserve(keel_world *world, keel_entity entity);
+
+#include <keel/world/private/edits.h>
 
 #endif

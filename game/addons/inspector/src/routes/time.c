@@ -125,7 +125,7 @@ bool ki_post_seek(request *request)
                       "going back to tick %" PRIu64
                       " would erase the recording, which starts at tick %" PRIu64,
                       tick, recorded_from);
-    if (!keel_history_go_to(request->game, tick))
+    if (!keel_history_seek(request->game, tick))
         return GAME_FAILED(request, "go to that tick");
     /* Resuming drops the steps that were asked for and have not run, which would replace the later ticks. */
     keel_game_set_paused(request->game, false);

@@ -153,7 +153,8 @@ static keel_game *build_game(document *doc, const keel_game_desc *game_desc, con
     return NULL;
 }
 
-keel_game *keel_json_open(const keel_game_desc *game_desc, const char *path, const keel_json_load_desc *desc)
+keel_game *keel_json_create_game(const keel_game_desc *game_desc, const char *path,
+                                 const keel_json_load_desc *desc)
 {
     desc = desc ? desc : &no_options;
     document doc = {.path = path};

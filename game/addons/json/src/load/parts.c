@@ -77,7 +77,8 @@ static bool refuse_component(const scene *scene, const node *member, const char 
     for (size_t index = 0; index < sizeof keywords / sizeof keywords[0]; index++)
         consider_if_likely(&guess, keywords[index]);
     return REFUSE_KEY(scene->doc, member, UNKNOWN,
-                      "the component " QUOTED " is neither known to the program, from keel_add_component or "
+                      "the component " QUOTED
+                      " is neither known to the program, from keel_register_component or "
                       "`types`, nor declared in \"components\"%s",
                       name, kj_suggestion(&guess));
 }

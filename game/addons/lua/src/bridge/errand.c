@@ -87,7 +87,9 @@ void kl_begin_attempt(errand *errand)
 static const char *push_reports(const errand *errand)
 {
     static const char *const terms[][2] = {
-        {"name it with keel_add_component or in the `types` of keel_load_desc", "declare it"},
+        {"name it with keel_register_component (keel_world_register for a world alone) or in the `types` of "
+         "keel_load_desc",
+         "declare it"},
         {"declare a rename, or load with KEEL_UNKNOWN_DROP", "load with drop_unknown = true"},
         {"a `query`, `batch` or `lookup`", "a `query` or `lookup`"},
         {"keel_add_input", "builder:input"},

@@ -197,7 +197,7 @@ static const keel_type *keep_in_bare_world(realm *realm, const keel_type *type)
 static const keel_type *keep(realm *realm, const keel_type *type, type_role role, const keel_type *known)
 {
     if (realm->builder)
-        return role != TYPE_COMPONENT || keel_builder_add_component(realm->builder, type)
+        return role != TYPE_COMPONENT || keel_builder_register(realm->builder, type)
                    ? keel_builder_type(realm->builder, type)
                    : NULL;
     if (role == TYPE_COMPONENT)

@@ -51,8 +51,8 @@ KEEL_API bool keel_json_load_world(keel_world *world, const char *path, const ke
 
 /* For tools: a new game with none of the program's code, which has what the scene declares and holds the
  * scene. It has not been started, and the caller destroys it. NULL on failure. */
-KEEL_API keel_game *keel_json_open(const keel_game_desc *game_desc, const char *path,
-                                   const keel_json_load_desc *desc);
+KEEL_API keel_game *keel_json_create_game(const keel_game_desc *game_desc, const char *path,
+                                          const keel_json_load_desc *desc);
 
 /* With none of the last three, all entities, prefabs and states are saved; otherwise just those named. Entity
  * fields and links that lead out of what is saved become null. */
