@@ -1,6 +1,8 @@
 /* What parameters imply: which systems conflict, and when batches run in order. */
 #include "fixture.h"
 
+#include <pthread.h>
+
 enum {
     BATCHES = 12,
 };
@@ -194,4 +196,46 @@ GAME_TEST(access, batches_run_in_parallel_unless_they_could_affect_each_other)
         cr_assert_eq(runs_in_order(pair, false), pair->excludes, "%s with %s", pair->parameters[0].name,
                      pair->parameters[1].name);
     cr_assert(runs_in_order(&pairings[0], true));
+}
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t changed = PTHREAD_COND_INITIALIZER;
+static unsigned arrived;
+
+/* Returns once another thread is here too, so work that does not overlap runs into the time limit. */
+static void meet(void)
+{
+    pthread_mutex_lock(&lock);
+    unsigned complete = (arrived++ / 2 + 1) * 2;
+    pthread_cond_broadcast(&changed);
+    while (arrived < complete)
+        pthread_cond_wait(&changed, &lock);
+    pthread_mutex_unlock(&lock);
+}
+
+KEEL_SYSTEM(meet_by_batch, (batch, Healing, batch))
+{
+    meet();
+    batch.health.points[0] += 10;
+}
+
+KEEL_SYSTEM(meet_once, (read, Score, score))
+{
+    meet();
+}
+
+Test(access, batches_and_systems_that_may_overlap_do, .timeout = 120)
+{
+    keel_builder *builder = builder_on(2);
+    keel_add_state(builder, Score);
+    keel_add_system(builder, KEEL_UPDATE, meet_by_batch);
+    keel_add_system(builder, KEEL_UPDATE_LAST, meet_once);
+    keel_add_system(builder, KEEL_UPDATE_LAST, meet_once, .name = "again");
+    start();
+    keel_entity entities[2];
+    spawn_batches(LENGTH(entities), entities);
+    tick(2);
+    assert_entity(entities[0], "Health{points: 20, most: 0} Tag000");
+    assert_entity(entities[1], "Health{points: 21, most: 0} Tag001");
+    fixture_end();
 }

@@ -122,6 +122,24 @@ GAME_TEST(errors, from_a_service_a_watch_a_query_or_the_world_keep_their_place_o
     }
 }
 
+KEEL_CONDITION(pry)
+{
+    return !keel_game_hash(test.game);
+}
+
+GAME_TEST(errors, one_that_a_condition_causes_in_the_world_comes_before_its_systems)
+{
+    for (uint32_t threads = 1; threads <= 4; threads += 3) {
+        keel_add_system(builder_on(threads), KEEL_UPDATE, grumble, .when = KEEL_FUNCTION(pry));
+        start();
+        spawn_batches(1, NULL);
+        tick(1);
+        cr_assert(strstr(test.errors.items[0].message, "system grumble: cannot hash"));
+        cr_assert_str_eq(test.errors.items[1].message, "system grumble: 0");
+        assert_error_count(2);
+    }
+}
+
 static void *hash_the_game(void *game)
 {
     keel_game_hash(game);

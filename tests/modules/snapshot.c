@@ -80,6 +80,46 @@ Test(snapshot, time_and_streams_go_back_in_place)
     cr_assert(keel_random_bits(early) == draws[0] && keel_random_bits(late) == draws[1]);
 }
 
+Test(snapshot, real_time_is_neither_hashed_nor_rewound)
+{
+    build(keel_time_module);
+    keel_add_resource(builder, keel_time_config, .step_ns = 10 * KEEL_MILLISECOND);
+    start();
+    cr_assert(keel_game_capture(game, snapshot));
+    cr_assert(keel_game_set_time_scale(game, 2) && keel_game_advance(game, 3 * KEEL_MILLISECOND, NULL));
+    cr_assert(keel_game_set_paused(game, true));
+    cr_assert_eq(keel_game_hash(game), keel_snapshot_hash(snapshot));
+
+    cr_assert(keel_game_restore(game, snapshot));
+    cr_assert(keel_game_paused(game) && keel_game_time_scale(game) == 2);
+    cr_assert(keel_game_set_paused(game, false) && keel_game_advance(game, 2 * KEEL_MILLISECOND, NULL));
+    cr_assert_eq(keel_game_tick(game), 1);
+}
+
+KEEL_SYSTEM(draw_sparks, (random, "sparks", random), (call, call))
+{
+    *(uint64_t *)keel_call_context(call) = keel_random_bits(random);
+}
+
+static uint64_t second_draw_of_render(bool restoring)
+{
+    static uint64_t drawn;
+    build(keel_random_module);
+    keel_add_system(builder, KEEL_RENDER, draw_sparks, .context = &drawn);
+    start();
+    cr_assert(keel_game_capture(game, snapshot) && keel_game_render(game));
+    uint64_t first = drawn;
+    cr_assert(!restoring || keel_game_restore(game, snapshot));
+    cr_assert(keel_game_render(game) && drawn != first);
+    return drawn;
+}
+
+Test(snapshot, a_stream_of_render_goes_on_across_a_restore)
+{
+    uint64_t undisturbed = second_draw_of_render(false);
+    cr_assert_eq(second_draw_of_render(true), undisturbed);
+}
+
 KEEL_SYSTEM(announce_tick, (event_writer, Hit, hits), (time, time))
 {
     keel_send(hits, Hit, (int32_t)time->tick);

@@ -38,6 +38,23 @@ WORLD_TEST(order, tables_come_by_their_components_names)
     cr_assert(keel_world_entities(world, listed, 1) == 5 && listed[0] == body && !listed[1]);
 }
 
+WORLD_TEST(order, components_come_by_name_however_they_are_given)
+{
+    enum {
+        COUNT = 26,
+        STEP = 7
+    };
+    keel_value values[COUNT];
+    for (size_t index = 0; index < COUNT; index++) {
+        const char name[] = {(char)('z' - (index * STEP % COUNT)), '\0'};
+        values[index] =
+            (keel_value){.type = keel_world_register(world, &(keel_type){.name = name, .alignment = 1})};
+    }
+    keel_entity entity = keel_entity_spawn(world, values + 1, COUNT - 1);
+    cr_assert(keel_entity_add(world, entity, values[0].type) && keel_add(world, entity, Frozen));
+    cr_assert_str_eq(described(world, entity), "Frozen a b c d e f g h i j k l m n o p q r s t u v w x y z");
+}
+
 WORLD_TEST(order, the_last_row_fills_a_gap)
 {
     keel_entity entities[4];
