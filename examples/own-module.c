@@ -151,7 +151,7 @@ static void apply_purchase(keel_game *game, const void *payload)
     keel_world *world = keel_game_world(game);
     Stock *stock = find_stock(keel_service(game, Stockpile), purchase->stock.text);
     if (!stock)
-        keel_game_drop_command(game, purchase->buyer, KEEL_ERROR_UNKNOWN, "no system names that stock");
+        keel_game_drop_command(game, purchase->buyer, KEEL_ERROR_NOT_FOUND, "no system names that stock");
     else if (!keel_alive(world, purchase->buyer))
         keel_game_drop_command(game, purchase->buyer, KEEL_ERROR_DEAD, "the buyer is dead");
     else if (stock->amount >= purchase->price && keel_add(world, purchase->buyer, Paid))

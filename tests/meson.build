@@ -8,6 +8,9 @@ if not criterion.found()
   subdir_done()
 endif
 
+# Criterion quotes each assertion after its macros are expanded.
+criterion = declare_dependency(dependencies: criterion, compile_args: '-Wno-overlength-strings')
+
 subdir('runner')
 subdir('project')
 if with_game

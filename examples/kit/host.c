@@ -29,7 +29,7 @@ static void report_error(const keel_error *error, void *context)
 {
     host *host = context;
     const char *name = host->desc.name;
-    if (!host->failed && error->code == KEEL_ERROR_UNKNOWN && strstr(error->message, "cannot load"))
+    if (!host->failed && error->code == KEEL_ERROR_NOT_FOUND && strstr(error->message, "cannot load"))
         (void)fprintf(stderr, "%s: this file is from another game, or another version of this one\n", name);
     host->failed = true;
     host->finished |= error->code == KEEL_ERROR_DESYNC;

@@ -104,7 +104,7 @@ static void report_unknown(kit_mixer *mixer, keel_asset asset, const char *key)
     if (mixer->report_count == MOST_REPORTS)
         return;
     mixer->reported[mixer->report_count++] = asset;
-    keel_error_report(keel_game_error_handler(mixer->game), KEEL_ERROR_UNKNOWN,
+    keel_error_report(keel_game_error_handler(mixer->game), KEEL_ERROR_NOT_FOUND,
                       "cannot play the sound '%s': add it with kit_add_sound, or acquire it first", key);
 }
 

@@ -48,7 +48,7 @@ static uint64_t count_ticks(const keel_time *time, uint64_t span_ns, uint64_t *r
     return (span_ns / period * time->period_ticks) + (units / period);
 }
 
-uint64_t keel_time_tick_at(const keel_time *time, int64_t moment_ns)
+uint64_t keel_time_to_tick(const keel_time *time, int64_t moment_ns)
 {
     if (!time || time->period_ns <= 0 || moment_ns <= 0)
         return 0;

@@ -99,7 +99,7 @@ static const datum *require(const keel_game *game, const keel_type *type, keel_d
         (void)FAIL(game, ACCESS, "cannot %s %s: it is %s, not %s", verb, type->name,
                    kg_datum_role_name(datum->role), kg_datum_role_name(role));
     else if (keel_type_key(type))
-        (void)FAIL(game, UNKNOWN, "cannot %s %s: it was not added to the builder as %s", verb, type->name,
+        (void)FAIL(game, NOT_FOUND, "cannot %s %s: it was not added to the builder as %s", verb, type->name,
                    kg_datum_role_name(role));
     return NULL;
 }

@@ -63,12 +63,24 @@ static keel_call *culprit(const keel_game *game)
     return count == 1 ? found : NULL;
 }
 
+/* Where the errors of `call`, or with NULL of the world, go. A service's take their caller's place in the
+ * order. A system's stay its own, even on a thread that another system has lent to one of its jobs. */
+static error_log *log_of(keel_game *game, keel_call *call)
+{
+    keel_call *caller = NULL;
+    if (game->current || !call || call->routine->service)
+        caller = culprit(game);
+    else if (find_on_this_thread(call->routine, &caller) != 1)
+        caller = NULL;
+    call = caller ? caller : call;
+    return call ? &call->log : &game->strays;
+}
+
 keel_error_handler keel_game_catch_errors(keel_game *game, keel_call *call, keel_error_handler catcher)
 {
     if (!game)
         return (keel_error_handler){0};
-    call = game->current ? game->current : call;
-    error_log *log = call ? &call->log : &game->strays;
+    error_log *log = log_of(game, call);
     keel_error_handler previous = log->catcher;
     log->catcher = catcher;
     return previous;
@@ -82,9 +94,7 @@ void kg_report_for_call(const keel_error *error, void *context)
     snprintf(message, sizeof message, "%s %s: %s", routine->service ? "service" : "system", routine->name,
              error->message);
 
-    /* A service's error takes its caller's place in the order. */
-    keel_call *caller = culprit(routine->game);
-    error_log *log = caller ? &caller->log : &call->log;
+    error_log *log = log_of(routine->game, call);
     route(routine->game, log, log->catcher.report ? error : &(keel_error){error->code, message});
 }
 
@@ -105,7 +115,7 @@ void kg_report_for_scheduler(const keel_scheduler_error *error, void *game)
         [KEEL_SCHEDULER_ERROR_MEMORY] = KEEL_ERROR_MEMORY,
         [KEEL_SCHEDULER_ERROR_LIFECYCLE] = KEEL_ERROR_LIFECYCLE,
         [KEEL_SCHEDULER_ERROR_DUPLICATE] = KEEL_ERROR_DUPLICATE,
-        [KEEL_SCHEDULER_ERROR_UNKNOWN] = KEEL_ERROR_UNKNOWN,
+        [KEEL_SCHEDULER_ERROR_NOT_FOUND] = KEEL_ERROR_NOT_FOUND,
         [KEEL_SCHEDULER_ERROR_CYCLE] = KEEL_ERROR_CYCLE,
         [KEEL_SCHEDULER_ERROR_PARAMETER] = KEEL_ERROR_ARGUMENT,
         [KEEL_SCHEDULER_ERROR_THREAD] = KEEL_ERROR_THREAD,

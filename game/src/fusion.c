@@ -14,12 +14,25 @@ static bool keeps_to_itself(const routine *routine)
     return true;
 }
 
+static bool writes_lists(const keel_query_type *query)
+{
+    for (uint32_t index = 0; query && index < query->term_count; index++) {
+        const keel_term *term = &query->terms[index];
+        if ((term->kind == KEEL_TERM_WRITE || term->kind == KEEL_TERM_OPTIONAL_WRITE) &&
+            keel_type_has_lists(term->component))
+            return true;
+    }
+    return false;
+}
+
 /* Errors must come in serial order. */
 static bool may_report(const routine *routine)
 {
-    for (size_t index = 0; index < routine->function->parameter_count; index++)
-        if (!kg_kind_find(routine->game, routine->function->parameters[index].kind)->passive)
+    for (size_t index = 0; index < routine->function->parameter_count; index++) {
+        const keel_parameter *parameter = &routine->function->parameters[index];
+        if (!kg_kind_find(routine->game, parameter->kind)->passive || writes_lists(parameter->query))
             return true;
+    }
     return false;
 }
 

@@ -51,7 +51,7 @@ static void check_needs(keel_game *game, const keel_module *module)
     size_t length = 0;
     for (const char *need = module->needs; (need = kg_list_next(need, &length)); need += length) {
         if (!has_module(game, need, length))
-            (void)FAIL(game, UNKNOWN,
+            (void)FAIL(game, NOT_FOUND,
                        "the module %s needs the module %.*s; add the module with that `name`, as "
                        "keel_time_module has \"keel.time\"",
                        module->name, (int)length, need);

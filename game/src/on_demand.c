@@ -89,7 +89,7 @@ bool keel_game_run_stage(keel_game *game, const char *name)
         return false;
     const stage *stage = kg_stage_find(game, name);
     if (!stage)
-        return FAIL(game, UNKNOWN, "cannot run the stage %s: there is none of that name",
+        return FAIL(game, NOT_FOUND, "cannot run the stage %s: there is none of that name",
                     name ? name : "NULL");
     if (stage->cadence != CADENCE_ON_DEMAND)
         return FAIL(game, ARGUMENT, "cannot run the stage %s: it was not added with .on_demand = true", name);

@@ -107,8 +107,9 @@ static bool bind_datum(keel_binding *binding, unsigned roles, const char *adder,
         return false;
     const datum *datum = kg_datum_find(binding->routine->game, parameter->type);
     if (!datum)
-        return !adder || keel_binding_fail(binding, KEEL_ERROR_UNKNOWN, "the game has no %s; add it with %s",
-                                           parameter->type->name, adder);
+        return !adder ||
+               keel_binding_fail(binding, KEEL_ERROR_NOT_FOUND, "the game has no %s; add it with %s",
+                                 parameter->type->name, adder);
     if (!(roles >> datum->role & 1))
         return keel_binding_fail(binding, KEEL_ERROR_ACCESS,
                                  "`%s` does not apply to %s, which is %s; use `%s`", parameter->kind,

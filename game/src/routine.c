@@ -108,7 +108,7 @@ static bool bind_parameter(routine *routine, size_t lane, size_t index)
 
     const keel_parameter_kind *kind = kg_kind_find(game, parameter->kind);
     if (!kind)
-        return keel_binding_fail(&binding, KEEL_ERROR_UNKNOWN, "no module provides `%s` parameters; %s",
+        return keel_binding_fail(&binding, KEEL_ERROR_NOT_FOUND, "no module provides `%s` parameters; %s",
                                  parameter->kind, kg_advice_for_kind(parameter->kind));
     if (routine->service && !kind->injectable)
         return keel_binding_fail(&binding, KEEL_ERROR_ACCESS,

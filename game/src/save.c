@@ -51,7 +51,7 @@ static bool decode(keel_game *game, keel_snapshot *snapshot, const keel_load_sou
     desc.type_count = count;
 
     keel_world_lock(game->world);
-    bool ok = keel_snapshot_load_from(snapshot, source, &desc);
+    bool ok = keel_snapshot_load_with(snapshot, source, &desc);
     keel_world_unlock(game->world);
     keel_allocator_release(&game->allocator, (void *)types, count * sizeof(keel_type *), WORD_ALIGNMENT);
     return ok;

@@ -58,7 +58,7 @@ const service *kg_service_require(keel_binding *binding, const keel_type *type)
 {
     const service *found = find(binding->routine->game, type);
     if (!found)
-        keel_binding_fail(binding, KEEL_ERROR_UNKNOWN,
+        keel_binding_fail(binding, KEEL_ERROR_NOT_FOUND,
                           "the game has no service %s; add it with keel_add_service", type->name);
     if (found && found->state == SERVICE_READY)
         return found;

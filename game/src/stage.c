@@ -63,7 +63,8 @@ bool keel_builder_add_stage(keel_builder *builder, const char *name, const keel_
     const char *anchor_name = desc->after ? desc->after : desc->before;
     const stage *anchor = kg_stage_find(game, anchor_name);
     if (!anchor)
-        return FAIL(game, UNKNOWN, "cannot place the stage %s: there is no stage %s yet", name, anchor_name);
+        return FAIL(game, NOT_FOUND, "cannot place the stage %s: there is no stage %s yet", name,
+                    anchor_name);
 
     if (anchor->cadence == CADENCE_ON_DEMAND)
         return FAIL(game, ARGUMENT, "cannot place the stage %s by %s, which runs only on demand", name,

@@ -80,7 +80,7 @@ static void bind_system(keel_game *game, system_entry *system)
 {
     const stage *stage = kg_stage_find(game, system->stage);
     if (!stage)
-        (void)FAIL(game, UNKNOWN, "system %s: there is no stage %s; %s", system->desc.name, system->stage,
+        (void)FAIL(game, NOT_FOUND, "system %s: there is no stage %s; %s", system->desc.name, system->stage,
                    kg_advice_for_stage(system->stage));
     const char *advice = kg_advice_for_sets(game, system->desc.sets);
     if (advice)

@@ -30,7 +30,7 @@ static inline void *require_service(const keel_game *game, const keel_type *type
     if (!game)
         (void)GAME_FAIL(game, ARGUMENT, "cannot %s: the game is NULL", doing);
     else if (!service)
-        (void)GAME_FAIL(game, UNKNOWN, "cannot %s: add %s to the builder", doing, module);
+        (void)GAME_FAIL(game, NOT_FOUND, "cannot %s: add %s to the builder", doing, module);
     return service;
 }
 

@@ -45,9 +45,9 @@ Test(loader, only_the_simulation_may_hold_a_type_that_has_none)
     keel_asset ship = keel_acquire(simulation, Texture, "ship");
     assert_no_error(&errors);
     cr_assert_null(keel_asset_data(view, Texture, ship));
-    assert_error(&errors, KEEL_ERROR_UNKNOWN, "read Texture \"ship\"", "keel_add_loader");
+    assert_error(&errors, KEEL_ERROR_NOT_FOUND, "read Texture \"ship\"", "keel_add_loader");
     cr_assert_eq(keel_acquire(view, Texture, "ship"), 0);
-    assert_error(&errors, KEEL_ERROR_UNKNOWN, "acquire Texture \"ship\"", "keel_add_loader");
+    assert_error(&errors, KEEL_ERROR_NOT_FOUND, "acquire Texture \"ship\"", "keel_add_loader");
     cr_assert(keel_asset_release(simulation, ship));
 }
 
@@ -303,7 +303,7 @@ Test(loader, finish_names_each_faulty_one)
     keel_add_loader(builder, Health, .unload = discard);
     finish_fails();
     assert_error_among(&errors, KEEL_ERROR_DUPLICATE, "Sheet has two loaders");
-    assert_error_among(&errors, KEEL_ERROR_UNKNOWN, "loader of Texture", "service Backend");
+    assert_error_among(&errors, KEEL_ERROR_NOT_FOUND, "loader of Texture", "service Backend");
     assert_error_among(&errors, KEEL_ERROR_ARGUMENT, "loader of Health", "`load`");
     cr_assert_eq(errors.count, 3);
     error_log_clear(&errors);

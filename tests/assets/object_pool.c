@@ -128,7 +128,7 @@ Test(object_pool, a_wrong_type_a_missing_pool_and_a_failed_create_are_reported)
     cr_assert_null(keel_take_object(paths, Shell));
     assert_error(&errors, KEEL_ERROR_TYPE, "a Shell from the pool of Path");
     cr_assert_null(keel_object_pool_of(game, Health));
-    assert_error(&errors, KEEL_ERROR_UNKNOWN, "no pool of Health");
+    assert_error(&errors, KEEL_ERROR_NOT_FOUND, "no pool of Health");
     cr_assert_null(keel_take_object(paths, Path));
     assert_error(&errors, KEEL_ERROR_CALLBACK, "Path", "`create` failed");
 }
@@ -152,7 +152,7 @@ Test(object_pool, finish_names_each_faulty_pool)
     assert_error_among(&errors, KEEL_ERROR_TYPE, "Letter", "owns memory");
     assert_error_among(&errors, KEEL_ERROR_TYPE, "Ping", "no size");
     assert_error_among(&errors, KEEL_ERROR_DUPLICATE, "Shell has two");
-    assert_error_among(&errors, KEEL_ERROR_UNKNOWN, "hoard", "no pool of Path");
+    assert_error_among(&errors, KEEL_ERROR_NOT_FOUND, "hoard", "no pool of Path");
     error_log_clear(&errors);
 }
 

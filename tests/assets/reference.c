@@ -87,13 +87,13 @@ Test(reference, a_side_cannot_release_what_only_the_other_holds)
     keel_asset ship = keel_acquire(view, Sheet, "ship");
     keel_asset map = keel_acquire(simulation, Sheet, "map");
     cr_assert_not(keel_asset_release(simulation, ship));
-    assert_error(&errors, KEEL_ERROR_UNKNOWN, "Sheet \"ship\"", "simulation holds no", "other side");
+    assert_error(&errors, KEEL_ERROR_NOT_FOUND, "Sheet \"ship\"", "simulation holds no", "other side");
     cr_assert_not(keel_asset_retain(simulation, ship));
-    assert_error(&errors, KEEL_ERROR_UNKNOWN, "retain Sheet \"ship\"");
+    assert_error(&errors, KEEL_ERROR_NOT_FOUND, "retain Sheet \"ship\"");
     cr_assert_not(keel_asset_release(view, map));
-    assert_error(&errors, KEEL_ERROR_UNKNOWN, "Sheet \"map\"", "view holds no");
+    assert_error(&errors, KEEL_ERROR_NOT_FOUND, "Sheet \"map\"", "view holds no");
     cr_assert_not(keel_asset_release(view, 0xabc));
-    assert_error(&errors, KEEL_ERROR_UNKNOWN, "0000000000000abc");
+    assert_error(&errors, KEEL_ERROR_NOT_FOUND, "0000000000000abc");
     cr_assert(keel_asset_retain(view, 0) && keel_asset_release(simulation, 0));
     cr_assert(keel_asset_release(view, ship) && keel_asset_release(simulation, map));
 }
@@ -226,7 +226,7 @@ Test(reference, bad_keys_and_wrong_types_are_refused)
     keel_asset ship = keel_acquire(view, Sheet, "ship");
     cr_assert_null(keel_asset_data(view, Texture, ship));
     assert_error(&errors, KEEL_ERROR_TYPE, "Sheet \"ship\" as Texture");
-    cr_assert_null(keel_asset_get(view, &(keel_type){.name = "Sheet", .alignment = 1}, ship));
+    cr_assert_null(keel_asset_data_of(view, &(keel_type){.name = "Sheet", .alignment = 1}, ship));
     assert_error(&errors, KEEL_ERROR_TYPE, "declared in two ways");
     keel_asset_release(view, ship);
 }
@@ -236,9 +236,9 @@ Test(reference, a_missing_module_is_named)
     build_on(1, NULL);
     start();
     cr_assert_null(keel_game_view_assets(game));
-    assert_error(&errors, KEEL_ERROR_UNKNOWN, "keel_view_asset_module");
+    assert_error(&errors, KEEL_ERROR_NOT_FOUND, "keel_view_asset_module");
     cr_assert_null(keel_game_assets(game));
-    assert_error(&errors, KEEL_ERROR_UNKNOWN, "keel_asset_module");
+    assert_error(&errors, KEEL_ERROR_NOT_FOUND, "keel_asset_module");
 }
 
 Test(reference, leaks_are_reported_by_key_and_unloaded_all_the_same)

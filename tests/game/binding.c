@@ -74,3 +74,35 @@ GAME_TEST(binding, catches_what_a_system_causes_in_the_world)
         assert_error(&caught, KEEL_ERROR_LOCKED, "spawn");
     }
 }
+
+typedef struct Relay {
+    keel_call *call;
+    error_log caught;
+} Relay;
+KEEL_SERVICE(Relay);
+
+KEEL_SERVICE_INIT(relay_init, Relay, relay, (call, call))
+{
+    relay->call = call;
+    return true;
+}
+
+KEEL_SYSTEM(use_relay, (service_write, Relay, relay))
+{
+    keel_error_handler before =
+        keel_game_catch_errors(test.game, relay->call, error_log_handler(&relay->caught));
+    keel_call_fail(relay->call, KEEL_ERROR_LIMIT, "mine");
+    keel_game_catch_errors(test.game, relay->call, before);
+}
+
+GAME_TEST(binding, catches_through_a_services_call)
+{
+    static Relay relay;
+    for (uint32_t threads = 1; threads <= 2; threads++) {
+        keel_add_service(builder_on(threads), Relay, .instance = &relay, .init = KEEL_FUNCTION(relay_init));
+        keel_add_system(test.builder, KEEL_UPDATE, use_relay);
+        start();
+        tick(1);
+        assert_error(&relay.caught, KEEL_ERROR_LIMIT, "mine");
+    }
+}

@@ -1,6 +1,8 @@
 /* The builder: its desc, modules, declarations and types, and how it reports problems. */
 #include "fixture.h"
 
+#include <stdatomic.h>
+
 #include <criterion/redirect.h>
 
 KEEL_STRUCT(OtherScore, named("Score"), (float, points));
@@ -78,14 +80,14 @@ GAME_TEST(builder, finish_reports_every_problem_by_name)
     add_speaker(KEEL_UPDATE_FIRST, "egg", .after = "hen");
     cr_assert_null(try_finish());
 
-    assert_among(UNKNOWN, "lonely needs the module friend");
-    assert_among(UNKNOWN, "lonely needs the module pet");
-    assert_among(UNKNOWN, "system needy", "parameter config", "keel_add_resource");
-    assert_among(UNKNOWN, "system needy", "parameter score", "keel_add_state");
-    assert_among(UNKNOWN, "system needy", "no service Missing");
-    assert_among(UNKNOWN, "system needy", "`commands`", "keel_core_module");
-    assert_among(UNKNOWN, "system lost", "no stage nowhere");
-    assert_among(UNKNOWN, "hopeful", "nobody");
+    assert_among(NOT_FOUND, "lonely needs the module friend");
+    assert_among(NOT_FOUND, "lonely needs the module pet");
+    assert_among(NOT_FOUND, "system needy", "parameter config", "keel_add_resource");
+    assert_among(NOT_FOUND, "system needy", "parameter score", "keel_add_state");
+    assert_among(NOT_FOUND, "system needy", "no service Missing");
+    assert_among(NOT_FOUND, "system needy", "`commands`", "keel_core_module");
+    assert_among(NOT_FOUND, "system lost", "no stage nowhere");
+    assert_among(NOT_FOUND, "hopeful", "nobody");
     assert_among(DUPLICATE, "twin");
     assert_among(CYCLE, "hen", "egg");
     assert_error_count(10);
@@ -207,4 +209,28 @@ GAME_TEST(builder, a_type_is_copied_once_and_a_namesake_is_refused)
     cr_assert_eq(keel_game_type(finish(), KEEL_TYPE(Score)), kept);
     assert_refused(keel_game_type(test.game, KEEL_TYPE(OtherScore)), TYPE, "Score is declared in two ways");
     assert_refused(keel_game_type(test.game, &(keel_type){.name = "Odd", .alignment = 3}), TYPE, "Odd");
+}
+
+typedef struct {
+    _Alignas(KEEL_MAX_ALIGNMENT) unsigned char bytes[1 << 20];
+    atomic_size_t used;
+} bump_arena;
+
+static void *bump(size_t size, size_t alignment, void *context)
+{
+    bump_arena *arena = context;
+    size_t start = atomic_fetch_add(&arena->used, size + alignment);
+    return start + size + alignment > sizeof arena->bytes ? NULL
+                                                          : arena->bytes + start + (-start & (alignment - 1));
+}
+
+Test(builder, a_game_can_live_in_an_arena_that_releases_nothing)
+{
+    static bump_arena arena;
+    keel_builder *builder = keel_builder_create(
+        &(keel_game_desc){.threads = 2, .allocator = {.allocate = bump, .context = &arena}});
+    keel_add_module(builder, keel_core_module);
+    keel_game *game = keel_builder_finish(builder);
+    cr_assert(game && keel_game_start(game) && keel_game_update(game) && keel_game_destroy(game));
+    cr_assert_gt(atomic_load(&arena.used), 0);
 }

@@ -276,9 +276,9 @@ GAME_TEST(commands, the_hosts_are_not_for_ordinary_systems_nor_flushed_in_a_loop
 GAME_TEST(commands, need_their_module)
 {
     keel_game *game = start();
-    assert_refused(keel_game_commands(game), UNKNOWN, "keel_commands_module");
-    assert_refused(keel_game_flush(game), UNKNOWN, "keel_commands_module");
-    assert_refused(keel_commands_create(game), UNKNOWN, "keel_commands_module");
+    assert_refused(keel_game_commands(game), NOT_FOUND, "keel_commands_module");
+    assert_refused(keel_game_flush(game), NOT_FOUND, "keel_commands_module");
+    assert_refused(keel_commands_create(game), NOT_FOUND, "keel_commands_module");
 }
 
 KEEL_SYSTEM(two_handed, (batch, Healths, batch), (commands, left), (commands, right))

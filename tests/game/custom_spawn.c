@@ -116,7 +116,7 @@ GAME_TEST(custom_spawn, mixing_up_the_two_kinds_is_explained)
     assert_refused(keel_commands_custom_spawn(commands, KEEL_TYPE(Visit), &(Visit){0}), TYPE,
                    "use keel_cmd_custom");
     assert_refused(keel_commands_custom_spawn(commands, KEEL_TYPE(Hatch), NULL), ARGUMENT, "payload is NULL");
-    assert_refused(keel_commands_custom_spawn(commands, KEEL_TYPE(Glance), &(Glance){0}), UNKNOWN,
+    assert_refused(keel_commands_custom_spawn(commands, KEEL_TYPE(Glance), &(Glance){0}), NOT_FOUND,
                    "no handler");
 }
 

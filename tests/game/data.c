@@ -93,10 +93,10 @@ GAME_TEST(data, only_an_input_can_be_set_and_only_a_state_edited)
     keel_add_state(builder, Score);
     keel_game *game = start();
     assert_refused(keel_set_input(game, Score, 1), ACCESS, "set Score", "a state, not an input");
-    assert_refused(keel_set_input(game, Health, 1), UNKNOWN, "set Health", "not added");
+    assert_refused(keel_set_input(game, Health, 1), NOT_FOUND, "set Health", "not added");
     assert_refused(keel_edit_state(game, Pad), ACCESS, "edit Pad", "an input, not a state");
     assert_refused(keel_edit_state(game, Config), ACCESS, "edit Config", "a resource");
-    assert_refused(keel_edit_state(game, Health), UNKNOWN, "edit Health");
+    assert_refused(keel_edit_state(game, Health), NOT_FOUND, "edit Health");
     cr_assert_eq(keel_edit_state(game, Score), keel_state(game, Score));
 }
 

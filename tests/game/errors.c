@@ -2,6 +2,8 @@
 #include "fixture.h"
 
 #include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
 
 enum {
     BATCHES = 12,
@@ -159,4 +161,33 @@ GAME_TEST(errors, one_from_a_thread_of_the_systems_own_still_arrives)
     start();
     tick(1);
     assert_reported(LOCKED, "cannot hash the game while systems are running");
+}
+
+/* Set while the owner's job waits for a thread. */
+static _Atomic(keel_call *) job;
+
+KEEL_SYSTEM(job_owner, (call, call))
+{
+    atomic_store(&job, call);
+    while (atomic_load(&job))
+        sched_yield();
+    keel_call_fail(call, KEEL_ERROR_LIMIT, "second");
+}
+
+KEEL_SYSTEM(job_runner)
+{
+    while (!atomic_load(&job))
+        sched_yield();
+    keel_call_fail(atomic_load(&job), KEEL_ERROR_LIMIT, "first");
+    atomic_store(&job, NULL);
+}
+
+GAME_TEST(errors, stay_with_their_call_on_another_systems_thread)
+{
+    keel_add_system(builder_on(2), KEEL_UPDATE, job_owner);
+    keel_add_system(test.builder, KEEL_UPDATE, job_runner);
+    start();
+    tick(1);
+    cr_assert_str_eq(test.errors.items[0].message, "system job_owner: first");
+    assert_error_count(2);
 }

@@ -196,3 +196,23 @@ Test(fusion, errors_keep_their_systems_and_their_order)
     error_log_clear(&test.errors);
     fixture_end();
 }
+
+KEEL_LIST(Numbers, int32_t);
+KEEL_COMPONENT(Sack, (Numbers, numbers));
+KEEL_QUERY(Sacks, (write, Sack, sack));
+
+KEEL_SYSTEM(rummage, (batch, Sacks, batch))
+{
+    keel_erase(&batch.sack.numbers[0], Numbers, 5, 1);
+}
+
+GAME_TEST(fusion, errors_of_lists_keep_their_order)
+{
+    keel_add_system(builder, KEEL_UPDATE, rummage, .name = "a");
+    keel_add_system(builder, KEEL_UPDATE, rummage, .name = "b");
+    start();
+    keel_spawn_many(test.world, NULL, 16384, KEEL_DEFAULT(Sack));
+    tick(1);
+    cr_assert(strstr(test.errors.items[1].message, "system a:"));
+    assert_error_count(16);
+}

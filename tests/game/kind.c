@@ -106,7 +106,7 @@ GAME_TEST(kind, needs_its_service_and_cannot_append_in_render)
 {
     keel_builder_add_parameter_kind(builder, &tally_kind);
     keel_add_system(builder, KEEL_UPDATE, enrol);
-    assert_fails(try_finish(), UNKNOWN, "system enrol", "parameter tally", "no service Register");
+    assert_fails(try_finish(), NOT_FOUND, "system enrol", "parameter tally", "no service Register");
 
     keel_builder_add_parameter_kind(builder_on(1), &tally_kind);
     keel_add_service(test.builder, Register, .size = sizeof(Register));

@@ -63,7 +63,7 @@ GAME_TEST(stage, a_bad_one_is_refused)
     assert_fails(keel_add_stage(builder, "a", KEEL_UPDATE, KEEL_RENDER), ARGUMENT, "one of");
     assert_fails(keel_add_stage(builder, NULL, .after = KEEL_UPDATE), ARGUMENT, "needs a name");
     assert_fails(keel_add_stage(builder, KEEL_RENDER, .after = KEEL_UPDATE), DUPLICATE, "named render");
-    assert_fails(keel_add_stage(builder, "a", .after = "b"), UNKNOWN, "stage a", "no stage b");
+    assert_fails(keel_add_stage(builder, "a", .after = "b"), NOT_FOUND, "stage a", "no stage b");
 }
 
 GAME_TEST(lifecycle, calls_out_of_order_are_refused)

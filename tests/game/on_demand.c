@@ -142,8 +142,8 @@ GAME_TEST(on_demand, only_a_known_on_demand_stage_of_a_running_game_can_be_run)
     finish();
     assert_refused(run_later(), LIFECYCLE, "later", "has not started");
     start();
-    assert_refused(keel_game_run_stage(test.game, "never"), UNKNOWN, "never");
-    assert_refused(keel_game_run_stage(test.game, NULL), UNKNOWN, "NULL");
+    assert_refused(keel_game_run_stage(test.game, "never"), NOT_FOUND, "never");
+    assert_refused(keel_game_run_stage(test.game, NULL), NOT_FOUND, "NULL");
     assert_refused(keel_game_run_stage(test.game, KEEL_UPDATE), ARGUMENT, "update", ".on_demand = true");
     cr_assert(keel_game_stop(test.game));
     assert_refused(run_later(), LIFECYCLE, "later", "has stopped");

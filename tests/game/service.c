@@ -155,7 +155,7 @@ GAME_TEST(service, a_cycle_is_reported_with_its_path)
 GAME_TEST(service, a_missing_dependency_or_the_wrong_init_is_reported)
 {
     add_part(Engine, engine, engine_init);
-    assert_fails(try_finish(), UNKNOWN, "service Engine", "parameter fuel", "no service Fuel");
+    assert_fails(try_finish(), NOT_FOUND, "service Engine", "parameter fuel", "no service Fuel");
     builder_on(1);
     add_part(Engine, engine, fuel_init);
     assert_fails(try_finish(), TYPE, "service Engine", "fuel_init is the init of another service");

@@ -31,7 +31,7 @@ GAME_TEST(system, sets_are_ordered_and_switched_as_a_whole)
     cr_assert(keel_game_enable(game, "noisy", true));
     tick(1);
     assert_notes("steer bounce cheat");
-    assert_refused(keel_game_enable(game, "nothing", true), UNKNOWN, "nothing");
+    assert_refused(keel_game_enable(game, "nothing", true), NOT_FOUND, "nothing");
 }
 
 GAME_TEST(system, its_desc_is_copied)
@@ -174,6 +174,6 @@ GAME_TEST(system, a_mode_that_would_not_hold_it_back_is_refused)
     cr_assert_null(try_finish());
     assert_among(ARGUMENT, "system a", "stages, not sets");
     assert_among(ARGUMENT, "system b", "keel_add_mode");
-    assert_among(UNKNOWN, "system c", "KEEL_IN_MODE goes in `.sets`");
+    assert_among(NOT_FOUND, "system c", "KEEL_IN_MODE goes in `.sets`");
     assert_error_count(3);
 }

@@ -183,7 +183,7 @@ Test(rewind, needs_its_module_and_a_running_game)
     assemble(&rules);
     start();
     cr_assert_not(keel_history_seek(game, 0));
-    assert_error(&errors, KEEL_ERROR_UNKNOWN, "keel_history_module");
+    assert_error(&errors, KEEL_ERROR_NOT_FOUND, "keel_history_module");
 
     assemble(&rules, &keel_history_module);
     game = keel_builder_finish(builder);

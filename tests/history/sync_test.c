@@ -272,5 +272,5 @@ Test(sync_test, needs_its_module)
     start();
     cr_assert_not(keel_sync_test_checking(game));
     cr_assert_null(keel_sync_test_mismatch(game));
-    assert_error(&errors, KEEL_ERROR_UNKNOWN, "keel_sync_test_module");
+    assert_error(&errors, KEEL_ERROR_NOT_FOUND, "keel_sync_test_module");
 }

@@ -77,7 +77,7 @@ Test(asset, the_game_holds_it_once_until_its_groups_are_unpinned)
     cr_assert_not(keel_assets_unpin(keel_game_view_assets(game), 0));
     assert_error(&errors, KEEL_ERROR_ACCESS, "for the view");
     cr_assert_not(keel_asset_pin(assets, 77, 0));
-    assert_error(&errors, KEEL_ERROR_UNKNOWN, "cannot pin", "acquire it");
+    assert_error(&errors, KEEL_ERROR_NOT_FOUND, "cannot pin", "acquire it");
 
     uint64_t hash = keel_game_hash(game);
     cr_assert(keel_game_save(game, "a.save"));
@@ -94,7 +94,7 @@ Test(asset, a_load_that_fails_holds_nothing)
                    "an asset such as {\"type\"");
     assert_refused(SCENE(SPRITE("")), TYPE, "Sprite.texture.key", "not empty");
     assert_refused(SCENE(JSON({"Sprite": {"texture": {"key": "a"}}})), TYPE, "needs a \"type\"");
-    assert_refused(SCENE(JSON({"Sprite": {"texture": {"kye": "a"}}})), UNKNOWN, "did you mean \"key\"?");
+    assert_refused(SCENE(JSON({"Sprite": {"texture": {"kye": "a"}}})), NOT_FOUND, "did you mean \"key\"?");
     copies_until_failure = 1;
     cr_assert_not(load(SCENE(SPRITE("a") ", {\"Cache\": {}}")));
     assert_error(&errors, KEEL_ERROR_CALLBACK, "copy hook");
@@ -104,7 +104,7 @@ Test(asset, a_load_that_fails_holds_nothing)
 Test(asset, a_game_needs_the_module_and_a_bare_world_gets_only_handles)
 {
     keel_world_register(world, KEEL_TYPE(Sprite));
-    assert_refused(SCENE(SPRITE("a")), UNKNOWN, "entities[0].Sprite.texture", "keel_asset_module");
+    assert_refused(SCENE(SPRITE("a")), NOT_FOUND, "entities[0].Sprite.texture", "keel_asset_module");
 
     keel_world *bare = keel_world_create(NULL);
     keel_world_register(bare, KEEL_TYPE(Sprite));

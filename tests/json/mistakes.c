@@ -13,30 +13,31 @@ Test(mistakes, a_message_has_the_file_the_place_the_path_and_a_suggestion)
     cr_assert_str_eq(
         errors.items[0].message,
         "a.json:3:30: entities[1].Health.hpp: Health has no field \"hpp\"; did you mean \"hp\"?");
-    assert_error(&errors, KEEL_ERROR_UNKNOWN, "hpp");
+    assert_error(&errors, KEEL_ERROR_NOT_FOUND, "hpp");
 }
 
 Test(mistakes, unknown_names_get_the_nearest)
 {
-    assert_refused(ENTITY({"Postion": {}}), UNKNOWN, "\"Postion\"", "did you mean \"Position\"?");
-    assert_refused(ENTITY({"HEALTH": {}}), UNKNOWN, "did you mean \"Health\"?");
-    assert_refused(ENTITY({"childern": []}), UNKNOWN, "did you mean \"children\"?");
-    assert_refused(ENTITY({"Kit": {"mood": "ANGY"}}), UNKNOWN, "did you mean \"ANGRY\"?");
-    assert_refused(ENTITY({"Aim": {"at": "dukc"}}), UNKNOWN, "entities[1].Aim.at", "did you mean \"duck\"?");
-    assert_refused(ENTITY({"Follows": "albatross"}), UNKNOWN, "the nearest is \"duck\"");
-    assert_refused(ENTITY({"Aim": {"at": 4}}), UNKNOWN, "no entity has the id 4");
-    assert_refused(ENTITY({"Shield": {}, "off": ["Sheild"]}), UNKNOWN, "did you mean \"Shield\"?");
-    assert_refused(JSON({"entites": []}), UNKNOWN, "did you mean \"entities\"?");
-    assert_refused(JSON({"states": {"Scor": {}}}), UNKNOWN, "did you mean \"Score\"?");
-    assert_refused(DECLARING({"A": {"x": "flaot"}}), UNKNOWN, "components.A.x", "did you mean \"float\"?");
+    assert_refused(ENTITY({"Postion": {}}), NOT_FOUND, "\"Postion\"", "did you mean \"Position\"?");
+    assert_refused(ENTITY({"HEALTH": {}}), NOT_FOUND, "did you mean \"Health\"?");
+    assert_refused(ENTITY({"childern": []}), NOT_FOUND, "did you mean \"children\"?");
+    assert_refused(ENTITY({"Kit": {"mood": "ANGY"}}), NOT_FOUND, "did you mean \"ANGRY\"?");
+    assert_refused(ENTITY({"Aim": {"at": "dukc"}}), NOT_FOUND, "entities[1].Aim.at",
+                          "did you mean \"duck\"?");
+    assert_refused(ENTITY({"Follows": "albatross"}), NOT_FOUND, "the nearest is \"duck\"");
+    assert_refused(ENTITY({"Aim": {"at": 4}}), NOT_FOUND, "no entity has the id 4");
+    assert_refused(ENTITY({"Shield": {}, "off": ["Sheild"]}), NOT_FOUND, "did you mean \"Shield\"?");
+    assert_refused(JSON({"entites": []}), NOT_FOUND, "did you mean \"entities\"?");
+    assert_refused(JSON({"states": {"Scor": {}}}), NOT_FOUND, "did you mean \"Score\"?");
+    assert_refused(DECLARING({"A": {"x": "flaot"}}), NOT_FOUND, "components.A.x", "did you mean \"float\"?");
 }
 
 Test(mistakes, an_unknown_component_gets_no_far_fetched_guess)
 {
     cr_assert_not(load(ENTITY({"Unmet": {}})));
     cr_assert_null(strstr(errors.items[0].message, ";"), "%s", errors.items[0].message);
-    assert_error(&errors, KEEL_ERROR_UNKNOWN, "\"Unmet\"", "keel_register_component");
-    assert_refused(ENTITY({"Pos": {}}), UNKNOWN, "the nearest is \"Position\"");
+    assert_error(&errors, KEEL_ERROR_NOT_FOUND, "\"Unmet\"", "keel_register_component");
+    assert_refused(ENTITY({"Pos": {}}), NOT_FOUND, "the nearest is \"Position\"");
 }
 
 Test(mistakes, values_of_the_wrong_type)
@@ -114,7 +115,7 @@ Test(mistakes, malformed_declarations)
     assert_refused(DECLARING({"A": {"x": {}}}), TYPE, "needs a field");
     assert_refused(DECLARING({"A": {"x": ["string[2]"]}}), TYPE, "put it in an object");
     assert_refused(DECLARING({"A": {"x": {"@enum": ["P", "P"]}}}), DUPLICATE, "\"P\" is repeated");
-    assert_refused(DECLARING({"A": {"@togglable": true}}), UNKNOWN, "\"@toggleable\"");
+    assert_refused(DECLARING({"A": {"@togglable": true}}), NOT_FOUND, "\"@toggleable\"");
     assert_refused(DECLARING({"A": {"x": "string", "@default": {"x": "a"}}}), TYPE, "must be empty");
     assert_refused(DECLARING({"A": {"x": "entity", "@default": {"x": 1}}}), TYPE, "refers to no entity");
     assert_refused(DECLARING({"": {}}), TYPE, "needs a name");
@@ -139,7 +140,7 @@ Test(mistakes, calls_that_are_wrong)
     cr_assert_not(keel_json_save_game(game, NULL, NULL));
     assert_error(&errors, KEEL_ERROR_ARGUMENT, "neither a path nor `bytes`");
     cr_assert_not(keel_json_save_game(game, "b.json", &(keel_json_save_desc){.state = KEEL_TYPE(Health)}));
-    assert_error(&errors, KEEL_ERROR_UNKNOWN, "no state Health");
+    assert_error(&errors, KEEL_ERROR_NOT_FOUND, "no state Health");
 
     keel_entity dead = keel_spawn(world);
     keel_despawn(world, dead);

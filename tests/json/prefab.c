@@ -99,12 +99,12 @@ Test(prefab, mistakes_are_refused)
 {
     assert_refused(JSON({"prefabs": {"a": {"prefab": "b"}, "b": {"children": [{"prefab": "a"}]}}}), CYCLE,
                          "prefabs.b.children[0].prefab", "\"a\" would be made of itself");
-    assert_refused(JSON({"prefabs": {"ship": {}}, "entities": [{"prefab": "shop"}]}), UNKNOWN,
+    assert_refused(JSON({"prefabs": {"ship": {}}, "entities": [{"prefab": "shop"}]}), NOT_FOUND,
                          "no prefab \"shop\"; did you mean \"ship\"?");
-    assert_refused(JSON({"prefabs": {"ship": {}}, "entities": [{"Aim": {"at": "ship"}}]}), UNKNOWN,
+    assert_refused(JSON({"prefabs": {"ship": {}}, "entities": [{"Aim": {"at": "ship"}}]}), NOT_FOUND,
                          "write {\"prefab\": \"ship\"}");
     assert_refused(JSON({"prefabs": {"ship": {"name": "hull"}}, "entities": [{"Aim": {"at": "hull"}}]}),
-                         UNKNOWN, "no entity here is named \"hull\"");
+                         NOT_FOUND, "no entity here is named \"hull\"");
 }
 
 KEEL_COMPONENT(Shadow, (int32_t, length), defaults(1), derived, toggleable);
@@ -150,10 +150,10 @@ Test(prefab, paths_lead_into_instances)
 
 Test(prefab, a_path_that_leads_nowhere_or_to_two_is_refused)
 {
-    assert_refused(AIMING("shop/deck"), UNKNOWN, "named \"shop\"", "did you mean \"ship\"?");
-    assert_refused(AIMING("ship/dekc"), UNKNOWN, "no child \"dekc\"", "did you mean \"deck\"?");
-    assert_refused(AIMING("ship/mast"), UNKNOWN, "no child \"mast\"");
-    assert_refused(AIMING("ship/"), UNKNOWN, "no child \"\"");
-    assert_refused(AIMING("ship/.."), UNKNOWN, "has no parent");
+    assert_refused(AIMING("shop/deck"), NOT_FOUND, "named \"shop\"", "did you mean \"ship\"?");
+    assert_refused(AIMING("ship/dekc"), NOT_FOUND, "no child \"dekc\"", "did you mean \"deck\"?");
+    assert_refused(AIMING("ship/mast"), NOT_FOUND, "no child \"mast\"");
+    assert_refused(AIMING("ship/"), NOT_FOUND, "no child \"\"");
+    assert_refused(AIMING("ship/.."), NOT_FOUND, "has no parent");
     assert_refused(AIMING("ship/gun"), DUPLICATE, "\"gun\" could be");
 }

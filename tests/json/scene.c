@@ -234,10 +234,10 @@ Test(scene, a_bare_world_takes_entities_and_says_what_needs_a_game)
 Test(scene, a_game_is_told_which_module_it_lacks)
 {
     use(builder_with(NULL));
-    assert_refused(first_scene, UNKNOWN, "entities[0].children", "needs keel_hierarchy_module");
+    assert_refused(first_scene, NOT_FOUND, "entities[0].children", "needs keel_hierarchy_module");
     use(builder_with(&keel_hierarchy_module));
-    assert_refused(JSON({"entities": [{"prefab": "a"}]}), UNKNOWN, "needs keel_prefab_module");
-    assert_refused(JSON({"relations": {"R": {"sources": "S"}}, "entities": [{"R": null}]}), UNKNOWN,
+    assert_refused(JSON({"entities": [{"prefab": "a"}]}), NOT_FOUND, "needs keel_prefab_module");
+    assert_refused(JSON({"relations": {"R": {"sources": "S"}}, "entities": [{"R": null}]}), NOT_FOUND,
                          "entities[0].R", "keel_add_relation");
 }
 
@@ -246,7 +246,7 @@ Test(scene, saving_replaces_a_file_whole_or_not_at_all)
     write_file("real.json", "old", 3);
     cr_assert(chmod("real.json", 0600) == 0 && symlink("real.json", "link.json") == 0);
     cr_assert_not(keel_json_save_game(game, "link.json", &(keel_json_save_desc){.prefab = "none"}));
-    assert_error(&errors, KEEL_ERROR_UNKNOWN, "cannot save link.json: there is no prefab \"none\"");
+    assert_error(&errors, KEEL_ERROR_NOT_FOUND, "cannot save link.json: there is no prefab \"none\"");
     cr_assert_str_eq(read_file("real.json"), "old");
 
     struct stat status;

@@ -94,7 +94,7 @@ Test(text, slips_of_the_hand_are_explained)
 
 Test(text, a_message_cannot_command_the_terminal)
 {
-    assert_refused("{\"\\u001b[2J\\u009b\": 1}", UNKNOWN, "the key \"?[2J??\"");
+    assert_refused("{\"\\u001b[2J\\u009b\": 1}", NOT_FOUND, "the key \"?[2J??\"");
 }
 
 Test(text, a_scene_that_is_cut_anywhere_is_refused)

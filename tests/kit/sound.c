@@ -163,7 +163,7 @@ Test(mixer, an_unknown_sound_is_reported_once)
     stage_start();
     kit_play(stage.mixer, (kit_cue){.sound = "hun"});
     kit_play(stage.mixer, (kit_cue){.sound = "hun"});
-    assert_error(&stage.errors, KEEL_ERROR_UNKNOWN, "'hun'", "kit_add_sound");
+    assert_error(&stage.errors, KEEL_ERROR_NOT_FOUND, "'hun'", "kit_add_sound");
 }
 
 Test(mixer, a_wav_file_is_resampled_and_stops_when_it_is_released)

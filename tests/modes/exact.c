@@ -163,7 +163,7 @@ Test(exact, a_snapshot_with_modes_that_the_game_lacks_is_refused)
     ask(Screen, PLAYING);
     uint64_t hash = hash_after(1);
     cr_assert_not(keel_game_restore(game, snapshot));
-    assert_error(&errors, KEEL_ERROR_UNKNOWN, "\"current Weather\" is not a mode");
+    assert_error(&errors, KEEL_ERROR_NOT_FOUND, "\"current Weather\" is not a mode");
     cr_assert_eq(keel_game_hash(game), hash);
     keel_snapshot_destroy(snapshot);
 }

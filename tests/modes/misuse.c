@@ -23,15 +23,15 @@ static void discard_builder(void)
 Test(misuse, an_unknown_name_in_a_systems_sets_is_reported)
 {
     add_speaker(KEEL_UPDATE, "move", KEEL_IN_MODE(Screen, TITLE, PLAYNG));
-    assert_unfinished(UNKNOWN, "system move", "PLAYNG, which is not a mode of Screen");
+    assert_unfinished(NOT_FOUND, "system move", "PLAYNG, which is not a mode of Screen");
     add_speaker(KEEL_UPDATE, "move", KEEL_NOT_IN_MODE(Screen, PAUSED));
-    assert_unfinished(UNKNOWN, "system move", "PAUSED, which is not a mode of Screen");
+    assert_unfinished(NOT_FOUND, "system move", "PAUSED, which is not a mode of Screen");
     add_speaker(KEEL_UPDATE, "move", KEEL_IN_MODE(Weather, RAIN));
-    assert_unfinished(UNKNOWN, "system move", "Weather", "keel_add_mode");
+    assert_unfinished(NOT_FOUND, "system move", "Weather", "keel_add_mode");
     add_speaker(KEEL_ON_ENTER(Weather, RAIN), "move", NULL);
-    assert_unfinished(UNKNOWN, "system move", "no stage enter Weather.RAIN", "keel_add_mode");
+    assert_unfinished(NOT_FOUND, "system move", "no stage enter Weather.RAIN", "keel_add_mode");
     add_speaker(KEEL_ON_EXIT(Weather, RAIN), "move", NULL);
-    assert_unfinished(UNKNOWN, "system move", "no stage exit Weather.RAIN", "keel_add_mode");
+    assert_unfinished(NOT_FOUND, "system move", "no stage exit Weather.RAIN", "keel_add_mode");
     discard_builder();
 }
 
@@ -67,9 +67,9 @@ Test(misuse, a_system_that_could_never_run_is_refused)
 Test(misuse, within_needs_modes_of_one_earlier_enum)
 {
     keel_add_mode(builder, Weather, RAIN, .within = KEEL_IN_MODE(Weather, CLEAR));
-    assert_unfinished(UNKNOWN, "`within` of Weather", "keel_add_mode first");
+    assert_unfinished(NOT_FOUND, "`within` of Weather", "keel_add_mode first");
     keel_add_mode(builder, Weather, RAIN, .within = KEEL_IN_MODE(Screen, PAUSED));
-    assert_unfinished(UNKNOWN, "`within` of Weather", "PAUSED, which is not a mode of Screen");
+    assert_unfinished(NOT_FOUND, "`within` of Weather", "PAUSED, which is not a mode of Screen");
     keel_add_mode(builder, Weather, RAIN, .within = "PLAYING");
     assert_unfinished(ARGUMENT, "`within` of Weather", "one KEEL_IN_MODE");
     keel_add_mode(builder, Weather, RAIN,
@@ -129,7 +129,7 @@ KEEL_SYSTEM(forecast, (mode, Weather, weather))
 Test(misuse, parameters_are_checked_in_finish)
 {
     keel_add_system(builder, KEEL_UPDATE, forecast);
-    assert_unfinished(UNKNOWN, "system forecast", "Weather", "keel_add_mode");
+    assert_unfinished(NOT_FOUND, "system forecast", "Weather", "keel_add_mode");
     keel_add_system(builder, KEEL_RENDER, wish, .data = KEEL_VALUE(Wish, TITLE));
     assert_unfinished(ACCESS, "system wish", "mode requests", "RENDER");
     discard_builder();
@@ -143,9 +143,9 @@ Test(misuse, a_bad_request_changes_nothing)
     cr_assert_not(keel_modes_request(keel_game_modes(game), KEEL_TYPE(Screen), 2, false));
     assert_error(&errors, KEEL_ERROR_ARGUMENT, "Screen", "2 is not one of them");
     cr_assert_not(keel_request_mode(keel_game_modes(game), Weather, RAIN));
-    assert_error(&errors, KEEL_ERROR_UNKNOWN, "request a mode of Weather", "keel_add_mode");
+    assert_error(&errors, KEEL_ERROR_NOT_FOUND, "request a mode of Weather", "keel_add_mode");
     cr_assert_null(keel_mode_of(game, Weather));
-    assert_error(&errors, KEEL_ERROR_UNKNOWN, "read the mode of Weather", "keel_add_mode");
+    assert_error(&errors, KEEL_ERROR_NOT_FOUND, "read the mode of Weather", "keel_add_mode");
     cr_assert_eq(keel_game_hash(game), hash);
 }
 
@@ -155,9 +155,9 @@ Test(misuse, a_game_without_modes_says_so)
     build(keel_core_module);
     start();
     cr_assert_null(keel_game_modes(game));
-    assert_error(&errors, KEEL_ERROR_UNKNOWN, "keel_add_mode");
+    assert_error(&errors, KEEL_ERROR_NOT_FOUND, "keel_add_mode");
     cr_assert_null(keel_mode_of(game, Screen));
-    assert_error(&errors, KEEL_ERROR_UNKNOWN, "Screen", "keel_add_mode");
+    assert_error(&errors, KEEL_ERROR_NOT_FOUND, "Screen", "keel_add_mode");
 }
 
 KEEL_SYSTEM(smuggle, (call, call))

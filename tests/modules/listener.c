@@ -169,7 +169,7 @@ Test(listener, misuse_is_named)
     build_on(1, NULL);
     start();
     cr_assert_not(keel_emit(game, Ping));
-    assert_error(&errors, KEEL_ERROR_UNKNOWN, "keel_event_module");
+    assert_error(&errors, KEEL_ERROR_NOT_FOUND, "keel_event_module");
 }
 
 KEEL_SYSTEM(pass_on, (event_writer, Hit, hits))

@@ -299,5 +299,5 @@ Test(random, misuse_is_named)
     build_on(1, NULL);
     start();
     cr_assert_null(keel_game_random(game, "loot"));
-    assert_error(&errors, KEEL_ERROR_UNKNOWN, "keel_random_module");
+    assert_error(&errors, KEEL_ERROR_NOT_FOUND, "keel_random_module");
 }

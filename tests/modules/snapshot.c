@@ -194,7 +194,7 @@ Test(snapshot, events_that_wait_for_an_unknown_reader_are_refused)
     start();
     keel_emit(game, Hit, 2);
     cr_assert_not(keel_game_restore(game, snapshot));
-    assert_error(&errors, KEEL_ERROR_UNKNOWN, "reader score.hits of Hit");
+    assert_error(&errors, KEEL_ERROR_NOT_FOUND, "reader score.hits of Hit");
     run_ticks(1);
     assert_trace("hits:2");
 }

@@ -54,11 +54,11 @@ Test(time, converts_between_ticks_and_moments_at_any_step)
         const keel_time *time = keel_game_time(game);
         for (int sample = 0; sample < 1000; sample++) {
             int64_t moment = (int64_t)(dice_next(&dice) >> (1 + dice_below(&dice, 62))) | 1;
-            uint64_t tick = keel_time_tick_at(time, moment);
+            uint64_t tick = keel_time_to_tick(time, moment);
             cr_assert(keel_time_of_tick(time, tick) >= moment && keel_time_of_tick(time, tick - 1) < moment);
         }
         cr_assert_eq(keel_time_of_tick(time, UINT64_MAX), INT64_MAX);
-        cr_assert_eq(keel_time_tick_at(time, -5), 0);
+        cr_assert_eq(keel_time_to_tick(time, -5), 0);
     }
 }
 
@@ -228,7 +228,7 @@ Test(time, bad_arguments_are_refused)
     build_on(1, NULL);
     start();
     cr_assert_null(keel_game_time(game));
-    assert_error(&errors, KEEL_ERROR_UNKNOWN, "keel_time_module");
+    assert_error(&errors, KEEL_ERROR_NOT_FOUND, "keel_time_module");
 }
 
 Test(time, bad_settings_fail_the_build)

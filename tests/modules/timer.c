@@ -253,7 +253,7 @@ Test(timer, misuse_is_named)
     build(keel_time_module);
     start();
     cr_assert_null(keel_game_timers(game));
-    assert_error(&errors, KEEL_ERROR_UNKNOWN, "keel_timer_module");
+    assert_error(&errors, KEEL_ERROR_NOT_FOUND, "keel_timer_module");
 }
 
 Test(timer, tools_can_list_those_that_are_pending)

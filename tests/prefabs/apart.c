@@ -127,5 +127,5 @@ Test(rule, it_needs_a_function_and_a_relation)
     build_on(1, &keel_core_module);
     keel_builder_add_link_rule(builder, KEEL_TYPE(Guards), spare_one, NULL);
     finish_fails();
-    assert_error(&errors, KEEL_ERROR_UNKNOWN, "cannot add a rule", "keel_add_relation");
+    assert_error(&errors, KEEL_ERROR_NOT_FOUND, "cannot add a rule", "keel_add_relation");
 }

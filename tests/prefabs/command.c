@@ -89,7 +89,7 @@ Test(command, in_strict_mode_the_skip_names_the_system)
     run_ticks(1);
     assert_error(&errors, KEEL_ERROR_DEAD, "launch", "what it copies is not alive");
     run_ticks(1);
-    assert_error(&errors, KEEL_ERROR_UNKNOWN, "launch", "no prefab named \"ship\"");
+    assert_error(&errors, KEEL_ERROR_NOT_FOUND, "launch", "no prefab named \"ship\"");
 }
 
 Test(command, a_clone_sees_the_commands_before_it_and_none_after)

@@ -36,11 +36,11 @@ Test(misuse, a_name_must_be_given_and_new)
 
 Test(misuse, an_unknown_prefab_is_named)
 {
-    assert_refused(keel_instantiate(game, "shop"), UNKNOWN, "no prefab named \"shop\"");
-    assert_refused(keel_instantiate(game, NULL), UNKNOWN, "no prefab named \"NULL\"");
-    assert_refused(keel_instantiate_many(game, "shop", NULL, 2), UNKNOWN, "\"shop\"");
-    assert_refused(keel_define_variant(game, "mall", "shop"), UNKNOWN, "\"shop\"");
-    assert_refused(keel_cmd_instantiate(keel_game_commands(game), "shop"), UNKNOWN, "\"shop\"");
+    assert_refused(keel_instantiate(game, "shop"), NOT_FOUND, "no prefab named \"shop\"");
+    assert_refused(keel_instantiate(game, NULL), NOT_FOUND, "no prefab named \"NULL\"");
+    assert_refused(keel_instantiate_many(game, "shop", NULL, 2), NOT_FOUND, "\"shop\"");
+    assert_refused(keel_define_variant(game, "mall", "shop"), NOT_FOUND, "\"shop\"");
+    assert_refused(keel_cmd_instantiate(keel_game_commands(game), "shop"), NOT_FOUND, "\"shop\"");
 }
 
 Test(misuse, only_a_part_of_a_template_takes_a_child)
@@ -137,6 +137,7 @@ Test(misuse, a_game_without_the_module_says_so)
     start();
     hash = keel_game_hash(game);
     cr_assert(!keel_prefab_find(game, "ship"));
-    assert_refused(keel_define_prefab(game, "ship"), UNKNOWN, "add keel_prefab_module");
-    assert_refused(keel_cmd_instantiate(keel_game_commands(game), "ship"), UNKNOWN, "add keel_prefab_module");
+    assert_refused(keel_define_prefab(game, "ship"), NOT_FOUND, "add keel_prefab_module");
+    assert_refused(keel_cmd_instantiate(keel_game_commands(game), "ship"), NOT_FOUND,
+                   "add keel_prefab_module");
 }

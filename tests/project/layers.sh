@@ -96,6 +96,16 @@ done
 check 'libworld needs only libc' stands_on_libc world libc
 check 'libscheduler needs only libc and threads' stands_on_libc scheduler 'libc|libm|libpthread'
 
+# qsort may allocate.
+imports_nothing_unruly() {
+    symbols --undefined-only "${archive[$1]}" >used
+    [[ -s used ]]
+    same '' "$(grep -xE 'qsort|abort|exit|__assert_fail' used)"
+}
+for library in world scheduler game; do
+    check "lib$library never aborts, nor sorts behind its allocator" imports_nothing_unruly "$library"
+done
+
 # As a unity build compiles it.
 is_one_unit() {
     find "$root/$1/src" -name '*.c' -printf '#include "%p"\n' >all.c

@@ -69,9 +69,8 @@ check 'a component in place of a query is refused' refused '(query, Moving' '(qu
 check 'a query in place of a component is refused' refused '(lookup_write, Velocity' '(lookup_write, Heavy' 'keel_query_type'
 check 'a world that is only read cannot be changed' refused '(world, world)' '(world_read, world)' 'const keel_world'
 
-# g++ only warns of this one.
 check 'a pointer in place of fields is refused' refused 'keel_set_from(world, entity, Door' \
-    'keel_set(world, entity, Door' 'Door \*|narrow' gcc clang clang++
+    'keel_set(world, entity, Door' 'Door ?\*|or_use_the_from_macro'
 check 'a C++ component must be trivially copyable' refused '    float mass;' \
     '    float mass; struct Own { ~Own() {} } own;' 'not trivially copyable' g++ clang++
 

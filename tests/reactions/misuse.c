@@ -78,7 +78,7 @@ Test(misuse, a_wrong_reactive_system)
     assert_unbuildable(react(noticing, health), ACCESS, "noticing", "keel_add_observer");
     assert_unbuildable(react(keeping_health, health, 0, KEEL_FUNCTION(keeping_hit)), DUPLICATE,
                        "the local `argument` of keeping_hit", "rename it");
-    assert_unbuildable(keel_add_reactive(builder, "nowhere", idle, health), UNKNOWN, "nowhere");
+    assert_unbuildable(keel_add_reactive(builder, "nowhere", idle, health), NOT_FOUND, "nowhere");
     assert_unbuildable(keel_add_reactive(builder, KEEL_RENDER, writing, health), ACCESS, "RENDER");
 }
 
@@ -86,9 +86,9 @@ Test(misuse, a_notice_or_a_change_in_an_ordinary_system)
 {
     assert_unbuildable((observe(idle, KEEL_NOTICE_SET), keel_add_system(builder, KEEL_UPDATE, noticing)),
                        ACCESS, "only a function added with keel_add_observer");
-    assert_unbuildable(keel_add_system(builder, KEEL_UPDATE, changing), UNKNOWN, "changing", "`change`",
+    assert_unbuildable(keel_add_system(builder, KEEL_UPDATE, changing), NOT_FOUND, "changing", "`change`",
                        "keel_add_reactive");
-    assert_unbuildable(keel_add_system(builder, KEEL_UPDATE, noticing), UNKNOWN, "`notice`",
+    assert_unbuildable(keel_add_system(builder, KEEL_UPDATE, noticing), NOT_FOUND, "`notice`",
                        "keel_add_observer");
 }
 
@@ -120,7 +120,7 @@ Test(misuse, a_parameter_without_its_module_names_what_to_add)
         build_on(1, NULL);
         keel_builder_add_system(builder, KEEL_UPDATE, &needy, NULL);
         finish_fails();
-        assert_error(&errors, KEEL_ERROR_UNKNOWN, cases[at][0], cases[at][1]);
+        assert_error(&errors, KEEL_ERROR_NOT_FOUND, cases[at][0], cases[at][1]);
     }
 }
 

@@ -188,7 +188,7 @@ Test(load, a_pending_link_of_a_relation_that_the_game_lacks_is_dropped)
         keel_game_load_bytes(game, save.data, save.size, &(keel_load_desc){.unknown = KEEL_UNKNOWN_DROP}));
     error_log_clear(&errors);
     run_ticks(1);
-    assert_error(&errors, KEEL_ERROR_UNKNOWN, "keel.link", "lacks its relation");
+    assert_error(&errors, KEEL_ERROR_NOT_FOUND, "keel.link", "lacks its relation");
 }
 
 Test(load, a_deep_chain_and_a_wide_family_are_checked_without_recursion)

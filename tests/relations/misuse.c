@@ -39,14 +39,14 @@ Test(misuse, dead_entities_and_a_wrong_place)
 Test(misuse, a_relation_that_was_not_added)
 {
     keel_commands *commands = keel_game_commands(game);
-    assert_refused(keel_link(game, b, Stranger, a), UNKNOWN, "Stranger is not one of", "keel_add_relation");
-    assert_refused(keel_cmd_link(commands, b, Stranger, a), UNKNOWN, "Stranger is not one of");
-    assert_refused(keel_link(game, b, Followers, a), UNKNOWN, "Followers is not one of");
-    assert_refused(keel_game_links(game, NULL), UNKNOWN, "NULL is not one of");
+    assert_refused(keel_link(game, b, Stranger, a), NOT_FOUND, "Stranger is not one of", "keel_add_relation");
+    assert_refused(keel_cmd_link(commands, b, Stranger, a), NOT_FOUND, "Stranger is not one of");
+    assert_refused(keel_link(game, b, Followers, a), NOT_FOUND, "Followers is not one of");
+    assert_refused(keel_game_links(game, NULL), NOT_FOUND, "NULL is not one of");
     build(keel_core_module);
     start();
-    assert_refused(keel_game_links(game, KEEL_TYPE(keel_parent)), UNKNOWN, "keel_hierarchy_module");
-    assert_refused(keel_cmd_set_parent(keel_game_commands(game), b, a), UNKNOWN, "keel_hierarchy_module");
+    assert_refused(keel_game_links(game, KEEL_TYPE(keel_parent)), NOT_FOUND, "keel_hierarchy_module");
+    assert_refused(keel_cmd_set_parent(keel_game_commands(game), b, a), NOT_FOUND, "keel_hierarchy_module");
     cr_assert_not(keel_game_relation_at(game, 0, &(keel_relation_info){0}));
 }
 
@@ -109,7 +109,7 @@ Test(misuse, mistakes_in_building)
     build_family(1);
     keel_add_system(builder, KEEL_UPDATE, read_strangers);
     finish_fails();
-    assert_error(&errors, KEEL_ERROR_UNKNOWN, "read_strangers", "strangers", "Stranger is not one of");
+    assert_error(&errors, KEEL_ERROR_NOT_FOUND, "read_strangers", "strangers", "Stranger is not one of");
 
     const keel_type *const pairs[][2] = {{KEEL_TYPE(Follows), KEEL_TYPE(Strangers)},
                                          {KEEL_TYPE(Stranger), KEEL_TYPE(Followers)},

@@ -151,8 +151,8 @@ Test(playback, a_game_with_other_inputs_is_refused_and_left_alone)
     record(3, (keel_recording_desc){0});
     assert_refused_by_game_with(KEEL_TYPE(OtherPad), KEEL_ERROR_TYPE,
                                 "{push:int8,fire:bool,aims:{x:float,y:double}[2],word:text[4]}");
-    assert_refused_by_game_with(KEEL_TYPE(Wheel), KEEL_ERROR_UNKNOWN, "no input Wheel");
-    assert_refused_by_game_with(NULL, KEEL_ERROR_UNKNOWN, "another game");
+    assert_refused_by_game_with(KEEL_TYPE(Wheel), KEEL_ERROR_NOT_FOUND, "no input Wheel");
+    assert_refused_by_game_with(NULL, KEEL_ERROR_NOT_FOUND, "another game");
 }
 
 Test(playback, a_replay_of_format_version_1_still_plays)

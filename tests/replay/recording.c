@@ -156,7 +156,7 @@ Test(recording, misuse_is_refused)
     game =
         keel_builder_finish(keel_builder_create(&(keel_game_desc){.on_error = error_log_handler(&errors)}));
     cr_assert(keel_game_start(game) && !keel_recording_start(game, path, NULL));
-    assert_error(&errors, KEEL_ERROR_UNKNOWN, "keel_replay_module");
+    assert_error(&errors, KEEL_ERROR_NOT_FOUND, "keel_replay_module");
     keel_game_destroy(game);
 }
 

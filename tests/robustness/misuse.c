@@ -152,12 +152,12 @@ Test(misuse, a_watch_that_the_game_lacks_cannot_come_in_with_a_world_alone)
 
     start_town((town_plan){0});
     cr_assert_not(keel_world_restore(world, snapshot));
-    assert_error(&errors, KEEL_ERROR_UNKNOWN, "watch \"elders\"");
+    assert_error(&errors, KEEL_ERROR_NOT_FOUND, "watch \"elders\"");
     cr_assert_not(keel_world_load_bytes(world, save.data, save.size, NULL));
-    assert_error(&errors, KEEL_ERROR_UNKNOWN, "watch \"elders\"");
+    assert_error(&errors, KEEL_ERROR_NOT_FOUND, "watch \"elders\"");
     cr_assert(
         keel_world_load_bytes(world, save.data, save.size, &(keel_load_desc){.unknown = KEEL_UNKNOWN_DROP}));
-    assert_error(&errors, KEEL_ERROR_UNKNOWN, "dropping", "watch \"elders\"");
+    assert_error(&errors, KEEL_ERROR_NOT_FOUND, "dropping", "watch \"elders\"");
     audit_game_copies(game);
 
     keel_bytes_destroy(&save);
@@ -170,5 +170,5 @@ Test(misuse, a_saved_command_needs_its_handler)
     keel_game *other = open_other_game();
     keel_cmd_custom(keel_game_commands(other), Bell, 1);
     cr_assert_not(load_into_town(other));
-    assert_error(&errors, KEEL_ERROR_UNKNOWN, "Bell has no handler");
+    assert_error(&errors, KEEL_ERROR_NOT_FOUND, "Bell has no handler");
 }

@@ -26,14 +26,14 @@ SAVE_TEST(evolution, each_lost_field_is_reported_and_dropped_only_by_leave)
     for (keel_unknown_data policy = 0; policy <= KEEL_UNKNOWN_KEEP; policy += KEEL_UNKNOWN_KEEP) {
         cr_assert_not(CARRY_OVER(test, TYPES(KEEL_TYPE(Unit3)), .unknown = policy));
         cr_assert_eq(test->errors.count, 2);
-        assert_error_among(&test->errors, KEEL_ERROR_UNKNOWN, "cannot load", "game.Unit.health", "DROP");
-        assert_error_among(&test->errors, KEEL_ERROR_UNKNOWN, "cannot load", "game.Unit.speed", "rename");
+        assert_error_among(&test->errors, KEEL_ERROR_NOT_FOUND, "cannot load", "game.Unit.health", "DROP");
+        assert_error_among(&test->errors, KEEL_ERROR_NOT_FOUND, "cannot load", "game.Unit.speed", "rename");
         error_log_clear(&test->errors);
         cr_assert_eq(keel_world_count(test->loaded), 0);
     }
     cr_assert(CARRY_OVER(test, TYPES(KEEL_TYPE(Unit3)), RENAMES({"game.Unit.health", "game.Unit.life"}),
                          .unknown = KEEL_UNKNOWN_DROP));
-    assert_error(&test->errors, KEEL_ERROR_UNKNOWN, "dropping data", "game.Unit.speed");
+    assert_error(&test->errors, KEEL_ERROR_NOT_FOUND, "dropping data", "game.Unit.speed");
     assert_loaded(test, unit, "game.Unit{life: -300}");
 }
 
@@ -42,7 +42,7 @@ SAVE_TEST(evolution, a_field_that_narrows_or_becomes_transient_is_a_loss)
     keel_entity unit = spawn_unit(test);
     cr_assert(CARRY_OVER(test, TYPES(KEEL_TYPE(Unit4)), .unknown = KEEL_UNKNOWN_DROP));
     assert_error_among(&test->errors, KEEL_ERROR_TYPE, "game.Unit.health is int16 in the file and int8");
-    assert_error_among(&test->errors, KEEL_ERROR_UNKNOWN, "game.Unit.speed", "now transient");
+    assert_error_among(&test->errors, KEEL_ERROR_NOT_FOUND, "game.Unit.speed", "now transient");
     error_log_clear(&test->errors);
     assert_loaded(test, unit, "game.Unit{health: 100, speed: 9}");
 }
@@ -86,9 +86,10 @@ SAVE_TEST(evolution, dropping_a_component_keeps_its_entities_and_joins_their_tab
             keel_set(test->saved, spawned[index], Story, own("gone"));
     }
     cr_assert_not(CARRY_OVER(test, TYPES(KEEL_TYPE(Shield))));
-    assert_error(&test->errors, KEEL_ERROR_UNKNOWN, "component Story", "keel_register_component", "`types`");
+    assert_error(&test->errors, KEEL_ERROR_NOT_FOUND, "component Story", "keel_register_component",
+                 "`types`");
     cr_assert(CARRY_OVER(test, TYPES(KEEL_TYPE(Shield)), .unknown = KEEL_UNKNOWN_DROP));
-    assert_error(&test->errors, KEEL_ERROR_UNKNOWN, "dropping data", "component Story");
+    assert_error(&test->errors, KEEL_ERROR_NOT_FOUND, "dropping data", "component Story");
 
     cr_assert_null(keel_world_find_component(test->loaded, "Story"));
     for (int32_t index = 0; index < SEVERAL_CHUNKS; index++) {
@@ -173,7 +174,7 @@ SAVE_TEST(evolution, nested_structs_match_by_name_and_arrays_grow)
                   "Ship{guns: [{ready: true, shots: 1, heat: 10}, {ready: false, shots: 2, heat: 20}, "
                   "{ready: false, shots: 3, heat: 0}], name: \"Argo\", path: [1, 2, 3, 8, 4, 5, 6, 7]}");
     cr_assert_not(CARRY_OVER(test, .type_count = 0));
-    assert_error(&test->errors, KEEL_ERROR_UNKNOWN, "Ship.guns.armed");
+    assert_error(&test->errors, KEEL_ERROR_NOT_FOUND, "Ship.guns.armed");
 }
 
 SAVE_TEST(evolution, an_array_or_text_that_shrinks_is_a_loss_and_keeps_its_start)
@@ -213,7 +214,7 @@ SAVE_TEST(evolution, enums_match_by_name_and_only_a_lost_name_in_use_is_a_loss)
     keel_entity angry = keel_spawn(test->saved, KEEL_VALUE(Temper, ANGRY));
     keel_spawn(test->saved, KEEL_VALUE(Temper, ANGRY));
     cr_assert_not(load_with_moods(test, later_moods, 3, (keel_load_desc){0}));
-    assert_error(&test->errors, KEEL_ERROR_UNKNOWN, "Temper.mood has the value ANGRY");
+    assert_error(&test->errors, KEEL_ERROR_NOT_FOUND, "Temper.mood has the value ANGRY");
 
     cr_assert(
         load_with_moods(test, later_moods, 3, (keel_load_desc){RENAMES({"Mood.ANGRY", "Mood.FURIOUS"})}));
@@ -225,13 +226,13 @@ SAVE_TEST(evolution, an_enum_value_with_no_name_is_kept_unless_it_could_mean_som
 {
     keel_entity odd = keel_spawn(test->saved, KEEL_VALUE(Temper, (Mood)40));
     cr_assert_not(load_with_moods(test, later_moods, 3, (keel_load_desc){0}));
-    assert_error(&test->errors, KEEL_ERROR_UNKNOWN, "Temper.mood has the value 40");
+    assert_error(&test->errors, KEEL_ERROR_NOT_FOUND, "Temper.mood has the value 40");
     cr_assert(load_with_moods(test, more_moods, 4, (keel_load_desc){0}));
     assert_loaded(test, odd, "Temper{mood: 40}");
 
     keel_set(test->saved, odd, Temper, (Mood)2);
     cr_assert_not(load_with_moods(test, more_moods, 4, (keel_load_desc){0}));
-    assert_error(&test->errors, KEEL_ERROR_UNKNOWN, "Temper.mood has the value 2");
+    assert_error(&test->errors, KEEL_ERROR_NOT_FOUND, "Temper.mood has the value 2");
 }
 
 /* ---- Toggles and tags ---- */

@@ -188,7 +188,7 @@ SAVE_TEST(game, a_component_that_a_fresh_game_has_not_met_gets_advice_that_works
 
     game = start(build_sparks(test, 1));
     cr_assert_not(keel_game_load(game, "game.save", NULL));
-    assert_error(&test->errors, KEEL_ERROR_UNKNOWN, "game.save", "component Shield",
+    assert_error(&test->errors, KEEL_ERROR_NOT_FOUND, "game.save", "component Shield",
                  "keel_register_component", "`types`");
     cr_assert(keel_game_load(game, "game.save", &(keel_load_desc){TYPES(KEEL_TYPE(Shield))}));
     keel_game_destroy(game);
@@ -216,9 +216,9 @@ SAVE_TEST(game, a_state_that_the_file_lacks_starts_anew_and_one_that_the_game_la
 
     game = start(build_sparks(test, 1));
     cr_assert_not(keel_game_load(game, "new.save", NULL));
-    assert_error(&test->errors, KEEL_ERROR_UNKNOWN, "cannot load new.save", "\"state Lives\"");
+    assert_error(&test->errors, KEEL_ERROR_NOT_FOUND, "cannot load new.save", "\"state Lives\"");
     cr_assert(keel_game_load(game, "new.save", &(keel_load_desc){.unknown = KEEL_UNKNOWN_DROP}));
-    assert_error(&test->errors, KEEL_ERROR_UNKNOWN, "dropping data", "\"state Lives\"");
+    assert_error(&test->errors, KEEL_ERROR_NOT_FOUND, "dropping data", "\"state Lives\"");
     assert_play_alike(test, start_and_play(test), game);
 }
 
@@ -291,7 +291,7 @@ SAVE_TEST(game, dropping_an_event_type_drops_its_readers_too)
     keel_add_state(builder, Tally);
     game = start(builder);
     cr_assert(keel_game_load(game, "old.save", &(keel_load_desc){.unknown = KEEL_UNKNOWN_DROP}));
-    assert_error(&test->errors, KEEL_ERROR_UNKNOWN, "dropping data", "type Bell");
+    assert_error(&test->errors, KEEL_ERROR_NOT_FOUND, "dropping data", "type Bell");
     cr_assert_eq(keel_state(game, Tally)->points, 8);
     keel_game_destroy(game);
 }
@@ -323,7 +323,7 @@ SAVE_TEST(game, a_timer_cannot_do_without_its_event)
 
     game = start(begin_building(test, 1));
     cr_assert_not(keel_game_load(game, "old.save", &(keel_load_desc){.unknown = KEEL_UNKNOWN_DROP}));
-    assert_error_among(&test->errors, KEEL_ERROR_UNKNOWN, "dropping data", "type Bell", "`types`");
+    assert_error_among(&test->errors, KEEL_ERROR_NOT_FOUND, "dropping data", "type Bell", "`types`");
     assert_error_among(&test->errors, KEEL_ERROR_ARGUMENT, "cannot load old.save", "event of timer 0");
     error_log_clear(&test->errors);
     cr_assert(keel_game_load(game, "old.save", &(keel_load_desc){TYPES(KEEL_TYPE(Bell))}));
@@ -440,10 +440,10 @@ SAVE_TEST(game, a_watch_that_the_game_lacks_is_unknown)
 
     keel_game *game = start_looking(test, "new");
     cr_assert(!keel_game_load_bytes(game, bytes.data, bytes.size, NULL));
-    assert_error(&test->errors, KEEL_ERROR_UNKNOWN, "the watch \"sparks of old\"", "rename");
+    assert_error(&test->errors, KEEL_ERROR_NOT_FOUND, "the watch \"sparks of old\"", "rename");
     cr_assert(
         keel_game_load_bytes(game, bytes.data, bytes.size, &(keel_load_desc){.unknown = KEEL_UNKNOWN_DROP}));
-    assert_error(&test->errors, KEEL_ERROR_UNKNOWN, "sparks of old");
+    assert_error(&test->errors, KEEL_ERROR_NOT_FOUND, "sparks of old");
     cr_assert_neq(keel_game_hash(game), keel_game_hash(old), "the old watch is not carried along");
 
     const keel_rename rename = {"watch.sparks of old", "watch.sparks of new"};
@@ -463,7 +463,7 @@ SAVE_TEST(game, a_waiting_command_cannot_do_without_its_type)
     keel_game *game = start(begin_building(test, 1));
     cr_assert(
         !keel_game_load_bytes(game, bytes.data, bytes.size, &(keel_load_desc){.unknown = KEEL_UNKNOWN_DROP}));
-    assert_error_among(&test->errors, KEEL_ERROR_UNKNOWN, "a waiting command", "cannot be dropped");
+    assert_error_among(&test->errors, KEEL_ERROR_NOT_FOUND, "a waiting command", "cannot be dropped");
     error_log_clear(&test->errors);
     keel_bytes_destroy(&bytes);
     keel_game_destroy(old);

@@ -56,7 +56,7 @@ SAVE_TEST(list, items_follow_the_rules_of_fields)
 {
     keel_entity entity = keel_spawn(test->saved, KEEL_VALUE(Bag, FULL_BAG));
     cr_assert_not(CARRY_OVER(test, TYPES(KEEL_TYPE(NewBag))));
-    assert_error(&test->errors, KEEL_ERROR_UNKNOWN, "Bag.items.items.name", "the program lacks");
+    assert_error(&test->errors, KEEL_ERROR_NOT_FOUND, "Bag.items.items.name", "the program lacks");
     cr_assert(CARRY_OVER(test, RETITLED));
     assert_loaded(
         test, entity,

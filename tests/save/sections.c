@@ -49,7 +49,7 @@ SAVE_TEST(sections, a_world_has_no_place_for_them)
     capture_sample(test->saved, test->snapshot);
     cr_assert(keel_snapshot_save(test->snapshot, "sample.save"));
     cr_assert_not(keel_world_load(test->loaded, "sample.save", &(keel_load_desc){SAMPLE_TYPES}));
-    assert_error(&test->errors, KEEL_ERROR_UNKNOWN, "sample.save", "section \"notes\"", "into a game");
+    assert_error(&test->errors, KEEL_ERROR_NOT_FOUND, "sample.save", "section \"notes\"", "into a game");
 }
 
 SAVE_TEST(sections, a_layer_gets_exactly_its_own_with_initial_values_for_the_missing)
@@ -69,13 +69,13 @@ SAVE_TEST(sections, a_layer_gets_exactly_its_own_with_initial_values_for_the_mis
     numbers[2] = 99;
 
     const keel_load_source source = {.path = "old.save", .world = test->loaded, .initial = initial};
-    cr_assert_not(keel_snapshot_load_from(
+    cr_assert_not(keel_snapshot_load_with(
         test->snapshot, &source, &(keel_load_desc){RENAMES({"before", "after"}, {"gone", "after"})}));
     assert_error(&test->errors, KEEL_ERROR_DUPLICATE, "\"after\" twice");
-    cr_assert(keel_snapshot_load_from(
+    cr_assert(keel_snapshot_load_with(
         test->snapshot, &source,
         &(keel_load_desc){RENAMES({"before", "after"}), .unknown = KEEL_UNKNOWN_DROP}));
-    assert_error(&test->errors, KEEL_ERROR_UNKNOWN, "dropping data", "old.save", "\"gone\"");
+    assert_error(&test->errors, KEEL_ERROR_NOT_FOUND, "dropping data", "old.save", "\"gone\"");
     cr_assert(keel_world_restore_with(test->loaded, test->snapshot, present, LENGTH(present)));
     cr_assert(numbers[0] == 1 && numbers[1] == 2 && numbers[2] == 30);
     keel_snapshot_destroy(initial);

@@ -20,7 +20,7 @@ SAVE_TEST(version_1, the_committed_world_loads_with_every_value)
 
     cr_assert(keel_world_load(test->loaded, COMMITTED("world-1.save"),
                               &(keel_load_desc){SAMPLE_TYPES, .unknown = KEEL_UNKNOWN_DROP}));
-    assert_error(&test->errors, KEEL_ERROR_UNKNOWN, "dropping", "section \"notes\"");
+    assert_error(&test->errors, KEEL_ERROR_NOT_FOUND, "dropping", "section \"notes\"");
     assert_sample(test->loaded);
 }
 

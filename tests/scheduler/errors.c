@@ -77,26 +77,26 @@ FIXTURE_TEST(errors, an_incomplete_desc_is_refused)
 FIXTURE_TEST(errors, an_unknown_stage_is_refused)
 {
     keel_scheduler_system_desc without_stage = {.name = "a", .run = do_nothing};
-    expect_refusal(keel_scheduler_add_system(test.scheduler, &without_stage), KEEL_SCHEDULER_ERROR_UNKNOWN,
+    expect_refusal(keel_scheduler_add_system(test.scheduler, &without_stage), KEEL_SCHEDULER_ERROR_NOT_FOUND,
                    "system 'a': there is no stage 0");
-    expect_refusal(TRY_ADD(&test, "a", .stage = 2), KEEL_SCHEDULER_ERROR_UNKNOWN, "there is no stage 2");
+    expect_refusal(TRY_ADD(&test, "a", .stage = 2), KEEL_SCHEDULER_ERROR_NOT_FOUND, "there is no stage 2");
     expect_nothing_was_added();
-    expect_refusal(keel_scheduler_run(test.scheduler, 0), KEEL_SCHEDULER_ERROR_UNKNOWN,
+    expect_refusal(keel_scheduler_run(test.scheduler, 0), KEEL_SCHEDULER_ERROR_NOT_FOUND,
                    "there is no stage 0");
-    expect_refusal(keel_scheduler_run(test.scheduler, 2), KEEL_SCHEDULER_ERROR_UNKNOWN,
+    expect_refusal(keel_scheduler_run(test.scheduler, 2), KEEL_SCHEDULER_ERROR_NOT_FOUND,
                    "there is no stage 2");
-    expect_refusal(keel_scheduler_run_stages(test.scheduler, 1, 2), KEEL_SCHEDULER_ERROR_UNKNOWN,
+    expect_refusal(keel_scheduler_run_stages(test.scheduler, 1, 2), KEEL_SCHEDULER_ERROR_NOT_FOUND,
                    "keel_scheduler_run_stages: there is no stage 2");
-    expect_refusal(keel_scheduler_run_stages(test.scheduler, 1, 0), KEEL_SCHEDULER_ERROR_UNKNOWN,
+    expect_refusal(keel_scheduler_run_stages(test.scheduler, 1, 0), KEEL_SCHEDULER_ERROR_NOT_FOUND,
                    "there is no stage 0 after the first");
 }
 
 FIXTURE_TEST(errors, switching_an_unknown_name_is_refused)
 {
     ADD(&test, "a", .after = "mentioned?");
-    expect_refusal(keel_scheduler_enable(test.scheduler, "b", false), KEEL_SCHEDULER_ERROR_UNKNOWN,
+    expect_refusal(keel_scheduler_enable(test.scheduler, "b", false), KEEL_SCHEDULER_ERROR_NOT_FOUND,
                    "no system or set is named 'b'");
-    expect_refusal(keel_scheduler_enable(test.scheduler, "mentioned", false), KEEL_SCHEDULER_ERROR_UNKNOWN,
+    expect_refusal(keel_scheduler_enable(test.scheduler, "mentioned", false), KEEL_SCHEDULER_ERROR_NOT_FOUND,
                    "no system or set is named 'mentioned'");
     expect_invalid(keel_scheduler_enable(test.scheduler, NULL, false), "the name is NULL");
 }
@@ -121,8 +121,8 @@ FIXTURE_TEST(errors, prepare_reports_every_duplicate_unknown_target_and_cycle)
     ADD(&test, "x", .stage = late, .after = "x");
     cr_assert_not(keel_scheduler_prepare(test.scheduler));
     expect_error(&test.errors, KEEL_SCHEDULER_ERROR_DUPLICATE, "set 'twice': another set has that name");
-    expect_error(&test.errors, KEEL_SCHEDULER_ERROR_UNKNOWN, "set 'twice' is before 'nowhere', but no");
-    expect_error(&test.errors, KEEL_SCHEDULER_ERROR_UNKNOWN,
+    expect_error(&test.errors, KEEL_SCHEDULER_ERROR_NOT_FOUND, "set 'twice' is before 'nowhere', but no");
+    expect_error(&test.errors, KEEL_SCHEDULER_ERROR_NOT_FOUND,
                  "system 'a' is after 'nobody', but no system or set has that name; write 'nobody?'");
     expect_error(&test.errors, KEEL_SCHEDULER_ERROR_DUPLICATE, "system 'both': a set has that name");
     expect_error(&test.errors, KEEL_SCHEDULER_ERROR_DUPLICATE, "system 'a': another system has that name");
@@ -166,17 +166,18 @@ FIXTURE_TEST(errors, a_target_in_another_stage_is_refused_even_if_optional)
     ADD(&test, "a", .sets = "here", .after = "x?", .before = "there");
     ADD(&test, "x", .stage = late, .sets = "there");
     cr_assert_not(keel_scheduler_prepare(test.scheduler));
-    expect_error(&test.errors, KEEL_SCHEDULER_ERROR_UNKNOWN,
+    expect_error(&test.errors, KEEL_SCHEDULER_ERROR_NOT_FOUND,
                  "set 'here' in stage 'main' is before 'there', which is in stage 'late'");
-    expect_error(&test.errors, KEEL_SCHEDULER_ERROR_UNKNOWN,
+    expect_error(&test.errors, KEEL_SCHEDULER_ERROR_NOT_FOUND,
                  "system 'a' in stage 'main' is after 'x', which is in stage 'late'");
-    expect_error(&test.errors, KEEL_SCHEDULER_ERROR_UNKNOWN, "system 'a' in stage 'main' is before 'there'");
+    expect_error(&test.errors, KEEL_SCHEDULER_ERROR_NOT_FOUND,
+                 "system 'a' in stage 'main' is before 'there'");
 }
 
 FIXTURE_TEST(errors, a_failed_prepare_can_be_mended_and_repeated)
 {
     ADD(&test, "b", .after = "a", WRITES(1, "one"));
-    expect_refusal(keel_scheduler_prepare(test.scheduler), KEEL_SCHEDULER_ERROR_UNKNOWN, "after 'a'");
+    expect_refusal(keel_scheduler_prepare(test.scheduler), KEEL_SCHEDULER_ERROR_NOT_FOUND, "after 'a'");
     expect_refusal(keel_scheduler_run(test.scheduler, test.stage), KEEL_SCHEDULER_ERROR_LIFECYCLE,
                    "not prepared");
     ADD(&test, "a", WRITES(1, "one"));

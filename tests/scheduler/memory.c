@@ -192,11 +192,13 @@ Test(memory, half_an_allocator_is_refused)
 {
     counted_heap heap = {0};
     keel_scheduler_allocator half = count_in(&heap);
-    half.release = NULL;
+    half.allocate = NULL;
     cr_assert_null(
         keel_scheduler_create(&(keel_scheduler_desc){.allocator = half, .on_error = log_to(&errors)}));
-    expect_error(&errors, KEEL_SCHEDULER_ERROR_ARGUMENT, "keel_scheduler_create: the allocator needs both");
+    expect_error(&errors, KEEL_SCHEDULER_ERROR_ARGUMENT,
+                 "keel_scheduler_create: the allocator has `release` but");
     cr_assert_null(
         keel_executor_create(&(keel_executor_desc){.allocator = half, .on_error = log_to(&errors)}));
-    expect_error(&errors, KEEL_SCHEDULER_ERROR_ARGUMENT, "keel_executor_create: the allocator needs both");
+    expect_error(&errors, KEEL_SCHEDULER_ERROR_ARGUMENT,
+                 "keel_executor_create: the allocator has `release` but");
 }

@@ -148,7 +148,7 @@ GAME_TEST(game, refuses_a_snapshot_of_another_program)
     assert_error(&errors, KEEL_ERROR_ABSENT, "no section \"state Score\"");
     cr_assert(keel_game_tick(game) == 1 && keel_game_capture(game, snapshot));
     cr_assert_not(keel_game_restore(bare, snapshot));
-    assert_error(&errors, KEEL_ERROR_UNKNOWN, "its section \"state Score\"");
+    assert_error(&errors, KEEL_ERROR_NOT_FOUND, "its section \"state Score\"");
     cr_assert(keel_game_tick(bare) == 0 && keel_game_update(bare));
     keel_game_destroy(bare);
 }

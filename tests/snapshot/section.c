@@ -98,8 +98,8 @@ SNAPSHOT_TEST(section, restoring_needs_exactly_those_captured)
     keel_spawn(world);
     assert_refused(keel_world_restore_with(world, snapshot, sections, 3), ABSENT, "no section \"c\"");
     assert_refused(keel_world_restore_with(world, snapshot, sections + 1, 2), ABSENT, "no section \"c\"");
-    assert_refused(keel_world_restore_with(world, snapshot, sections, 1), UNKNOWN, "its section \"b\"");
-    assert_refused(keel_world_restore(world, snapshot), UNKNOWN, "its section \"a\"");
+    assert_refused(keel_world_restore_with(world, snapshot, sections, 1), NOT_FOUND, "its section \"b\"");
+    assert_refused(keel_world_restore(world, snapshot), NOT_FOUND, "its section \"a\"");
     cr_assert_eq(list.reads, 0);
     cr_assert(keel_world_capture(world, snapshot) && !keel_snapshot_section_at(snapshot, 0));
 }

@@ -79,12 +79,12 @@ Test(misuse, the_index_must_be_added_once)
     build(keel_core_module);
     start();
     cr_assert_null(keel_game_spatial(game));
-    assert_error(&errors, KEEL_ERROR_UNKNOWN, "keel_add_spatial");
+    assert_error(&errors, KEEL_ERROR_NOT_FOUND, "keel_add_spatial");
 
     build(keel_core_module);
     keel_add_system(builder, KEEL_UPDATE, ask_badly);
     finish_fails();
-    assert_error(&errors, KEEL_ERROR_UNKNOWN, "ask_badly", "no module provides `spatial`",
+    assert_error(&errors, KEEL_ERROR_NOT_FOUND, "ask_badly", "no module provides `spatial`",
                  "call keel_add_spatial");
 
     build_index(1, 2);

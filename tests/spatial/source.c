@@ -96,7 +96,7 @@ Test(source, poses_need_the_module_that_places_them)
         build_on(1, NULL);
         keel_add_spatial(builder, deep ? KEEL_TYPE(keel_pose3) : KEEL_TYPE(keel_pose2), "current.position");
         finish_fails();
-        assert_error(&errors, KEEL_ERROR_UNKNOWN, "spatial_poses", "keel.transform");
+        assert_error(&errors, KEEL_ERROR_NOT_FOUND, "spatial_poses", "keel.transform");
     }
     build_on(1, NULL);
     keel_add_spatial(builder, KEEL_TYPE(keel_pose2), "current.position");
@@ -117,7 +117,7 @@ Test(source, a_path_that_leads_nowhere_is_named)
                                  "flat[-1]", "path.u",   "flat[4294967296]", "[0]"};
     for (size_t at = 0; at < sizeof paths / sizeof *paths; at++) {
         refuse(KEEL_TYPE(Columns), paths[at]);
-        assert_error(&errors, KEEL_ERROR_UNKNOWN, "Columns has no field", paths[at]);
+        assert_error(&errors, KEEL_ERROR_NOT_FOUND, "Columns has no field", paths[at]);
     }
 }
 

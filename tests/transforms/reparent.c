@@ -191,9 +191,9 @@ Test(reparent, it_needs_its_turn_and_its_module)
     keel_add_system(builder, KEEL_UPDATE, meddle);
     start();
     keel_entity child = keel_spawn(keel_game_world(game));
-    assert_refused(child, KEEL_NULL_ENTITY, UNKNOWN, "keel_hierarchy_module");
+    assert_refused(child, KEEL_NULL_ENTITY, NOT_FOUND, "keel_hierarchy_module");
     cr_assert(!keel_commands_reparent_in_place(keel_game_commands(game), child, KEEL_NULL_ENTITY));
-    assert_error(&errors, KEEL_ERROR_UNKNOWN, "add keel_transform_module");
+    assert_error(&errors, KEEL_ERROR_NOT_FOUND, "add keel_transform_module");
     run_ticks(1);
     assert_error(&errors, KEEL_ERROR_LOCKED, "change a parent while systems are running");
     cr_assert(!keel_game_reparent_in_place(NULL, child, child) &&

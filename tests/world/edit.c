@@ -39,9 +39,8 @@ WORLD_TEST(edit, is_made_from_any_value_and_each_is_evaluated_once)
 {
     keel_entity entities[] = {keel_spawn(world), KEEL_NULL_ENTITY};
     const keel_entity *next = entities;
-    const Position place = {1, 2};
     int32_t strength = 0;
-    cr_assert(keel_apply(world, *next++, KEEL_VALUE_FROM(Position, &place), KEEL_DEFAULT(Health),
+    cr_assert(keel_apply(world, *next++, KEEL_VALUE_FROM(Position, &(Position){1, 2}), KEEL_DEFAULT(Health),
                          KEEL_VALUE(Shield, ++strength)));
     cr_assert(next == entities + 1 && strength == 1);
     cr_assert_str_eq(described(world, entities[0]),

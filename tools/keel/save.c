@@ -7,7 +7,7 @@ keel_snapshot *save_open(const char *name, const void *data, size_t size)
 {
     keel_snapshot *save = keel_snapshot_create(NULL);
     const keel_load_source source = {.path = name, .data = data, .size = size};
-    if (save && keel_snapshot_load_from(save, &source, &(keel_load_desc){.unknown = KEEL_UNKNOWN_KEEP}))
+    if (save && keel_snapshot_load_with(save, &source, &(keel_load_desc){.unknown = KEEL_UNKNOWN_KEEP}))
         return save;
     keel_snapshot_destroy(save);
     return NULL;

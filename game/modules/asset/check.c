@@ -77,7 +77,7 @@ bool kg_asset_has_type(const keel_assets *assets, const asset_entry *entry, cons
         return kg_assets_fail(assets, KEEL_ERROR_TYPE,
                               "cannot %s " ENTRY_FORMAT ": its type is declared in two ways; share one",
                               doing, ENTRY_PARTS(entry));
-    return kg_assets_fail(assets, KEEL_ERROR_UNKNOWN,
+    return kg_assets_fail(assets, KEEL_ERROR_NOT_FOUND,
                           "cannot %s " ENTRY_FORMAT ": its type has no loader; add one with keel_add_loader",
                           doing, ENTRY_PARTS(entry));
 }

@@ -65,7 +65,7 @@ static bool bind_loaders(keel_binding *binding, const keel_parameter *parameter,
         if (kg_asset_loader(table, loader->type->name) != loader)
             ok = keel_error_report(on_error, KEEL_ERROR_DUPLICATE, "%s has two loaders", loader->type->name);
         if (loader->desc.service && !keel_game_service(table->game, loader->desc.service))
-            ok = keel_error_report(on_error, KEEL_ERROR_UNKNOWN,
+            ok = keel_error_report(on_error, KEEL_ERROR_NOT_FOUND,
                                    "the loader of %s needs the service %s; add it with keel_add_service",
                                    loader->type->name, loader->desc.service->name);
     }

@@ -12,7 +12,7 @@ asset_entry *kg_asset_obtain(const keel_assets *assets, const keel_type *type, c
         return NULL;
     }
     if (assets->view && !kg_asset_loader(table, type->name)) {
-        kg_assets_fail(assets, KEEL_ERROR_UNKNOWN,
+        kg_assets_fail(assets, KEEL_ERROR_NOT_FOUND,
                        "cannot acquire " ENTRY_FORMAT
                        ": its type has no loader; add one with keel_add_loader",
                        type->name, key);
@@ -75,11 +75,11 @@ static bool refuse_unheld(const keel_assets *assets, keel_asset asset, const cha
 {
     const asset_entry *entry = kg_asset_find(assets->table, asset);
     if (!entry)
-        return kg_assets_fail(assets, KEEL_ERROR_UNKNOWN,
+        return kg_assets_fail(assets, KEEL_ERROR_NOT_FOUND,
                               "cannot %s the asset %016" PRIx64 ": nothing holds it; acquire it by its key",
                               verb, asset);
     bool other_side = assets->view ? entry->simulation : entry->view;
-    return kg_assets_fail(assets, KEEL_ERROR_UNKNOWN,
+    return kg_assets_fail(assets, KEEL_ERROR_NOT_FOUND,
                           "cannot %s " ENTRY_FORMAT ": the %s holds no reference to it%s", verb,
                           ENTRY_PARTS(entry), assets->view ? "view" : "simulation",
                           other_side ? "; those of the other side do not count" : "");
@@ -159,7 +159,7 @@ static asset_entry *find_visible(const keel_assets *assets, keel_asset asset, co
     return entry && (assets->view || entry->reach || entry->simulation) ? entry : NULL;
 }
 
-const void *keel_asset_get(const keel_assets *assets, const keel_type *type, keel_asset asset)
+const void *keel_asset_data_of(const keel_assets *assets, const keel_type *type, keel_asset asset)
 {
     const asset_entry *entry = find_visible(assets, asset, "read an asset");
     if (!entry || !kg_asset_has_type(assets, entry, type, "read"))

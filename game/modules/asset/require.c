@@ -75,7 +75,7 @@ keel_asset keel_asset_require(keel_assets *assets, keel_asset owner, const keel_
         return 0;
     asset_entry *holder = kg_asset_find(assets->table, owner);
     if (!holder)
-        return kg_assets_fail(assets, KEEL_ERROR_UNKNOWN,
+        return kg_assets_fail(assets, KEEL_ERROR_NOT_FOUND,
                               "cannot require an asset for %016" PRIx64 ", which nothing holds", owner);
     asset_entry *entry = kg_asset_obtain(assets, type, key);
     if (!entry || !add_requirement(assets, holder, entry))

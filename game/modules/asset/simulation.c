@@ -26,7 +26,7 @@ keel_assets *keel_game_assets(keel_game *game)
     keel_assets *assets = simulation_of(game);
     if (assets)
         return assets;
-    keel_error_report(keel_game_error_handler(game), KEEL_ERROR_UNKNOWN,
+    keel_error_report(keel_game_error_handler(game), KEEL_ERROR_NOT_FOUND,
                       "cannot use the simulation's assets: add keel_asset_module to the builder");
     return NULL;
 }

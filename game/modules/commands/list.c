@@ -235,7 +235,7 @@ static bool read_command(keel_commands *commands, keel_section *section)
     keel_record value;
     if (!keel_section_next(section, &value) || strcmp(value.label, "value") != 0)
         return keel_section_fail(
-            section, KEEL_ERROR_UNKNOWN,
+            section, KEEL_ERROR_NOT_FOUND,
             "a waiting command has lost its type, which cannot be dropped; keep the type, or rename it");
     if ((head->kind > KEEL_EDIT_DISABLE && !is_custom) || value.type->kind != KEEL_KIND_STRUCT)
         return keel_section_fail(section, KEEL_ERROR_TYPE, "a pending command is malformed");
@@ -250,7 +250,7 @@ static bool read_command(keel_commands *commands, keel_section *section)
     const custom_command *custom = is_custom ? kg_custom_command_find(commands->queue, command.type) : NULL;
     if (is_custom &&
         (!custom || !custom->desc.spawn == is_spawn(&command) || (!payload && command.type->size)))
-        return keel_section_fail(section, KEEL_ERROR_UNKNOWN,
+        return keel_section_fail(section, KEEL_ERROR_NOT_FOUND,
                                  "the pending command %s has no handler or no payload", command.type->name);
     return (head->kind != KEEL_EDIT_SET_FIELD || read_field(section, &command, &payload)) &&
            append_copy(commands, command, payload);

@@ -237,7 +237,7 @@ static bool append_custom(keel_commands *commands, uint8_t kind, const keel_type
         return false;
     const custom_command *custom = kg_custom_command_find(commands->queue, type);
     if (!custom)
-        return keel_commands_fail(commands, KEEL_ERROR_UNKNOWN,
+        return keel_commands_fail(commands, KEEL_ERROR_NOT_FOUND,
                                   "the command %s has no handler; add one with keel_add_command", type->name);
     if ((kind == COMMAND_CUSTOM) != (custom->desc.handler != NULL))
         return keel_commands_fail(commands, KEEL_ERROR_TYPE, "cannot record the command %s this way: use %s",

@@ -8,7 +8,7 @@ static keel_event_hub *find_hub(keel_game *game, const char *doing)
     keel_event_hub *hub = keel_service(game, keel_event_hub);
     if (!hub)
         keel_error_report(
-            keel_game_error_handler(game), KEEL_ERROR_UNKNOWN,
+            keel_game_error_handler(game), KEEL_ERROR_NOT_FOUND,
             "cannot %s: add keel_event_module to the builder, before any service that uses it in its init",
             doing);
     return hub;

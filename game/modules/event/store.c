@@ -53,7 +53,7 @@ static bool read_cursor(const event_channel *channel, const keel_record *record,
             return true;
         }
     }
-    return keel_section_fail(section, KEEL_ERROR_UNKNOWN,
+    return keel_section_fail(section, KEEL_ERROR_NOT_FOUND,
                              "events are waiting for the %s, which this game does not have; to load a save, "
                              "rename \"store keel_event_hub.%s\"",
                              record->label, record->label);

@@ -14,7 +14,7 @@ static const history_input *find_input(const keel_history *history, const keel_t
     ARRAY_EACH(input, history->inputs)
         if (keel_type_key(input->type) == keel_type_key(type))
             return input;
-    (void)GAME_FAIL(history->game, UNKNOWN, "cannot %s: %s was not added to the builder as an input", doing,
+    (void)GAME_FAIL(history->game, NOT_FOUND, "cannot %s: %s was not added to the builder as an input", doing,
                     type->name);
     return NULL;
 }

@@ -9,7 +9,7 @@ keel_modes *keel_game_modes(keel_game *game)
         return NULL;
     keel_mode_table *table = keel_service(game, keel_mode_table);
     if (!table)
-        keel_error_report(keel_game_error_handler(game), KEEL_ERROR_UNKNOWN,
+        keel_error_report(keel_game_error_handler(game), KEEL_ERROR_NOT_FOUND,
                           "cannot request a mode: the game has none; add them with keel_add_mode");
     return table ? &table->host : NULL;
 }

@@ -74,7 +74,7 @@ static bool parse(clause_reader *reader, span words, clause *clause)
     while (clause->machine && !is(name, clause->machine->type->name))
         clause->machine = clause->machine->later;
     if (!clause->machine)
-        return REFUSE(reader, UNKNOWN, "modes of %.*s; add that enum with keel_add_mode first", name.length,
+        return REFUSE(reader, NOT_FOUND, "modes of %.*s; add that enum with keel_add_mode first", name.length,
                       name.text);
 
     const keel_type *type = clause->machine->type;
@@ -86,7 +86,7 @@ static bool parse(clause_reader *reader, span words, clause *clause)
         name = take(&words, ' ');
         mode_mask bit = bit_named(type, name);
         if (!bit)
-            return REFUSE(reader, UNKNOWN, "%.*s, which is not a mode of %s", name.length, name.text,
+            return REFUSE(reader, NOT_FOUND, "%.*s, which is not a mode of %s", name.length, name.text,
                           type->name);
         clause->modes |= bit;
     } while (take(&words, ' ').length);

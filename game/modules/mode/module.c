@@ -100,7 +100,7 @@ mode_machine *kg_mode_require(const keel_mode_table *table, const keel_type *typ
 {
     mode_machine *machine = kg_mode_find(table, type);
     if (!machine && keel_type_check(type, on_error))
-        keel_error_report(on_error, KEEL_ERROR_UNKNOWN, "cannot %s of %s: add it with keel_add_mode", doing,
+        keel_error_report(on_error, KEEL_ERROR_NOT_FOUND, "cannot %s of %s: add it with keel_add_mode", doing,
                           type->name);
     return machine;
 }

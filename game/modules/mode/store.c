@@ -63,7 +63,7 @@ bool kg_modes_read(void *service, keel_section *section)
     }
     for (keel_record record; keel_section_next(section, &record);)
         if (!read_mode(table, &record))
-            return keel_section_fail(section, KEEL_ERROR_UNKNOWN,
+            return keel_section_fail(section, KEEL_ERROR_NOT_FOUND,
                                      "its record \"%s\" is not a mode that this game has", record.label);
     return true;
 }

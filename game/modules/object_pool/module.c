@@ -64,7 +64,7 @@ keel_object_pool *keel_game_object_pool(keel_game *game, const keel_type *type)
     if (!game)
         keel_error_report(NULL, KEEL_ERROR_ARGUMENT, "cannot find an object pool: the game is NULL");
     else if (!found)
-        keel_error_report(keel_game_error_handler(game), KEEL_ERROR_UNKNOWN, NO_POOL, name_of(type));
+        keel_error_report(keel_game_error_handler(game), KEEL_ERROR_NOT_FOUND, NO_POOL, name_of(type));
     return found ? &found->host : NULL;
 }
 
@@ -72,7 +72,7 @@ static bool bind_pool(keel_binding *binding, const keel_parameter *parameter, vo
 {
     shelf *found = find_shelf(shelves, parameter->type);
     if (!found)
-        return keel_binding_fail(binding, KEEL_ERROR_UNKNOWN, NO_POOL, name_of(parameter->type));
+        return keel_binding_fail(binding, KEEL_ERROR_NOT_FOUND, NO_POOL, name_of(parameter->type));
     keel_object_pool *pool = keel_binding_allocate(binding, sizeof *pool, WORD_ALIGNMENT);
     if (!pool)
         return false;

@@ -15,7 +15,7 @@ static const keel_prefab_shelf *shelf_for(const keel_commands *commands)
 {
     const keel_prefab_shelf *shelf = keel_service(keel_commands_game(commands), keel_prefab_shelf);
     if (!shelf)
-        keel_commands_fail(commands, commands ? KEEL_ERROR_UNKNOWN : KEEL_ERROR_ARGUMENT,
+        keel_commands_fail(commands, commands ? KEEL_ERROR_NOT_FOUND : KEEL_ERROR_ARGUMENT,
                            "cannot record a copy: %s", commands ? NO_MODULE : "`commands` is NULL");
     return shelf;
 }
@@ -61,7 +61,7 @@ keel_entity keel_commands_instantiate(keel_commands *commands, const char *name,
     const keel_prefab_shelf *shelf = shelf_for(commands);
     keel_entity root = shelf ? kg_prefab_find(shelf, name) : KEEL_NULL_ENTITY;
     if (shelf && !root)
-        keel_commands_fail(commands, KEEL_ERROR_UNKNOWN, NO_PREFAB, name ? name : "NULL");
+        keel_commands_fail(commands, KEEL_ERROR_NOT_FOUND, NO_PREFAB, name ? name : "NULL");
     return root ? record_copy(commands, (copy_command){root, true}, overrides, count) : KEEL_NULL_ENTITY;
 }
 

@@ -2,6 +2,8 @@
  * fields already remapped; notices are held until the links are made too. */
 #include "prefab.h"
 
+#include "support/sort.h"
+
 #include <stdlib.h>
 
 bool kg_prefab_gather(keel_prefab_shelf *shelf, keel_entity root)
@@ -43,7 +45,7 @@ static bool reserve_handles(keel_prefab_shelf *shelf, keel_entity handle)
             return false;
         array_append(&shelf->twins, ((twin){*original, copy}));
     }
-    qsort(shelf->twins.items, shelf->twins.count, sizeof(twin), compare_twins);
+    sort_in_place(shelf->twins.items, shelf->twins.count, sizeof(twin), compare_twins);
     return true;
 }
 

@@ -61,7 +61,7 @@ keel_entity kg_prefab_require(const keel_prefab_shelf *shelf, const char *name)
 {
     keel_entity root = shelf ? kg_prefab_find(shelf, name) : KEEL_NULL_ENTITY;
     if (shelf && !root)
-        (void)FAIL(shelf, UNKNOWN, NO_PREFAB, name ? name : "NULL");
+        (void)FAIL(shelf, NOT_FOUND, NO_PREFAB, name ? name : "NULL");
     return root;
 }
 

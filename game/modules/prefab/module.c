@@ -7,7 +7,8 @@ keel_prefab_shelf *kg_prefab_open(keel_game *game, const char *doing)
         return NULL;
     keel_prefab_shelf *shelf = keel_service(game, keel_prefab_shelf);
     if (!shelf || !shelf->game)
-        keel_error_report(keel_game_error_handler(game), KEEL_ERROR_UNKNOWN, "cannot %s: " NO_MODULE, doing);
+        keel_error_report(keel_game_error_handler(game), KEEL_ERROR_NOT_FOUND, "cannot %s: " NO_MODULE,
+                          doing);
     else if (keel_world_locked(shelf->world))
         (void)FAIL(shelf, LOCKED,
                    "cannot %s inside a loop or a notice; do it afterwards, or record a command", doing);

@@ -44,7 +44,7 @@ const keel_links *keel_game_links(const keel_game *game, const keel_type *relati
 {
     const keel_links *links = find(keel_service(game, keel_relation_table), relation);
     if (!links)
-        keel_error_report(keel_game_error_handler(game), KEEL_ERROR_UNKNOWN, NOT_ADDED, name_of(relation));
+        keel_error_report(keel_game_error_handler(game), KEEL_ERROR_NOT_FOUND, NOT_ADDED, name_of(relation));
     return links;
 }
 
@@ -92,7 +92,7 @@ bool keel_commands_link(keel_commands *commands, keel_entity source, const keel_
         return keel_commands_fail(NULL, KEEL_ERROR_ARGUMENT, "cannot record a link: `commands` is NULL");
     const keel_links *links = find(keel_service(keel_commands_game(commands), keel_relation_table), relation);
     return links ? keel_cmd_custom(commands, link_command, links->id, source, target, before)
-                 : keel_commands_fail(commands, KEEL_ERROR_UNKNOWN, NOT_ADDED, name_of(relation));
+                 : keel_commands_fail(commands, KEEL_ERROR_NOT_FOUND, NOT_ADDED, name_of(relation));
 }
 
 static void apply_link(keel_game *game, const void *payload)
@@ -100,7 +100,7 @@ static void apply_link(keel_game *game, const void *payload)
     link_command command = *(const link_command *)payload;
     const keel_links *links = find_by_id(keel_service(game, keel_relation_table), command.relation);
     if (!links) {
-        keel_game_drop_command(game, command.source, KEEL_ERROR_UNKNOWN, "the game lacks its relation");
+        keel_game_drop_command(game, command.source, KEEL_ERROR_NOT_FOUND, "the game lacks its relation");
         return;
     }
     if (!keel_alive(links->world, command.source)) {
@@ -126,7 +126,7 @@ static void apply_link(keel_game *game, const void *payload)
 static bool bind_links(keel_binding *binding, const keel_parameter *parameter, void *service, void **argument)
 {
     *argument = (void *)find(service, parameter->type);
-    return *argument || keel_binding_fail(binding, KEEL_ERROR_UNKNOWN, NOT_ADDED, name_of(parameter->type));
+    return *argument || keel_binding_fail(binding, KEEL_ERROR_NOT_FOUND, NOT_ADDED, name_of(parameter->type));
 }
 
 static const keel_parameter_kind links_kind = {
@@ -140,7 +140,7 @@ KEEL_SERVICE_INIT(table_init, keel_relation_table, table, (game, game), (call, c
         keel_game_declarations(game, KEEL_TYPE(declared_link_rule), &rule_count);
     for (size_t index = 0; index < rule_count; index++)
         if (!find(table, rules[index].relation))
-            keel_call_fail(call, KEEL_ERROR_UNKNOWN, "cannot add a rule: " NOT_ADDED,
+            keel_call_fail(call, KEEL_ERROR_NOT_FOUND, "cannot add a rule: " NOT_ADDED,
                            rules[index].relation->name);
     for (size_t index = 0; index < table->count; index++) {
         keel_links *links = table->relations[index];

@@ -101,7 +101,7 @@ static bool check_inputs(keel_replay *replay, const keel_game *game)
         if (datum.role != KEEL_DATA_INPUT)
             continue;
         if (!input)
-            return keel_error_report(on_error, KEEL_ERROR_UNKNOWN,
+            return keel_error_report(on_error, KEEL_ERROR_NOT_FOUND,
                                      "the replay %s has no input %s; it is from another game",
                                      replay_path(replay), datum.type->name);
         if (!check_shape(replay, input, datum.type, on_error))
@@ -112,7 +112,7 @@ static bool check_inputs(keel_replay *replay, const keel_game *game)
         matched++;
     }
     return matched == replay->inputs.count ||
-           keel_error_report(on_error, KEEL_ERROR_UNKNOWN,
+           keel_error_report(on_error, KEEL_ERROR_NOT_FOUND,
                              "the replay %s has %zu inputs and this game has %zu; it is from another game",
                              replay_path(replay), replay->inputs.count, matched);
 }

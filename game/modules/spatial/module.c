@@ -11,7 +11,7 @@ const keel_spatial *keel_game_spatial(const keel_game *game)
         return NULL;
     const keel_spatial_index *index = keel_service(game, keel_spatial_index);
     if (!index)
-        keel_error_report(keel_game_error_handler(game), KEEL_ERROR_UNKNOWN,
+        keel_error_report(keel_game_error_handler(game), KEEL_ERROR_NOT_FOUND,
                           "cannot use the spatial index: add it to the builder with keel_add_spatial");
     return index ? &index->host : NULL;
 }

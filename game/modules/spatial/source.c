@@ -95,7 +95,7 @@ bool kg_spatial_resolve(keel_builder *builder, const keel_spatial_desc *desc, ke
         const char *item = path += strspn(path, separators);
         part at = whole;
         if (!follow(&at, &path))
-            return keel_builder_fail(builder, KEEL_ERROR_UNKNOWN,
+            return keel_builder_fail(builder, KEEL_ERROR_NOT_FOUND,
                                      "cannot add the spatial index: %s has no field %.*s; write `fields` as "
                                      "\"x, y\", \"current.position\" or \"at[0], at[2]\"",
                                      type->name, (int)strcspn(item, separators), item);

@@ -15,7 +15,7 @@ void kg_calendar_insert(keel_timer_table *table, uint32_t index)
 {
     timer_slot *slot = &table->slots.items[index];
     uint64_t due_ns = slot->state.due_ns;
-    uint64_t tick = keel_time_tick_at(table->time, due_ns < INT64_MAX ? (int64_t)due_ns : INT64_MAX);
+    uint64_t tick = keel_time_to_tick(table->time, due_ns < INT64_MAX ? (int64_t)due_ns : INT64_MAX);
     slot->tick = (uint32_t)(tick > table->totals.fired_tick ? tick : table->totals.fired_tick + 1);
 
     uint32_t *chain = chain_of(table, index);

@@ -129,7 +129,7 @@ bool keel_game_reparent_in_place(keel_game *game, keel_entity child, keel_entity
 bool keel_commands_reparent_in_place(keel_commands *commands, keel_entity child, keel_entity parent)
 {
     if (commands && !keel_service(keel_commands_game(commands), keel_pose_keeper))
-        return keel_commands_fail(commands, KEEL_ERROR_UNKNOWN,
+        return keel_commands_fail(commands, KEEL_ERROR_NOT_FOUND,
                                   "cannot record a change of parent in place: add keel_transform_module");
     return keel_cmd_custom(commands, reparent_command, child, parent);
 }

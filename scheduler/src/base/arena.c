@@ -16,14 +16,21 @@ typedef struct arena_block {
     max_align_t data[];
 } arena_block;
 
+static void release_nothing(void *block, size_t size, size_t alignment, void *context)
+{
+    (void)block, (void)size, (void)alignment, (void)context;
+}
+
 bool keel_si_allocator_complete(keel_scheduler_allocator *allocator,
                                 const keel_scheduler_error_handler *handler, const char *call)
 {
-    if (!allocator->allocate != !allocator->release)
+    if (!allocator->allocate && allocator->release)
         return keel_si_fail(handler, KEEL_SCHEDULER_ERROR_ARGUMENT,
-                            "%s: the allocator needs both `allocate` and `release`, or neither", call);
+                            "%s: the allocator has `release` but no `allocate`", call);
     if (!allocator->allocate)
         *allocator = (keel_scheduler_allocator){keel_si_heap_allocate, keel_si_heap_release, NULL};
+    if (!allocator->release)
+        allocator->release = release_nothing;
     return true;
 }
 

@@ -133,7 +133,7 @@ static bool check_system(const keel_scheduler *scheduler, const keel_scheduler_s
         return keel_si_fail(&scheduler->on_error, KEEL_SCHEDULER_ERROR_ARGUMENT, "system '%s': %s",
                             desc->name, fault);
     if (desc->stage == 0 || desc->stage > scheduler->stages.count)
-        return keel_si_fail(&scheduler->on_error, KEEL_SCHEDULER_ERROR_UNKNOWN,
+        return keel_si_fail(&scheduler->on_error, KEEL_SCHEDULER_ERROR_NOT_FOUND,
                             "system '%s': there is no stage %u; use one from keel_scheduler_add_stage",
                             desc->name, (unsigned)desc->stage);
     return check_list(scheduler, "system", desc->name, "sets", desc->sets) &&

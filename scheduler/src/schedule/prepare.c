@@ -27,12 +27,12 @@ static bool check_target(const keel_scheduler *scheduler, const subject *source,
     if (!target->system && !target->is_set)
         return to.optional ||
                keel_si_fail(
-                   &scheduler->on_error, KEEL_SCHEDULER_ERROR_UNKNOWN,
+                   &scheduler->on_error, KEEL_SCHEDULER_ERROR_NOT_FOUND,
                    "%s '%s' is %s '%s', but no system or set has that name; write '%s?' if it may be "
                    "absent",
                    source->kind, source->name, relation, target->name, target->name);
     return can_meet(source, target) ||
-           keel_si_fail(&scheduler->on_error, KEEL_SCHEDULER_ERROR_UNKNOWN,
+           keel_si_fail(&scheduler->on_error, KEEL_SCHEDULER_ERROR_NOT_FOUND,
                         "%s '%s' in stage '%s' is %s '%s', which is in stage '%s'; order holds only within a "
                         "stage, so move one or drop the constraint",
                         source->kind, source->name, stage_name(scheduler, source->stages[0]), relation,

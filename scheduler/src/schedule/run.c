@@ -173,7 +173,7 @@ static bool run_stages(keel_scheduler *scheduler, keel_stage first, keel_stage l
     if (!scheduler->prepared)
         return keel_si_check_prepared(scheduler, call);
     if (first == 0 || first > last || last > scheduler->stages.count)
-        return keel_si_fail(&scheduler->on_error, KEEL_SCHEDULER_ERROR_UNKNOWN,
+        return keel_si_fail(&scheduler->on_error, KEEL_SCHEDULER_ERROR_NOT_FOUND,
                             "%s: there is no stage %u%s; use one from keel_scheduler_add_stage", call,
                             (unsigned)(first ? last : first), first > last ? " after the first" : "");
     float_mode mode = keel_si_float_mode_reset();

@@ -78,7 +78,7 @@ static bool enable(keel_scheduler *scheduler, const char *name, bool enabled)
                               "keel_scheduler_enable: the name is NULL");
     const symbol *named = keel_si_symbol_find(&scheduler->symbols, name);
     if (!named || (!named->system && !named->is_set))
-        return keel_si_fail(&scheduler->on_error, KEEL_SCHEDULER_ERROR_UNKNOWN,
+        return keel_si_fail(&scheduler->on_error, KEEL_SCHEDULER_ERROR_NOT_FOUND,
                             "keel_scheduler_enable: no system or set is named '%s'", name);
     if (named->system)
         switch_system(scheduler, named->system, enabled);

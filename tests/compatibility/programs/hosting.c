@@ -33,7 +33,7 @@ static void keep_time(keel_game *game)
     keel_game_advance(game, 250 * KEEL_MILLISECOND, NULL);
     printf("%u ticks and %g over, now %d ms; tick 5 ends at %d ms, and 250 ms falls in tick %d\n",
            (unsigned)frame->ticks, frame->fraction, milliseconds(time->now_ns),
-           milliseconds(keel_time_of_tick(time, 5)), (int)keel_time_tick_at(time, 250 * KEEL_MILLISECOND));
+           milliseconds(keel_time_of_tick(time, 5)), (int)keel_time_to_tick(time, 250 * KEEL_MILLISECOND));
 
     keel_game_set_paused(game, true);
     keel_game_single_step(game);

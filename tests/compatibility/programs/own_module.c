@@ -38,7 +38,7 @@ static bool bind_till(keel_binding *binding, const keel_parameter *parameter, vo
 {
     keel_call *call = keel_binding_call(binding);
     if (keel_call_role(call) != KEEL_FUNCTION_SYSTEM)
-        return keel_binding_fail(binding, KEEL_ERROR_UNKNOWN, "%s is for systems", parameter->name);
+        return keel_binding_fail(binding, KEEL_ERROR_NOT_FOUND, "%s is for systems", parameter->name);
     Till *till = keel_binding_allocate(binding, sizeof *till, _Alignof(Till));
     if (!till)
         return false;

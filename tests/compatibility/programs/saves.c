@@ -64,7 +64,7 @@ static void load_in_a_tool(const keel_bytes *bytes, keel_entity hero, uint64_t h
     bool agree =
         keel_snapshot_save(snapshot, "snapshot.save") && keel_bytes_save(&again, "bytes.save", NULL) &&
         keel_snapshot_load(snapshot, "snapshot.save", &keep) && keel_snapshot_hash(snapshot) == hash &&
-        keel_snapshot_load_from(snapshot, &(keel_load_source){.path = "bytes.save"}, &keep) &&
+        keel_snapshot_load_with(snapshot, &(keel_load_source){.path = "bytes.save"}, &keep) &&
         keel_snapshot_hash(snapshot) == hash;
     printf("every way in agrees %d\n", agree);
     keel_bytes_destroy(&again);

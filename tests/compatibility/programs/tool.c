@@ -83,7 +83,7 @@ static void catch_a_mistake(keel_game *game)
     keel_error_handler before = keel_game_catch_errors(game, NULL, (keel_error_handler){keep_code, &code});
     keel_game_enable(game, "nobody", false);
     keel_game_catch_errors(game, NULL, before);
-    printf("caught the mistake %d\n", code == KEEL_ERROR_UNKNOWN);
+    printf("caught the mistake %d\n", code == KEEL_ERROR_NOT_FOUND);
 }
 
 static void keep_the_past(keel_game *game)

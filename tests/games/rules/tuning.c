@@ -69,7 +69,7 @@ Test(tuning, a_misspelt_name_or_a_value_of_another_kind_is_named)
 {
     Tuning tuning;
     cr_assert_not(load_text(&tuning, "{\"player\": {\"sped\": 4}}"));
-    assert_error(&errors, KEEL_ERROR_UNKNOWN, path, "did you mean \"speed\"");
+    assert_error(&errors, KEEL_ERROR_NOT_FOUND, path, "did you mean \"speed\"");
     cr_assert_not(load_text(&tuning, "{\"player\": {\"speed\": \"fast\"}}"));
     assert_error(&errors, KEEL_ERROR_TYPE, path, "player.speed");
 }

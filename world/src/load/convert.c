@@ -94,7 +94,7 @@ static void convert_enum(loader *loader, route *route, int32_t value, void *to)
     route->reported = true;
     char number[16];
     snprintf(number, sizeof number, "%ld", (long)value);
-    kw_load_lose(loader, KEEL_ERROR_UNKNOWN,
+    kw_load_lose(loader, KEEL_ERROR_NOT_FOUND,
                  "%s has the value %s, which the program's %s lacks; declare a rename or a migration",
                  kw_route_name(route).text, lost ? lost : number, route->to.type->name);
 }

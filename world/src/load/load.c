@@ -198,7 +198,7 @@ static bool check_desc(loader *loader)
     return true;
 }
 
-bool keel_snapshot_load_from(keel_snapshot *snapshot, const keel_load_source *source,
+bool keel_snapshot_load_with(keel_snapshot *snapshot, const keel_load_source *source,
                              const keel_load_desc *desc)
 {
     if (!snapshot)
@@ -222,13 +222,13 @@ bool keel_snapshot_load_from(keel_snapshot *snapshot, const keel_load_source *so
 
 bool keel_snapshot_load(keel_snapshot *snapshot, const char *path, const keel_load_desc *desc)
 {
-    return keel_snapshot_load_from(snapshot, &(keel_load_source){.path = path}, desc);
+    return keel_snapshot_load_with(snapshot, &(keel_load_source){.path = path}, desc);
 }
 
 bool keel_snapshot_load_bytes(keel_snapshot *snapshot, const void *data, size_t size,
                               const keel_load_desc *desc)
 {
-    return keel_snapshot_load_from(snapshot, &(keel_load_source){.data = data, .size = size}, desc);
+    return keel_snapshot_load_with(snapshot, &(keel_load_source){.data = data, .size = size}, desc);
 }
 
 static bool load_world(keel_world *world, keel_load_source source, const keel_load_desc *desc)
@@ -238,7 +238,7 @@ static bool load_world(keel_world *world, keel_load_source source, const keel_lo
     keel_snapshot *snapshot = keel_snapshot_create(&(keel_snapshot_desc){world->allocator, world->on_error});
     source.world = world;
     world->callbacks++;
-    bool ok = snapshot && keel_snapshot_load_from(snapshot, &source, desc);
+    bool ok = snapshot && keel_snapshot_load_with(snapshot, &source, desc);
     world->callbacks--;
 
     file_call call = {"load", source.path, world->on_error};

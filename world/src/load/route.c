@@ -111,7 +111,7 @@ static void match_members(loader *loader, route *outer)
             member->to = *field;
             match_field(loader, member);
         } else if (!outer->migrated) {
-            kw_load_lose(loader, KEEL_ERROR_UNKNOWN,
+            kw_load_lose(loader, KEEL_ERROR_NOT_FOUND,
                          "it has the field %s, which %s; declare a rename or a migration",
                          kw_route_name(member).text, field ? "is now transient" : "the program lacks");
         }
@@ -248,7 +248,7 @@ route *kw_load_match(loader *loader, saved_type *saved, bool as_component)
     if (type)
         saved->route = kw_load_route(loader, &saved->type, type);
     else
-        kw_load_lose(loader, KEEL_ERROR_UNKNOWN,
+        kw_load_lose(loader, KEEL_ERROR_NOT_FOUND,
                      "it has the %s %s, which the program has not met; if that is still in use, name it with "
                      "keel_register_component (keel_world_register for a world alone) or in the `types` of "
                      "keel_load_desc; if not, declare a rename",

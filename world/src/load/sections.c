@@ -195,7 +195,7 @@ void kw_load_section(loader *loader)
         load_require(loader, kw_section_store(loader->sections, &desc, &loader->on_error));
         return;
     }
-    kw_load_lose(loader, KEEL_ERROR_UNKNOWN, "it has the section \"%s\", which %s", load.name,
+    kw_load_lose(loader, KEEL_ERROR_NOT_FOUND, "it has the section \"%s\", which %s", load.name,
                  source->initial ? "the program lacks; declare a rename"
                                  : "a world has no place for; load it into a game or a snapshot");
     while (loader->next < loader->end && take_record(loader, &(saved_record){0}))

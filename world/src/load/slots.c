@@ -96,7 +96,7 @@ static bool has_place_for_watch(loader *loader, const char *name)
     const keel_watch *own = source->world ? kw_watch_find(source->world, name) : NULL;
     if (!source->world || !(source->initial || source->world->owner) || (own && own->query))
         return true;
-    kw_load_lose(loader, KEEL_ERROR_UNKNOWN,
+    kw_load_lose(loader, KEEL_ERROR_NOT_FOUND,
                  "it has the watch \"%s\", which the program lacks; declare a rename", name);
     return false;
 }

@@ -206,7 +206,7 @@ static bool check_sections(const keel_world *world, const archive *archive, cons
         while (index < count && strcmp(sections[index].name, name) != 0)
             index++;
         if (index == count)
-            return FAIL(world, UNKNOWN,
+            return FAIL(world, NOT_FOUND,
                         "cannot restore the snapshot: nothing here takes its section \"%s\"; restore it into "
                         "what it was captured from",
                         name);
@@ -223,7 +223,7 @@ static bool check_watches(const keel_world *world, const keel_world *incoming)
         const keel_watch *own = kw_watch_find(world, (*watch)->name);
         if (!own || !own->query)
             return FAIL(
-                world, UNKNOWN,
+                world, NOT_FOUND,
                 "cannot restore the snapshot: nothing here has its watch \"%s\"; restore it into what it "
                 "was captured from",
                 (*watch)->name);

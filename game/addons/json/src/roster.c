@@ -1,6 +1,6 @@
 #include "roster.h"
 
-#include <stdlib.h>
+#include "support/sort.h"
 
 bool kj_roster_add(const keel_allocator *allocator, roster *roster, const char *name, uint64_t number,
                    const void *item)
@@ -22,7 +22,7 @@ static int compare_entries(const void *first, const void *second)
 void kj_roster_sort(roster *roster)
 {
     if (roster->count > 1)
-        qsort(roster->items, roster->count, sizeof(entry), compare_entries);
+        sort_in_place(roster->items, roster->count, sizeof(entry), compare_entries);
     roster->sorted = roster->count;
 }
 

@@ -13,8 +13,8 @@ typedef struct keel_builder keel_builder;
 typedef struct keel_game keel_game;
 
 typedef struct keel_game_desc {
-    uint32_t threads;            /* the size of a thread pool of its own, the caller included. 0: 1 */
-    keel_executor *executor;     /* borrowed, instead of `threads` */
+    uint32_t threads;        /* the size of a thread pool of its own, the caller included. 0: 1, so none */
+    keel_executor *executor; /* borrowed, instead of `threads`. Its own default is every processor */
     keel_chunk_pool *chunk_pool; /* as in keel_world_desc */
     keel_allocator allocator;    /* with more than one thread, it is called from all of them */
     keel_error_handler on_error; /* called on the thread that runs the game */

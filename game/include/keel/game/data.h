@@ -21,21 +21,22 @@
  * default. A type can be added once. An input is plain data, with no hooks, lists or strings. In C++,
  * the type must be trivially copyable; any other resource can be borrowed. */
 #define keel_add_resource(builder, ...) KEEL_M_ADD_DATA(keel_builder_add_resource, builder, __VA_ARGS__)
-#define keel_add_resource_from(builder, T, pointer) \
-    KEEL_M_ADD_DATA_FROM(keel_builder_add_resource, builder, T, pointer)
+#define keel_add_resource_from(builder, T, ...) \
+    KEEL_M_ADD_DATA_FROM(keel_builder_add_resource, builder, T, (__VA_ARGS__))
 #define keel_add_state(builder, ...) KEEL_M_ADD_DATA(keel_builder_add_state, builder, __VA_ARGS__)
-#define keel_add_state_from(builder, T, pointer) \
-    KEEL_M_ADD_DATA_FROM(keel_builder_add_state, builder, T, pointer)
+#define keel_add_state_from(builder, T, ...) \
+    KEEL_M_ADD_DATA_FROM(keel_builder_add_state, builder, T, (__VA_ARGS__))
 #define keel_add_input(builder, ...) KEEL_M_ADD_DATA(keel_builder_add_input, builder, __VA_ARGS__)
-#define keel_add_input_from(builder, T, pointer) \
-    KEEL_M_ADD_DATA_FROM(keel_builder_add_input, builder, T, pointer)
+#define keel_add_input_from(builder, T, ...) \
+    KEEL_M_ADD_DATA_FROM(keel_builder_add_input, builder, T, (__VA_ARGS__))
 KEEL_API bool keel_builder_add_resource(keel_builder *builder, const keel_type *type, const void *value);
 KEEL_API bool keel_builder_add_state(keel_builder *builder, const keel_type *type, const void *value);
 KEEL_API bool keel_builder_add_input(keel_builder *builder, const keel_type *type, const void *value);
 
 /* The game keeps the pointer. What it points to must not change while the game lives. */
-#define keel_borrow_resource(builder, T, pointer) \
-    keel_builder_borrow_resource(KEEL_M_HANDLE(keel_builder, builder), KEEL_TYPE(T), KEEL_M_IN(T, pointer))
+#define keel_borrow_resource(builder, T, ...)                                        \
+    keel_builder_borrow_resource(KEEL_M_HANDLE(keel_builder, builder), KEEL_TYPE(T), \
+                                 KEEL_M_IN(T, (__VA_ARGS__)))
 KEEL_API bool keel_builder_borrow_resource(keel_builder *builder, const keel_type *type, const void *value);
 
 /* These pointers stay the same for the game's life. NULL, with no report, if it has no such thing. For an
@@ -47,12 +48,13 @@ KEEL_API const void *keel_game_resource(const keel_game *game, const keel_type *
 #define keel_state(game, T) ((const T *)keel_game_state(KEEL_M_CONST_HANDLE(keel_game, game), KEEL_TYPE(T)))
 KEEL_API const void *keel_game_state(const keel_game *game, const keel_type *type);
 
-/* Copies in what the next tick, and those after it, will latch. For the host between ticks, or RENDER. */
+/* Copies in what the next tick, and those after it, will latch (NULL: the default). For the host between
+ * ticks, or RENDER. */
 #define keel_set_input(game, T, ...) \
     KEEL_M_QUIET(                    \
         keel_game_set_input(KEEL_M_HANDLE(keel_game, game), KEEL_TYPE(T), KEEL_M_VALUE(T, __VA_ARGS__)))
-#define keel_set_input_from(game, T, pointer) \
-    keel_game_set_input(KEEL_M_HANDLE(keel_game, game), KEEL_TYPE(T), KEEL_M_IN(T, pointer))
+#define keel_set_input_from(game, T, ...) \
+    keel_game_set_input(KEEL_M_HANDLE(keel_game, game), KEEL_TYPE(T), KEEL_M_IN(T, (__VA_ARGS__)))
 KEEL_API bool keel_game_set_input(keel_game *game, const keel_type *type, const void *value);
 
 /* Write access to a state, for the host between ticks and for code that has the game to itself. NULL, with a

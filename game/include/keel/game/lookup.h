@@ -23,13 +23,14 @@ KEEL_API bool keel_lookup_enabled(const keel_lookup *lookup, keel_entity entity)
 KEEL_API bool keel_lookup_read(const keel_lookup *lookup, keel_entity entity, const keel_type *component,
                                uint32_t field, void *out);
 
-/* These need `lookup_write`. As with a write term, the change is immediate and raises no notice. */
+/* These need `lookup_write`. As with a write term, the change is immediate and raises no notice. A NULL value
+ * is refused. */
 #define keel_write(lookup, entity, T, ...)                                                            \
     KEEL_M_QUIET(keel_lookup_write(KEEL_M_OUT(keel_lookup, lookup), entity, KEEL_TYPE(T), KEEL_WHOLE, \
                                    KEEL_M_VALUE(T, __VA_ARGS__)))
-#define keel_write_from(lookup, entity, T, pointer)                                      \
+#define keel_write_from(lookup, entity, T, ...)                                          \
     keel_lookup_write(KEEL_M_OUT(keel_lookup, lookup), entity, KEEL_TYPE(T), KEEL_WHOLE, \
-                      KEEL_M_IN(T, pointer))
+                      KEEL_M_IN(T, (__VA_ARGS__)))
 #define keel_write_field(lookup, entity, T, field, ...)                                            \
     keel_lookup_write(KEEL_M_OUT(keel_lookup, lookup), entity, KEEL_TYPE(T), KEEL_FIELD(T, field), \
                       KEEL_M_MEMBER(T, field, __VA_ARGS__))

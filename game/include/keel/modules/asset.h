@@ -78,8 +78,8 @@ KEEL_API bool keel_asset_release(keel_assets *assets, keel_asset asset);
  * The simulation gets what it held when the tick began or has since acquired exclusively, and what those
  * assets require. To read one that is still loading is an error there: the result would depend on timing. */
 #define keel_asset_data(assets, T, asset) \
-    ((const T *)keel_asset_get(KEEL_M_CONST_HANDLE(keel_assets, assets), KEEL_TYPE(T), asset))
-KEEL_API const void *keel_asset_get(const keel_assets *assets, const keel_type *type, keel_asset asset);
+    ((const T *)keel_asset_data_of(KEEL_M_CONST_HANDLE(keel_assets, assets), KEEL_TYPE(T), asset))
+KEEL_API const void *keel_asset_data_of(const keel_assets *assets, const keel_type *type, keel_asset asset);
 
 /* These last until the frame's end. NULL if this side does not see the asset. */
 KEEL_API const char *keel_asset_key(const keel_assets *assets, keel_asset asset);

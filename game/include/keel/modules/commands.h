@@ -47,9 +47,9 @@ KEEL_API bool keel_commands_despawn(keel_commands *commands, keel_entity entity)
 #define keel_cmd_set(commands, entity, T, ...)                                                     \
     KEEL_M_QUIET(keel_commands_edit(KEEL_M_HANDLE(keel_commands, commands), entity, KEEL_EDIT_SET, \
                                     KEEL_TYPE(T), 0, KEEL_M_VALUE(T, __VA_ARGS__)))
-#define keel_cmd_set_from(commands, entity, T, pointer)                                                \
+#define keel_cmd_set_from(commands, entity, T, ...)                                                    \
     keel_commands_edit(KEEL_M_HANDLE(keel_commands, commands), entity, KEEL_EDIT_SET, KEEL_TYPE(T), 0, \
-                       KEEL_M_IN(T, pointer))
+                       KEEL_M_IN(T, (__VA_ARGS__)))
 #define keel_cmd_set_field(commands, entity, T, field, ...)                                               \
     keel_commands_edit(KEEL_M_HANDLE(keel_commands, commands), entity, KEEL_EDIT_SET_FIELD, KEEL_TYPE(T), \
                        KEEL_FIELD(T, field), KEEL_M_MEMBER(T, field, __VA_ARGS__))
@@ -107,12 +107,13 @@ typedef struct keel_command_desc {
 KEEL_API bool keel_builder_add_command(keel_builder *builder, const keel_type *type,
                                        const keel_command_desc *desc);
 
-/* keel_cmd_custom(commands, Explode, .radius = 3). The payload is stored, as a component's value is. */
+/* keel_cmd_custom(commands, Explode, .radius = 3). The payload is stored, as a component's value is, but
+ * only a tag's may be NULL. */
 #define keel_cmd_custom(commands, T, ...)                                                   \
     KEEL_M_QUIET(keel_commands_custom(KEEL_M_HANDLE(keel_commands, commands), KEEL_TYPE(T), \
                                       KEEL_M_VALUE(T, __VA_ARGS__)))
-#define keel_cmd_custom_from(commands, T, pointer) \
-    keel_commands_custom(KEEL_M_HANDLE(keel_commands, commands), KEEL_TYPE(T), KEEL_M_IN(T, pointer))
+#define keel_cmd_custom_from(commands, T, ...) \
+    keel_commands_custom(KEEL_M_HANDLE(keel_commands, commands), KEEL_TYPE(T), KEEL_M_IN(T, (__VA_ARGS__)))
 KEEL_API bool keel_commands_custom(keel_commands *commands, const keel_type *type, const void *payload);
 /* A spawn that a command's `spawn` callback makes. It merges, and gives a handle, as keel_cmd_spawn does. */
 KEEL_API keel_entity keel_commands_custom_spawn(keel_commands *commands, const keel_type *type,

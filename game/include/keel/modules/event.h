@@ -55,8 +55,8 @@ typedef struct keel_event_reader keel_event_reader;
 /* keel_send(hits, Hit, .damage = 3). Readers see it once the writing system has finished. */
 #define keel_send(writer, ...) \
     KEEL_M_ADD(keel_event_send, KEEL_M_HANDLE(keel_event_writer, writer), __VA_ARGS__)
-#define keel_send_from(writer, T, pointer) \
-    keel_event_send(KEEL_M_HANDLE(keel_event_writer, writer), KEEL_TYPE(T), KEEL_M_IN(T, pointer))
+#define keel_send_from(writer, T, ...) \
+    keel_event_send(KEEL_M_HANDLE(keel_event_writer, writer), KEEL_TYPE(T), KEEL_M_IN(T, (__VA_ARGS__)))
 KEEL_API bool keel_event_send(keel_event_writer *writer, const keel_type *type, const void *event);
 
 /* A run of a system is shown the events that have come since its last run, whether or not it looks, and every
@@ -88,15 +88,15 @@ KEEL_API uint64_t keel_event_dropped(const keel_event_reader *reader);
 
 /* Listeners hear it at once, and readers at their next run. */
 #define keel_emit(game, ...) KEEL_M_ADD(keel_game_emit, KEEL_M_HANDLE(keel_game, game), __VA_ARGS__)
-#define keel_emit_from(game, T, pointer) \
-    keel_game_emit(KEEL_M_HANDLE(keel_game, game), KEEL_TYPE(T), KEEL_M_IN(T, pointer))
+#define keel_emit_from(game, T, ...) \
+    keel_game_emit(KEEL_M_HANDLE(keel_game, game), KEEL_TYPE(T), KEEL_M_IN(T, (__VA_ARGS__)))
 KEEL_API bool keel_game_emit(keel_game *game, const keel_type *type, const void *event);
 
 /* Queues it as a writer would: listeners hear it in UPDATE_POST. They never miss one, so the host is refused
  * once as many events wait for a tick as the type's capacity, or the default if that is more. */
 #define keel_send_event(game, ...) KEEL_M_ADD(keel_game_send, KEEL_M_HANDLE(keel_game, game), __VA_ARGS__)
-#define keel_send_event_from(game, T, pointer) \
-    keel_game_send(KEEL_M_HANDLE(keel_game, game), KEEL_TYPE(T), KEEL_M_IN(T, pointer))
+#define keel_send_event_from(game, T, ...) \
+    keel_game_send(KEEL_M_HANDLE(keel_game, game), KEEL_TYPE(T), KEEL_M_IN(T, (__VA_ARGS__)))
 KEEL_API bool keel_game_send(keel_game *game, const keel_type *type, const void *event);
 
 /* For a module that predicts, as the history does. Makes the ticks to come predictions, and discards the

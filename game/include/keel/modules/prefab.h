@@ -16,7 +16,7 @@
  * put under a part of a template.
  *
  * Values and overrides are stored as keel_set stores them: what hooks own is handed over, unless the call
- * fails. Each override is a keel_edit (keel/world/edit.h), made in order on the root of the copy; its
+ * fails. Overrides are as for keel_apply (keel/world/edit.h), made in order on the root of the copy; their
  * entity fields are not remapped. Names are copied.
  *
  * But for keel_prefab_find, the calls that take the game are for the host between ticks, and for code that

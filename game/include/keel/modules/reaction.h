@@ -20,7 +20,7 @@
  * load. */
 typedef struct keel_observer_desc {
     const keel_type *component; /* only this one, or despawns of entities that have it. NULL: all */
-    uint32_t on;                /* keel_notice_kind bits */
+    uint32_t on;                /* keel_notice_kind bits, at least one */
     keel_system_desc system;    /* without `after` and `before` */
 } keel_observer_desc;
 

@@ -36,7 +36,7 @@ typedef struct keel_time {
 /* The `now_ns` of any tick. It stops at INT64_MAX, which is 292 years. */
 KEEL_API int64_t keel_time_of_tick(const keel_time *time, uint64_t tick);
 /* The first tick whose time has reached that moment. */
-KEEL_API uint64_t keel_time_tick_at(const keel_time *time, int64_t moment_ns);
+KEEL_API uint64_t keel_time_to_tick(const keel_time *time, int64_t moment_ns);
 
 /* (time, name). Services may be injected with it. */
 #define KEEL_PARAMETER_time(name) KEEL_PARAMETER(const keel_time *, name, "time", NULL, NULL, NULL)
@@ -65,7 +65,7 @@ KEEL_API bool keel_game_advance(keel_game *game, int64_t elapsed_ns, const keel_
 
 /* The pointer stays the same for the game's life. NULL, with a report, without the module. */
 KEEL_API const keel_time *keel_game_time(const keel_game *game);
-/* Likewise, but for the host or RENDER; an error in the simulation. */
+/* Likewise, but for the host or RENDER; an error in the simulation and in a service's init. */
 KEEL_API const keel_frame *keel_game_frame(const keel_game *game);
 
 /* What real time is multiplied by: finite, not negative, and 1 at first. This and the calls below concern

@@ -29,7 +29,7 @@ typedef enum keel_scheduler_error_code {
     KEEL_SCHEDULER_ERROR_MEMORY,       /* the allocator refused */
     KEEL_SCHEDULER_ERROR_LIFECYCLE,    /* a call came out of order, or from inside a run */
     KEEL_SCHEDULER_ERROR_DUPLICATE,    /* a name is taken */
-    KEEL_SCHEDULER_ERROR_UNKNOWN,      /* a name or stage refers to nothing, or to another stage */
+    KEEL_SCHEDULER_ERROR_NOT_FOUND,    /* a name or stage refers to nothing, or to another stage */
     KEEL_SCHEDULER_ERROR_CYCLE,        /* the order contradicts itself */
     KEEL_SCHEDULER_ERROR_PARAMETER,    /* the provider refused a parameter */
     KEEL_SCHEDULER_ERROR_THREAD,       /* a thread could not be started */
@@ -46,8 +46,8 @@ typedef struct keel_scheduler_error_handler {
     void *context;
 } keel_scheduler_error_handler;
 
-/* Zero means: the C library's heap. Otherwise it needs both functions. `allocate` returns NULL to refuse, and
- * `release` is given the same size and alignment. */
+/* Zero means: the C library's heap. `allocate` returns NULL to refuse. `release` is given the same size and
+ * alignment, and an arena may leave it NULL. */
 typedef struct keel_scheduler_allocator {
     void *(*allocate)(size_t size, size_t alignment, void *context);
     void (*release)(void *block, size_t size, size_t alignment, void *context);

@@ -50,7 +50,7 @@ typedef enum keel_error_code {
     KEEL_ERROR_LIMIT,        /* a stated limit was reached */
     KEEL_ERROR_LIFECYCLE,    /* a call came out of order, or was re-entered */
     KEEL_ERROR_DUPLICATE,    /* a name is taken */
-    KEEL_ERROR_UNKNOWN,      /* a name refers to nothing */
+    KEEL_ERROR_NOT_FOUND,    /* a name refers to nothing */
     KEEL_ERROR_CYCLE,        /* an order or a dependency contradicts itself */
     KEEL_ERROR_ACCESS,       /* a system asks for access that it cannot have */
     KEEL_ERROR_THREAD,       /* a thread could not be started */

@@ -36,7 +36,8 @@ KEEL_API keel_edit keel_edit_from_value(keel_value value);
 
 /* Gives the result of making the edits in order, with at most one move between tables. Values that a later
  * edit replaces are destroyed, and listeners hear only the net effect. Always counts as structural. One
- * bad edit refuses them all. The macro takes up to 32, each a keel_edit or a keel_value, which is set. */
+ * bad edit refuses them all. The macro takes up to 32, each a keel_edit or a keel_value, which is set. Put a
+ * compound literal in parentheses. */
 #define keel_apply(world, ...)                                                                  \
     KEEL_M_QUIET(keel_entity_apply(KEEL_M_HANDLE(keel_world, world), KEEL_M_FIRST(__VA_ARGS__), \
                                    KEEL_M_EDITS(__VA_ARGS__)))

@@ -52,8 +52,8 @@ KEEL_API bool keel_entity_get_field(const keel_world *world, keel_entity entity,
     KEEL_M_QUIET(keel_entity_set(KEEL_M_HANDLE(keel_world, world), entity, KEEL_TYPE(T), \
                                  KEEL_M_VALUE(T, __VA_ARGS__)))
 /* The same, from a struct that you have. */
-#define keel_set_from(world, entity, T, pointer) \
-    keel_entity_set(KEEL_M_HANDLE(keel_world, world), entity, KEEL_TYPE(T), KEEL_M_IN(T, pointer))
+#define keel_set_from(world, entity, T, ...) \
+    keel_entity_set(KEEL_M_HANDLE(keel_world, world), entity, KEEL_TYPE(T), KEEL_M_IN(T, (__VA_ARGS__)))
 KEEL_API bool keel_entity_set(keel_world *world, keel_entity entity, const keel_type *component,
                               const void *value);
 

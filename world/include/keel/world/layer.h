@@ -8,9 +8,9 @@
 
 /* The allocator and the error handler that the world was made with. The pointer lasts as long as it does. */
 KEEL_API const keel_heap *keel_world_heap(const keel_world *world);
-/* The first half of that. */
+/* Its allocator. */
 KEEL_API const keel_allocator *keel_world_allocator(const keel_world *world);
-/* The second half. */
+/* Its error handler. */
 KEEL_API const keel_error_handler *keel_world_error_handler(const keel_world *world);
 
 /* For what a layer lends to its users: until `owner` is NULL again, destroying it is refused with a message

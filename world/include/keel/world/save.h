@@ -99,7 +99,7 @@ typedef struct keel_load_source {
 } keel_load_source;
 
 /* A load in full, for a layer that has sections of its own, as libgame does. */
-KEEL_API bool keel_snapshot_load_from(keel_snapshot *snapshot, const keel_load_source *source,
+KEEL_API bool keel_snapshot_load_with(keel_snapshot *snapshot, const keel_load_source *source,
                                       const keel_load_desc *desc);
 
 /* The bytes that every save begins with. */

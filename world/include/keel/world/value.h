@@ -28,10 +28,10 @@ typedef struct keel_value {
  * KEEL_VALUE_FROM. */
 #define KEEL_VALUE(T, ...) KEEL_M_STRUCT(keel_value, KEEL_TYPE(T), KEEL_M_VALUE(T, __VA_ARGS__), 0)
 /* A value that you have, by its address. */
-#define KEEL_VALUE_FROM(T, pointer) KEEL_M_STRUCT(keel_value, KEEL_TYPE(T), KEEL_M_IN(T, pointer), 0)
+#define KEEL_VALUE_FROM(T, ...) KEEL_M_STRUCT(keel_value, KEEL_TYPE(T), KEEL_M_IN(T, (__VA_ARGS__)), 0)
 /* The type's default, which is also how to give a tag. */
 #define KEEL_DEFAULT(T) KEEL_M_STRUCT(keel_value, KEEL_TYPE(T), NULL, 0)
-/* For bulk calls: one value per entity. */
+/* For bulk calls: one value per entity. A call on one entity takes the first. */
 #define KEEL_ARRAY(T, array) KEEL_M_STRUCT(keel_value, KEEL_TYPE(T), KEEL_M_IN(T, array), sizeof(T))
 
 /* Fills `to` with a value of its own, equal to `from` (NULL: the default), with any lists and strings in

@@ -233,7 +233,7 @@ static bool enable_system(request *request, const char *name)
         if (same_text(system.name, name))
             return keel_game_enable(request->game, name, enabled) ||
                    GAME_FAILED(request, "switch the system");
-    return REFUSE(request, UNKNOWN, "the game has no system '%.200s'", name);
+    return REFUSE(request, NOT_FOUND, "the game has no system '%.200s'", name);
 }
 
 bool ki_put_enabled(request *request)

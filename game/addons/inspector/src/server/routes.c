@@ -84,7 +84,7 @@ static const route *find_route(request *request, const char *method, const char 
     if (*allowed)
         ki_refuse(request, STATUS_WRONG_METHOD, "the route %s takes %s, not %.20s", name, allowed, method);
     else
-        ki_refuse(request, STATUS_UNKNOWN, "there is no route '%.100s'", name);
+        ki_refuse(request, STATUS_NOT_FOUND, "there is no route '%.100s'", name);
     memcpy(request->allowed, allowed, sizeof allowed);
     return NULL;
 }

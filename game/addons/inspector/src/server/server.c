@@ -108,7 +108,7 @@ static enum MHD_Result send_file(request *request, const char *method, const cha
     while (file->name && !same_text(file->name, *name ? name : "index.html"))
         file++;
     if (!file->name) {
-        ki_refuse(request, STATUS_UNKNOWN, "the page has no file '%.100s'", name);
+        ki_refuse(request, STATUS_NOT_FOUND, "the page has no file '%.100s'", name);
     } else if (!same_text(method, MHD_HTTP_METHOD_GET) && !same_text(method, MHD_HTTP_METHOD_HEAD)) {
         ki_refuse(request, STATUS_WRONG_METHOD, "the page's files can only be read");
         snprintf(request->allowed, sizeof request->allowed, "GET, HEAD");

@@ -87,7 +87,7 @@ bool ki_follow(request *request, slot *slot, const char *path)
         }
     }
     if (!found && request)
-        ki_refuse(request, STATUS_UNKNOWN, "%.200s has no field '%.200s'", owner, path);
+        ki_refuse(request, STATUS_NOT_FOUND, "%.200s has no field '%.200s'", owner, path);
     return found;
 }
 

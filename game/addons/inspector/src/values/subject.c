@@ -7,7 +7,7 @@ const keel_type *ki_component(request *request, const char *name)
     const keel_type *component =
         name ? keel_world_find_component(keel_game_world(request->game), name) : NULL;
     if (name && !component)
-        ki_refuse(request, STATUS_UNKNOWN, "the game has no component '%.200s'", name);
+        ki_refuse(request, STATUS_NOT_FOUND, "the game has no component '%.200s'", name);
     return component;
 }
 
@@ -33,7 +33,7 @@ bool ki_subject(request *request, subject *subject)
         if (same_text(subject->type->name, state))
             return true;
     }
-    return REFUSE(request, UNKNOWN, "the game has no state '%.200s'", state);
+    return REFUSE(request, NOT_FOUND, "the game has no state '%.200s'", state);
 }
 
 void *ki_read_component(request *request, unsigned room, const keel_world *world, keel_entity entity,

@@ -27,7 +27,7 @@ prefab *kj_find_prefab(const scene *scene, const node *name)
     if (text && !found) {
         guess guess = {.wanted = text};
         kj_consider_all(&guess, &scene->prefabs);
-        (void)REFUSE(scene->doc, name, UNKNOWN, "there is no prefab " QUOTED "%s", text,
+        (void)REFUSE(scene->doc, name, NOT_FOUND, "there is no prefab " QUOTED "%s", text,
                      kj_suggestion(&guess));
     }
     return found;

@@ -1,7 +1,7 @@
 /* The order in which links are made, which is the order that their targets will list them in. */
 #include "scene.h"
 
-#include <stdlib.h>
+#include "support/sort.h"
 
 static int compare_numbers(uint32_t a, uint32_t b)
 {
@@ -60,7 +60,7 @@ bool kj_order_links(scene *scene)
     }
     planned_link *links = scene->links.items;
     if (scene->links.count > 1)
-        qsort(links, scene->links.count, sizeof *links, compare_links);
+        sort_in_place(links, scene->links.count, sizeof *links, compare_links);
 
     for (size_t first = 0, end = 0; first < scene->links.count; first = end) {
         const known *relation = links[first].part->known;

@@ -64,7 +64,7 @@ static bool commit_with_assets(scene *scene)
     if (!list || !scene->game)
         return kj_commit(scene);
     if (!keel_game_assets_read(scene->game))
-        return REFUSE(scene->doc, scene->doc->first_asset_source, UNKNOWN,
+        return REFUSE(scene->doc, scene->doc->first_asset_source, NOT_FOUND,
                       "this needs keel_asset_module; add it to the builder");
     keel_assets *assets = keel_game_assets(scene->game);
     if (!kj_acquire_assets(assets, list))

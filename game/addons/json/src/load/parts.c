@@ -76,7 +76,7 @@ static bool refuse_component(const scene *scene, const node *member, const char 
     }
     for (size_t index = 0; index < sizeof keywords / sizeof keywords[0]; index++)
         consider_if_likely(&guess, keywords[index]);
-    return REFUSE_KEY(scene->doc, member, UNKNOWN,
+    return REFUSE_KEY(scene->doc, member, NOT_FOUND,
                       "the component " QUOTED
                       " is neither known to the program, from keel_register_component or "
                       "`types`, nor declared in \"components\"%s",
@@ -158,7 +158,7 @@ static bool read_off(const scene *scene, const actor *actor, const node *off)
             for (uint32_t index = 0; index < actor->part_count; index++)
                 if (actor->parts[index].known)
                     kj_consider(&guess, actor->parts[index].known->type->name);
-            return REFUSE(doc, name, UNKNOWN, "the entity has no " QUOTED " to switch off%s", name->text,
+            return REFUSE(doc, name, NOT_FOUND, "the entity has no " QUOTED " to switch off%s", name->text,
                           kj_suggestion(&guess));
         }
         if (!(known->type->flags & KEEL_TYPE_TOGGLEABLE))
@@ -207,7 +207,7 @@ static bool refuse_state(const scene *scene, const node *member)
     ARRAY_EACH(entry, scene->catalogue)
         if (((const known *)entry->item)->is_state)
             kj_consider(&guess, entry->name);
-    return REFUSE_KEY(scene->doc, member, UNKNOWN, "the game has no state " QUOTED "%s", member->key,
+    return REFUSE_KEY(scene->doc, member, NOT_FOUND, "the game has no state " QUOTED "%s", member->key,
                       kj_suggestion(&guess));
 }
 

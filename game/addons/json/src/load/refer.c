@@ -41,10 +41,10 @@ static bool refuse_name(const scene *scene, const node *reference, const char *n
             (root != NOBODY && entry->number >= root && entry->number < actors[root].end))
             kj_consider(&guess, entry->name);
     if (kj_roster_named(&scene->prefabs, name))
-        return REFUSE(scene->doc, reference, UNKNOWN,
+        return REFUSE(scene->doc, reference, NOT_FOUND,
                       "no entity here is named " QUOTED "; for the prefab, write {\"prefab\": " QUOTED "}",
                       name, name);
-    return REFUSE(scene->doc, reference, UNKNOWN, "no entity here is named " QUOTED "%s", name,
+    return REFUSE(scene->doc, reference, NOT_FOUND, "no entity here is named " QUOTED "%s", name,
                   kj_suggestion(&guess));
 }
 
@@ -70,7 +70,7 @@ static bool step_to_nearest(const scene *scene, const node *reference, const cha
 static bool step_up(const scene *scene, const node *reference, uint32_t *at)
 {
     *at = *at == NOBODY ? NOBODY : scene->actors.items[*at].parent;
-    return *at != NOBODY || REFUSE(scene->doc, reference, UNKNOWN,
+    return *at != NOBODY || REFUSE(scene->doc, reference, NOT_FOUND,
                                    QUOTED " goes up from what has no parent here", reference->text);
 }
 
@@ -98,7 +98,7 @@ static bool step_down(scene *scene, const node *reference, const char *name, uin
     ARRAY_EACH(entry, scene->children)
         if (entry->number >> 32 == *at)
             kj_consider(&guess, entry->name);
-    return REFUSE(scene->doc, reference, UNKNOWN, "in the path " QUOTED ", there is no child " QUOTED "%s",
+    return REFUSE(scene->doc, reference, NOT_FOUND, "in the path " QUOTED ", there is no child " QUOTED "%s",
                   reference->text, name, kj_suggestion(&guess));
 }
 
@@ -137,7 +137,7 @@ static bool refer_by_id(const scene *scene, const node *reference, keel_entity *
         return false;
     const entry *found = kj_roster_between(&scene->ids, "", (uint64_t)id << 32, (uint64_t)id << 32 | NOBODY);
     if (!found)
-        return REFUSE(scene->doc, reference, UNKNOWN, "no entity has the id %u", (unsigned)id);
+        return REFUSE(scene->doc, reference, NOT_FOUND, "no entity has the id %u", (unsigned)id);
     *entity = stand_in_for((uint32_t)found->number);
     return true;
 }

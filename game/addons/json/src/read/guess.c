@@ -87,7 +87,7 @@ bool kj_only_keys(const document *doc, const node *object, const char *const *ke
         guess guess = {.wanted = member->key};
         for (key = keys; *key; key++)
             kj_consider(&guess, *key);
-        return REFUSE_KEY(doc, member, UNKNOWN, "the key " QUOTED " means nothing here%s", member->key,
+        return REFUSE_KEY(doc, member, NOT_FOUND, "the key " QUOTED " means nothing here%s", member->key,
                           kj_suggestion(&guess));
     }
     return true;

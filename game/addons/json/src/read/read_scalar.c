@@ -146,7 +146,7 @@ static bool read_enum(const document *doc, const node *from, const keel_type *ty
     guess guess = {.wanted = from->text};
     for (uint32_t index = 0; index < type->enumerator_count; index++)
         kj_consider(&guess, type->enumerators[index].name);
-    return REFUSE(doc, from, UNKNOWN, "%.100s has no value " QUOTED "%s", type->name, from->text,
+    return REFUSE(doc, from, NOT_FOUND, "%.100s has no value " QUOTED "%s", type->name, from->text,
                   kj_suggestion(&guess));
 }
 

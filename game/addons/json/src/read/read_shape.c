@@ -44,7 +44,7 @@ static bool read_word(const document *doc, const node *from, keel_field *field)
         guess guess = {.wanted = word};
         for (size_t index = 0; word_type_at(index); index++)
             kj_consider(&guess, word_type_at(index)->name);
-        return REFUSE(doc, from, UNKNOWN, "there is no kind of field " QUOTED "%s", word,
+        return REFUSE(doc, from, NOT_FOUND, "there is no kind of field " QUOTED "%s", word,
                       same_text(word, "int") ? "; did you mean \"int32\"?" : kj_suggestion(&guess));
     }
     if (!from->text[length])
@@ -146,7 +146,7 @@ static bool read_option(const document *doc, const node *option, keel_type *type
 {
     bool outermost = option->parent->parent->parent == doc->root;
     if (!outermost || (!same_text(option->key, "@default") && !same_text(option->key, "@toggleable")))
-        return REFUSE_KEY(doc, option, UNKNOWN,
+        return REFUSE_KEY(doc, option, NOT_FOUND,
                           QUOTED " means nothing here; the outermost object of a declaration may have "
                                  "\"@default\" and \"@toggleable\"",
                           option->key);

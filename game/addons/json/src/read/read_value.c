@@ -154,7 +154,7 @@ static bool refuse_field(const document *doc, const node *member, const keel_typ
     for (uint32_t index = 0; index < type->field_count; index++)
         if (is_written(&type->fields[index]))
             kj_consider(&guess, type->fields[index].name);
-    return REFUSE_KEY(doc, member, UNKNOWN, "%.100s has no field " QUOTED "%s", type->name, member->key,
+    return REFUSE_KEY(doc, member, NOT_FOUND, "%.100s has no field " QUOTED "%s", type->name, member->key,
                       kj_suggestion(&guess));
 }
 

@@ -68,7 +68,7 @@ static bool add_states(selection *chosen, const keel_type *only)
     }
     kj_roster_sort(&chosen->states);
     return !only || chosen->states.count ||
-           OUTPUT_FAIL(chosen->out, UNKNOWN, "the game has no state %s that a scene could hold",
+           OUTPUT_FAIL(chosen->out, NOT_FOUND, "the game has no state %s that a scene could hold",
                        only->name ? only->name : "of that type");
 }
 
@@ -79,7 +79,7 @@ static bool add_named(selection *chosen, const keel_json_save_desc *desc)
                            "a bare world has no prefabs or states; use keel_json_save_game");
     keel_entity prefab = desc->prefab ? keel_prefab_find(chosen->game, desc->prefab) : KEEL_NULL_ENTITY;
     if (desc->prefab && !prefab)
-        return OUTPUT_FAIL(chosen->out, UNKNOWN, "there is no prefab \"%s\"", desc->prefab);
+        return OUTPUT_FAIL(chosen->out, NOT_FOUND, "there is no prefab \"%s\"", desc->prefab);
     if (desc->root && !keel_entity_alive(chosen->world, desc->root))
         return OUTPUT_FAIL(chosen->out, DEAD, "the root, " KEEL_ENTITY_FORMAT ", is not alive",
                            KEEL_ENTITY_PARTS(desc->root));

@@ -1,9 +1,10 @@
 #include "plain.h"
 
+#include "support/sort.h"
+
 #include "row.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #define CANONICAL_NAN UINT64_C(0x7ff8000000000000)
 
@@ -86,7 +87,7 @@ size_t kl_push_sorted_keys(lua_State *L, int index, const path *where)
         in_order &= !at || compare_keys(&keys[at - 1], &keys[at]) < 0;
     }
     if (!in_order) {
-        qsort(keys, count, sizeof *keys, compare_keys);
+        sort_in_place(keys, count, sizeof *keys, compare_keys);
         lua_createtable(L, (int)count, 0);
         for (size_t at = 0; at < count; at++) {
             lua_rawgeti(L, unsorted, keys[at].place);

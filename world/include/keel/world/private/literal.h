@@ -32,6 +32,14 @@ template <class T> struct keel_m_box {
     T value;
     const T *address() const { return &value; }
 };
+template <class A, class B> struct keel_m_if_same {};
+template <class A> struct keel_m_if_same<A, A> { typedef const A *type; };
+/* The deleted one is the better match for a lone pointer to a T. */
+template <class T> struct keel_m_fields {
+    static const T *or_use_the_from_macro(const T &value) { return &value; }
+    template <class U>
+    static typename keel_m_if_same<T, U>::type or_use_the_from_macro(const U *const (&)[1]) = delete;
+};
 template <class T, size_t N> const T *keel_m_first(const T (&items)[N]) { return items; }
 template <class T, size_t N> char (&keel_m_length(const T (&items)[N]))[N];
 }
@@ -39,6 +47,8 @@ template <class T, size_t N> char (&keel_m_length(const T (&items)[N]))[N];
 #define KEEL_M_STRUCT(T, ...) (T{__VA_ARGS__})
 #define KEEL_M_ONE(...) KEEL_M_QUIET({{__VA_ARGS__}})
 #define KEEL_M_LITERAL(T, ...) KEEL_M_QUIET(keel_m_box<T>{{__VA_ARGS__}}.address())
+#define KEEL_M_CHECKED_LITERAL(T, ...) \
+    KEEL_M_QUIET((true ? keel_m_box<T>{{__VA_ARGS__}}.address() : keel_m_fields<T>::or_use_the_from_macro({__VA_ARGS__})))
 #define KEEL_M_MEMBER(T, field, ...) KEEL_M_QUIET(keel_m_box<decltype(T::field)>{__VA_ARGS__}.address())
 #define KEEL_M_LIST(T, ...) keel_m_first<T>({__VA_ARGS__})
 #define KEEL_M_LENGTH(T, ...) sizeof(keel_m_length<T>({__VA_ARGS__}))

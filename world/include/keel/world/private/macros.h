@@ -20,7 +20,6 @@
 #define KEEL_M_CALL(macro, ...) macro(__VA_ARGS__)
 #define KEEL_M_FIRST(...) KEEL_M_FIRST_(__VA_ARGS__, ~)
 #define KEEL_M_FIRST_(first, ...) first
-#define KEEL_M_REST(first, ...) __VA_ARGS__
 #define KEEL_M_TEXT(...) KEEL_M_TEXT_(__VA_ARGS__)
 #define KEEL_M_TEXT_(...) #__VA_ARGS__
 
@@ -131,9 +130,10 @@ template <class A> struct keel_m_equal<A, A> { enum { value = 1 }; };
                                            "use keel_string, KEEL_LIST, or a `pointer` field with hooks")
 
 /* KEEL_M_LITERAL for any declared type, scalars too. C would take a pointer to a whole T for a first field that
- * is a bool, so the values must also fit a trial struct, which has a double there. C++ objects by itself. */
+ * is a bool, so the values must also fit a trial struct, which has a double there. In C++ an
+ * overload refuses it. */
 #ifdef __cplusplus
-#define KEEL_M_VALUE KEEL_M_LITERAL
+#define KEEL_M_VALUE KEEL_M_CHECKED_LITERAL
 #else
 #define KEEL_M_VALUE(T, ...)                                                                \
     __builtin_choose_expr(1, KEEL_M_LITERAL(KEEL_M_JOIN(keel_literal_of_, T), __VA_ARGS__), \
