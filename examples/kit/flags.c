@@ -166,6 +166,13 @@ static bool read_arguments(table *table, int count, char *const *arguments)
 {
     for (int i = 1; i < count; i++) {
         const kit_flag *flag = find_flag(table, arguments[i]);
+#ifdef __EMSCRIPTEN__
+        /* They come from the page's address, to which links and caches add their own. */
+        if (!flag) {
+            printf("%s: ignoring '%s'; --help lists the flags\n", table->program, arguments[i]);
+            continue;
+        }
+#endif
         if (!flag)
             return complain(table, "unknown flag '%s'; --help lists the flags", arguments[i]);
 

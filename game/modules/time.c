@@ -214,8 +214,10 @@ KEEL_SERVICE_INIT(keel_clock_init, keel_clock, clock, (optional_resource, keel_t
         return keel_call_fail(call, KEEL_ERROR_ARGUMENT,
                               "keel_time_config has both ticks_per_second and step_ns: give one");
     if (config.step_ns < 0 || config.ticks_per_second > KEEL_SECOND)
-        return keel_call_fail(call, KEEL_ERROR_ARGUMENT,
-                              "keel_time_config asks for a step of less than a nanosecond");
+        return keel_call_fail(
+            call, KEEL_ERROR_ARGUMENT,
+            "keel_time_config asks for a step of less than a nanosecond: a second has at most "
+            "1000000000 ticks");
 
     uint32_t rate = config.ticks_per_second ? config.ticks_per_second : DEFAULT_TICKS_PER_SECOND;
     keel_time *time = &clock->time;

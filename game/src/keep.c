@@ -64,7 +64,7 @@ void *kg_keep_value(keel_game *game, const keel_type *type, const void *value)
 {
     void *kept = kg_allocate(game, type->size, type->alignment);
     if (kept && !keel_value_store(type, kept, value, &game->heap)) {
-        keel_value_report_uncopied(type, &game->router);
+        keel_value_report_uncopied(type, value, &game->router);
         return NULL;
     }
     return kept;

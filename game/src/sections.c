@@ -60,7 +60,7 @@ static bool read_value(keel_section *section, const char *label, const keel_type
     unsigned char room[KEEL_MAX_HOOKED_SIZE + KEEL_MAX_ALIGNMENT];
     void *copy = room + (-(uintptr_t)room & (type->alignment - 1));
     if (!keel_value_copy(type, copy, stored, heap))
-        return keel_value_report_uncopied(type, keel_section_error_handler(section));
+        return keel_value_report_uncopied(type, stored, keel_section_error_handler(section));
     keel_value_destroy(type, value);
     memcpy(value, copy, type->size);
     return true;

@@ -90,6 +90,13 @@ test("a browser that refuses storage can still play and save", async (context) =
     assert.equal(await tab.data("state"), "running");
 });
 
+test("a parameter that a link has added does not stop the game", async (context) => {
+    const tab = await visit(context, "block-eater", "utm_source=letter&v&autoplay&ticks=5");
+    await tab.pass(30);
+    assert.equal(await tab.data("state"), "finished");
+    assert.match(await tab.status(), /ignoring '--utm_source=letter'/);
+});
+
 for (const [what, query, message, prepare] of [
     ["a bad flag", "seed=many", /--seed.*'many'/],
     ["an unknown backend", "backend=metal", /no backend 'metal'. Choose from: webgl, canvas/],

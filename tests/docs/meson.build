@@ -6,6 +6,9 @@ if cc.get_id() == 'gcc'
   test('docs', find_program('mistakes.sh'), args: cc.cmd_array(), timeout: 120)
 endif
 
+if host_machine.system() != 'linux'
+  subdir_done()
+endif
 if not (with_json and with_lua and is_variable('flying_sword') and lua_interpreter.found())
   warning('The test of the code in the docs needs lua5.4, the add-ons and the games, and is left out.')
   subdir_done()

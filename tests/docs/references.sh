@@ -3,7 +3,10 @@
 # shellcheck source=tests/runner/tap.sh
 source "$(dirname -- "$0")/../runner/tap.sh"
 pages=("$root/README.md" "$root"/docs/*.md)
-mapfile -t headers < <(find "$root"/{world,scheduler,game,game/addons/*}/include -name '*.h')
+headers=()
+while read -r header; do
+    headers+=("$header")
+done < <(find "$root"/{world,scheduler,game,game/addons/*}/include -name '*.h')
 
 broken() {
     awk -f "$root/tests/docs/$1.awk" "${@:2}" | sort

@@ -14,6 +14,7 @@ enum {
 typedef struct run {
     const scene *scene;
     outcome *outcome;
+    keel_executor *executor; /* or the game has its own */
     keel_game *game;
     keel_replay *replay; /* that gives the inputs, if any */
     bool failed;
@@ -35,8 +36,15 @@ static bool begin(run *run, play_desc desc)
         snprintf(run->save_path, FILENAME_MAX, "%s/%s.save", desc.folder, run->scene->name);
         snprintf(run->replay_path, FILENAME_MAX, "%s/%s.replay", desc.folder, run->scene->name);
     }
-    keel_builder *builder =
-        keel_builder_create(&(keel_game_desc){.threads = desc.threads, .on_error = {report, run}});
+    keel_game_desc game_desc = {.threads = desc.threads, .on_error = {report, run}};
+    /* A game's own pool keeps small work to one thread. An eager one shares all of it. */
+    if (desc.threads && desc.threads % 2 == 0) {
+        run->executor = keel_executor_create(&(keel_executor_desc){.threads = desc.threads, .eager = true});
+        if (!run->executor)
+            return false;
+        game_desc = (keel_game_desc){.executor = run->executor, .on_error = {report, run}};
+    }
+    keel_builder *builder = keel_builder_create(&game_desc);
     if (!builder)
         return false;
     if (desc.sync_test)
@@ -76,6 +84,7 @@ static bool finish(run *run, bool going_well)
     if (played && !run->scene->is_fulfilled(run->game))
         report(&(keel_error){.message = "it no longer covers all that it is meant to"}, run);
     keel_game_destroy(run->game);
+    keel_executor_destroy(run->executor);
     keel_replay_close(run->replay);
     return played && !run->failed;
 }

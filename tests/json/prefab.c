@@ -26,7 +26,8 @@ Test(prefab, a_scene_can_instantiate_what_the_program_defines_and_override_singl
                            KEEL_VALUE(Aim, dock), KEEL_VALUE(Shield, 3));
     keel_entity left = keel_define_child(game, ship, "left");
     keel_entity right = keel_define_child(game, ship, "right", KEEL_VALUE(Position, 1, 2));
-    keel_set(world, ship, Kit, .stops = KEEL_ITEMS(Stops, {.near = KEEL_ITEMS(Entities, right)}));
+    Entities near = KEEL_ITEMS(Entities, right);
+    keel_set(world, ship, Kit, .stops = KEEL_ITEMS(Stops, {.near = near}));
     cr_assert(keel_link(game, right, Follows, ship) && keel_link(game, left, Follows, ship));
     cr_assert(keel_link(game, ship, Follows, dock) && keel_enable(world, ship, Shield, false));
 

@@ -51,6 +51,19 @@ check 'CMake: every component builds and runs, with its flags: shared' every_com
 check 'CMake: every component builds and runs, with its flags: static' \
     every_component_works static -DKeel_USE_STATIC_LIBS=ON
 
+manual_lines_work() {
+    mkdir user
+    cp "$release/examples/scene.c" user
+    {
+        printf '%s\n' 'cmake_minimum_required(VERSION 3.16)' 'project(user C)' 'add_executable(my_game scene.c)'
+        manual_block cmake
+    } >user/CMakeLists.txt
+    cmake -S user -B build -G Ninja -DCMAKE_PREFIX_PATH="$prefix"
+    cmake --build build
+    prints_as_promised user/scene.c build/my_game
+}
+check "CMake: the manual's lines build a game" manual_lines_work
+
 # Clang 14 would take it for C++14.
 cpp_project_works() {
     user_project "$release/tests/packaging/programs/fleet.cpp"

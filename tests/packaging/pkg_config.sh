@@ -20,6 +20,14 @@ has_the_version() {
     same "$version" "$(PKG_CONFIG_PATH=$prefix/lib/pkgconfig:${PKG_CONFIG_PATH-} pkg-config --modversion "keel-$1")"
 }
 
+manual_command_works() {
+    cp -R "$release/." .
+    manual_block sh | grep '^cc ' >command
+    prints_as_promised examples/game.c \
+        env PKG_CONFIG_PATH="$prefix/lib/pkgconfig" LD_LIBRARY_PATH="$prefix/lib" sh command
+}
+check "the manual's command builds and runs a game, in the project's folder" manual_command_works
+
 for library in "${libraries[@]}"; do
     check "keel-$library has the release's version" has_the_version "$library"
     check "all of lib$library links: gcc, static" links_whole "$library" static gcc

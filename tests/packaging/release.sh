@@ -37,6 +37,11 @@ install_archive() {
     same '' "$(find staged ! -type d)"
 }
 
+# manual_block LANGUAGE: what the manual tells a user to write in it.
+manual_block() {
+    sed -n "/^\`\`\`$1\$/,/^\`\`\`\$/p" "$release/docs/getting-started.md" | grep -v '^```'
+}
+
 # static_prefix FOLDER: a copy of the installation, as if there had been no shared libraries to install.
 static_prefix() {
     cp -R "$prefix" "$1"

@@ -1,12 +1,12 @@
 # shellcheck shell=bash disable=SC2154 # the variables come from release.sh
 # Keel as a Meson subproject, which Meson clones from a URL.
 
-# The wrap is the manual's, but for its URL.
+# The game's line and the wrap are the manual's, but for the URL.
 user_with_wrap() {
     mkdir -p user/subprojects
     cp "$release/tests/packaging/subproject/meson.build" "$release"/examples/{world,pipeline,game}.c user
-    sed -n '/^\[wrap-git\]/,/^dependency_names/p' "$release/docs/getting-started.md" |
-        sed "s|^url = .*|url = file://$repository|" >user/subprojects/keel.wrap
+    manual_block meson >>user/meson.build
+    manual_block ini | sed "s|^url = .*|url = file://$repository|" >user/subprojects/keel.wrap
 }
 
 # Of Keel it links only libraries, apart from what the build itself runs, and has not looked for what games and

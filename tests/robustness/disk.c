@@ -17,6 +17,11 @@
 
 enum {
     CUTS = 16,
+#ifdef __APPLE__
+    SYNCS_WITH_FSYNC = false,
+#else
+    SYNCS_WITH_FSYNC = true,
+#endif
     KILLS = 40,
     LONGEST_LIFE_NS = 2000000,
 };
@@ -107,6 +112,8 @@ Test(disk, a_kill_at_each_step_of_a_save_leaves_the_old_one_until_the_new_is_who
         be_killed_saving(cut * old_size / CUTS, 0);
         cr_assert_eq(hash_on_disk(), old_hash);
     }
+    if (!SYNCS_WITH_FSYNC)
+        return;
     be_killed_saving(0, 1);
     cr_assert_eq(hash_on_disk(), old_hash);
     be_killed_saving(0, 2);
@@ -168,6 +175,8 @@ Test(disk, wherever_it_fills_the_old_save_stays_and_nothing_is_left_beside_it)
 /* Many file systems find room for data only when it is synced. */
 Test(disk, a_lack_of_room_that_shows_only_at_the_sync_is_noticed)
 {
+    if (!SYNCS_WITH_FSYNC)
+        cr_skip_test("saves are synced with fcntl here");
     save_and_play_on();
     syncs_to_fault = 1;
     cr_assert_not(keel_game_save(game, PATH));

@@ -114,13 +114,35 @@ Test(limits, a_struct_that_hides_most_of_its_size_cannot_make_a_huge_chunk)
 
 KEEL_COMPONENT(Large, (keel_byte, bytes, array(KEEL_MAX_TYPE_SIZE)));
 
-/* A chunk holds one of these. The index has its room beforehand. */
+/* A chunk holds one of these. */
 Test(limits, chunks_are_counted_before_any_is_made)
 {
-    cr_assert(keel_spawn_many(world, NULL, MOST_CHUNKS + 1) && keel_world_clear(world) &&
-              keel_world_register(world, KEEL_TYPE(Large)));
-    assert_quickly_refused(keel_spawn_many(world, NULL, MOST_CHUNKS + 1, KEEL_DEFAULT(Large)), LIMIT,
-                           "at most 262144 chunks");
+    cr_assert(keel_world_register(world, KEEL_TYPE(Large)) && keel_spawn(world));
+    assert_quickly_refused(keel_spawn_many(world, NULL, 2000000000, KEEL_DEFAULT(Large)), LIMIT,
+                           "at most 262144 chunks, too few");
+    assert_quickly_refused(keel_spawn_many(world, NULL, MOST_CHUNKS, KEEL_DEFAULT(Large)), LIMIT,
+                           "at most 262144 chunks; trim");
+}
+
+KEEL_LIST(Marks, uint8_t);
+KEEL_LIST(Pages, Marks);
+KEEL_COMPONENT(Ledger, (Pages, read), (Pages, unread));
+
+/* As a count of -1 gives. It lies inside a list, and after one that is copied. */
+Test(limits, a_list_that_is_too_long_is_not_taken_for_a_lack_of_memory)
+{
+    uint8_t mark = 0;
+    const Marks pages[] = {KEEL_SLICE(Marks, &mark, 1), KEEL_SLICE(Marks, &mark, -1)};
+    const Ledger ledger = {KEEL_SLICE(Pages, pages, 1), KEEL_SLICE(Pages, pages, 2)};
+    keel_commands *commands = keel_game_commands(game);
+    keel_entity entity = keel_spawn(world, KEEL_DEFAULT(Ledger));
+    const char *limit = "longer than 2147483647";
+
+    assert_quickly_refused(keel_spawn(world, KEEL_VALUE_FROM(Ledger, &ledger)), LIMIT, "Ledger", limit);
+    assert_quickly_refused(keel_set_from(world, entity, Ledger, &ledger), LIMIT, "Ledger", limit);
+    assert_quickly_refused(keel_set_field(world, entity, Ledger, read, ledger.unread), LIMIT, limit);
+    assert_quickly_refused(keel_cmd_set_from(commands, entity, Ledger, &ledger), LIMIT, "Ledger", limit);
+    assert_quickly_refused(keel_cmd_set_field(commands, entity, Ledger, read, ledger.unread), LIMIT, limit);
 }
 
 Test(limits, commands_are_measured_before_any_is_recorded)

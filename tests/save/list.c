@@ -18,9 +18,10 @@ SAVE_TEST(list, a_round_trip_keeps_all_but_what_is_transient)
     keel_spawn_many(test->saved, many, LENGTH(many), KEEL_VALUE(Bag, FULL_BAG), KEEL_DEFAULT(Sack));
     keel_set(test->saved, many[SEVERAL_CHUNKS - 1], Sack, FULL_BAG);
     Names names = KEEL_ITEMS(Names, KEEL_STRING("gone"));
-    keel_entity entity = keel_spawn(test->saved, KEEL_VALUE(Memo, names, 2),
-                                    KEEL_VALUE(Scroll, names, KEEL_ITEMS(Runes, {true, 7, {1, 2, 3}}),
-                                               KEEL_ITEMS(Grid, {.count = 0}, KEEL_ITEMS(Counts, 4)), "wax"));
+    Runes runes = KEEL_ITEMS(Runes, {true, 7, {1, 2, 3}});
+    Grid grid = KEEL_ITEMS(Grid, {.count = 0}, KEEL_ITEMS(Counts, 4));
+    keel_entity entity =
+        keel_spawn(test->saved, KEEL_VALUE(Memo, names, 2), KEEL_VALUE(Scroll, names, runes, grid, "wax"));
     cr_assert(CARRY_OVER(test, TYPES(KEEL_TYPE(Bag), KEEL_TYPE(Sack), KEEL_TYPE(Scroll), KEEL_TYPE(Memo))));
     assert_same_worlds(test->saved, test->loaded);
     assert_loaded(test, many[SEVERAL_CHUNKS - 1], "Bag" FULL_TEXT " Sack" FULL_TEXT);

@@ -77,9 +77,9 @@ void fill_sample(keel_world *world)
                spawned[0], 42,          world};
     keel_entity ship = keel_spawn(world, KEEL_VALUE_FROM(Numbers, &numbers), KEEL_VALUE_FROM(Kit, &kit));
     keel_entity_set_name(world, ship, "ship");
-    keel_set(world, ship, Quest, KEEL_STRING("home"),
-             KEEL_ITEMS(Steps, {KEEL_STRING("reef"), true, KEEL_ITEMS(Rolls, 6, 300)}, {.done = false}),
-             .spare[1] = KEEL_ITEMS(Rolls, 1));
+    Rolls rolls = KEEL_ITEMS(Rolls, 6, 300);
+    Steps steps = KEEL_ITEMS(Steps, {KEEL_STRING("reef"), true, rolls}, {.done = false});
+    keel_set(world, ship, Quest, KEEL_STRING("home"), steps, .spare[1] = KEEL_ITEMS(Rolls, 1));
     keel_spawn(world, KEEL_VALUE(Story, own("once")), KEEL_VALUE(Cache, own("warm"), 3),
                KEEL_DEFAULT(Frozen));
     keel_spawn(world, KEEL_VALUE(Story, own("twice")), KEEL_VALUE(Cache, NULL, 4), KEEL_DEFAULT(Frozen));

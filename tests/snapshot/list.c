@@ -119,9 +119,9 @@ WORLD_TEST(list, a_diff_gives_the_path_into_them)
     assert_differs(test, KEEL_VALUE(Sack, .pockets[1] = KEEL_ITEMS(Counts, 1)),
                    KEEL_VALUE(Sack, .pockets[1] = KEEL_ITEMS(Counts, 1, 2)),
                    "Sack.pockets[1] has 1 items in the first and 2 in the second");
-    assert_differs(
-        test,
-        KEEL_VALUE(Bag, .items = KEEL_ITEMS(Items, {.maker = 0}, {.charges = KEEL_ITEMS(Counts, 4, 5)})),
-        KEEL_VALUE(Bag, .items = KEEL_ITEMS(Items, {.maker = 0}, {.charges = KEEL_ITEMS(Counts, 4, 6)})),
-        "Bag.items[1].charges[1] is 5 in the first and 6 in the second");
+    Item first[2] = {[1].charges = KEEL_ITEMS(Counts, 4, 5)};
+    Item second[2] = {[1].charges = KEEL_ITEMS(Counts, 4, 6)};
+    assert_differs(test, KEEL_VALUE(Bag, .items = KEEL_SLICE(Items, first, 2)),
+                   KEEL_VALUE(Bag, .items = KEEL_SLICE(Items, second, 2)),
+                   "Bag.items[1].charges[1] is 5 in the first and 6 in the second");
 }

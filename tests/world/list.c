@@ -297,8 +297,10 @@ WORLD_TEST(list, a_value_outside_any_world_is_copied_lent_and_destroyed)
     test_heap_fail_at(&test->heap, 4);
     cr_assert_not(keel_value_store(KEEL_TYPE(Bag), &stored, FULL, heap));
     cr_assert(test_heap_recover(&test->heap) && test->heap.blocks == blocks);
-    assert_refused(keel_value_report_uncopied(KEEL_TYPE(Bag), &heap->on_error), MEMORY, "strings of Bag");
-    assert_refused(keel_value_report_uncopied(KEEL_TYPE(Owned), &heap->on_error), CALLBACK, "hook of Owned");
+    assert_refused(keel_value_report_uncopied(KEEL_TYPE(Bag), FULL, &heap->on_error), MEMORY,
+                   "strings of Bag");
+    assert_refused(keel_value_report_uncopied(KEEL_TYPE(Owned), NULL, &heap->on_error), CALLBACK,
+                   "hook of Owned");
 
     Owned given = {own(4), 0};
     Owned taken;

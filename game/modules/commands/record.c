@@ -101,7 +101,7 @@ static bool own_lists(keel_commands *commands)
         while (index-- > 0)
             keel_value_destroy(type, payload + index * type->size);
         list->commands.count--;
-        return keel_value_report_uncopied(latest->type, &(keel_error_handler){report, commands});
+        return keel_value_report_uncopied(type, value, &(keel_error_handler){report, commands});
     }
     latest->has_lists = true;
     return true;

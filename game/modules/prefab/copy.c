@@ -75,7 +75,7 @@ static void *append_copy(keel_prefab_shelf *shelf, const keel_type *type, const 
 {
     void *value = buffer_append(&shelf->bytes, type->size, type->alignment);
     if (!keel_value_copy(type, value, lent, keel_game_heap(shelf->game))) {
-        keel_value_report_uncopied(type, shelf->on_error);
+        keel_value_report_uncopied(type, lent, shelf->on_error);
         return NULL;
     }
     array_append(&shelf->edits, ((keel_edit){KEEL_EDIT_SET, 0, type, value}));

@@ -69,7 +69,7 @@ static bool read_event(const keel_timer_table *table, timer_slot *slot, const ke
     if (keel_value_copy(type, event_of(slot), event, keel_game_heap(table->game)))
         return true;
     slot->event_type = NULL;
-    return keel_value_report_uncopied(type, keel_section_error_handler(section));
+    return keel_value_report_uncopied(type, event, keel_section_error_handler(section));
 }
 
 static bool read_events(keel_timer_table *table, keel_section *section)

@@ -98,7 +98,7 @@ int main(void)
 
     keel_error_code code = KEEL_ERROR_ARGUMENT;
     keel_error_handler handler = {.report = remember, .context = &code};
-    keel_value_report_uncopied(KEEL_TYPE(Pilot), &handler);
+    keel_value_report_uncopied(KEEL_TYPE(Pilot), NULL, &handler);
     printf("out of memory %d, ", code == KEEL_ERROR_MEMORY);
     bool result = keel_error_report(&handler, KEEL_ERROR_LIMIT, "%d too many", 3);
     printf("a report gives %d, code %d\n", result, (int)code);

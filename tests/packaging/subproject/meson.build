@@ -3,4 +3,3 @@ project('user', 'c', default_options: ['warning_level=3', 'werror=true', 'buildt
 
 executable('world', 'world.c', dependencies: dependency('keel-world'))
 executable('pipeline', 'pipeline.c', dependencies: dependency('keel-scheduler'))
-executable('game', 'game.c', dependencies: dependency('keel-game'))

@@ -130,8 +130,9 @@ bool keel_entities_spawn(keel_world *world, keel_entity *spawned, size_t count, 
         return REFUSE(world, ARGUMENT, "`values` is NULL", "spawn entities");
     table *table = table_of(world, values, value_count);
     keel_value *staged = world->scratch.values.items;
-    if (!table || !kw_index_reserve(world, count) || !table_reserve(world, table, count) ||
-        !stage(world, values, staged, value_count, count))
+    /* In this order, both limits are checked before any memory is taken. */
+    if (!table || !kw_index_admits(world, count) || !table_reserve(world, table, count) ||
+        !kw_index_reserve(world, count) || !stage(world, values, staged, value_count, count))
         return false;
 
     for (size_t done = 0; done < count;) {

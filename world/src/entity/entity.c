@@ -23,7 +23,8 @@ static bool write_with_lists(keel_world *world, place at, const part *part, uint
     value_room room;
     void *copy = memcpy(room_for(&room, type), value, keel_field_size(&field));
     if (!kw_lists_own(field.type, copy, field_repeats(&field), &world->heap))
-        return keel_value_report_uncopied(type, &world->on_error);
+        return kw_lists_report_unowned(field.type, value, field_repeats(&field), type->name,
+                                       &world->on_error);
     if (index == KEEL_WHOLE) {
         kw_row_destroy_value(world, at, part, false);
         write_value(at, part, copy);

@@ -112,7 +112,7 @@ static bool make_value(loader *loader, route *route, const void *old, void *plai
     if (loader->failed || (!type->hooks && !kw_load_migrate(loader, route, old, plain)))
         return false;
     if (!keel_value_copy(type, value, plain, &loader->world->heap))
-        return load_require(loader, keel_value_report_uncopied(type, &loader->on_error));
+        return load_require(loader, keel_value_report_uncopied(type, plain, &loader->on_error));
     if (!type->hooks || kw_load_migrate(loader, route, old, value))
         return true;
     keel_value_destroy(type, value);

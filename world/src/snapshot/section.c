@@ -95,7 +95,7 @@ static void store_values(keel_section *section, const unsigned char *values, siz
     }
     for (size_t offset = 0; offset < size; offset += type->size) {
         if (!keel_value_copy(type, archive->bytes + archive->size, values + offset, &archive->heap)) {
-            keel_value_report_uncopied(type, keel_section_error_handler(section));
+            keel_value_report_uncopied(type, values + offset, keel_section_error_handler(section));
             return;
         }
         archive->size += type->size;

@@ -175,6 +175,14 @@ static uint32_t capacity_for(const table *table, size_t rows)
     return capacity;
 }
 
+static bool has_chunk_ids(const keel_world *world, size_t wanted)
+{
+    size_t found = MAX_CHUNKS - world->chunks.count;
+    for (uint32_t next = world->free_chunk; next && found < wanted; found++)
+        next = world->chunks.items[next - 1].next_free;
+    return found >= wanted;
+}
+
 bool kw_table_grow(keel_world *world, table *table, size_t extra)
 {
     if (!table->chunks.count && lay_out(table, table_full_rows(table), NULL, NULL) >= MAX_CHUNK_SIZE)
@@ -185,11 +193,10 @@ bool kw_table_grow(keel_world *world, table *table, size_t extra)
     if (rows > (uint64_t)MAX_CHUNKS * table_full_rows(table))
         return FAIL(world, LIMIT, "a world has at most %u chunks, too few for %zu such entities", MAX_CHUNKS,
                     rows);
+    size_t chunks = (rows + table_full_rows(table) - 1) / table_full_rows(table);
+    if (chunks > table->chunks.count && !has_chunk_ids(world, chunks - table->chunks.count))
+        return FAIL(world, LIMIT, "a world has at most %u chunks; trim it to drop empty tables", MAX_CHUNKS);
     while (table->room < rows) {
-        bool needs_id = !table->chunks.count || table->capacity == table_full_rows(table);
-        if (needs_id && !world->free_chunk && world->chunks.count == MAX_CHUNKS)
-            return FAIL(world, LIMIT, "a world has at most %u chunks; trim it to drop empty tables",
-                        MAX_CHUNKS);
         bool full_size = table->chunks.count && table->capacity == table_full_rows(table);
         outcome grown =
             full_size ? append_chunk(world, table) : resize(world, table, capacity_for(table, rows));

@@ -94,7 +94,7 @@ bool kw_component_copy(keel_world *world, const component *component, void *to, 
     world->callbacks++;
     bool copied = keel_value_copy(component->type, to, from, &world->heap);
     world->callbacks--;
-    return copied || keel_value_report_uncopied(component->type, &world->on_error);
+    return copied || keel_value_report_uncopied(component->type, from, &world->on_error);
 }
 
 void kw_component_discard(keel_world *world, const component *component, const void *value)

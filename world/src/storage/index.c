@@ -41,16 +41,21 @@ bool kw_index_grow(keel_world *world, size_t page_count)
     return true;
 }
 
+bool kw_index_admits(keel_world *world, size_t count)
+{
+    const entity_index *index = &world->index;
+    return count <= (size_t)index->free.count + (KEEL_MAX_ENTITIES - index->slot_count) ||
+           FAIL(world, LIMIT, "cannot make %zu more entities: a world has at most %u", count,
+                KEEL_MAX_ENTITIES);
+}
+
 bool kw_index_reserve(keel_world *world, size_t count)
 {
     const entity_index *index = &world->index;
     if (count <= index_room(index))
         return true;
-    size_t fresh = count - index->free.count;
-    if (fresh > KEEL_MAX_ENTITIES - index->slot_count)
-        return FAIL(world, LIMIT, "cannot make %zu more entities: a world has at most %u", count,
-                    KEEL_MAX_ENTITIES);
-    return kw_index_grow(world, (index->slot_count + fresh + PAGE_SLOTS - 1) >> PAGE_SHIFT);
+    size_t slots = index->slot_count + (count - index->free.count);
+    return kw_index_admits(world, count) && kw_index_grow(world, (slots + PAGE_SLOTS - 1) >> PAGE_SHIFT);
 }
 
 void kw_index_take_all(entity_index *index, keel_entity *entities, uint32_t count, uint32_t location,

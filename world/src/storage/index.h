@@ -155,6 +155,8 @@ void kw_index_free_all(entity_index *index, const keel_entity *entities, uint32_
 
 /* Adds pages until there are this many. Reports failure. */
 bool kw_index_grow(keel_world *world, size_t page_count);
+/* Whether the limit allows `count` more handles. Reports if not. */
+bool kw_index_admits(keel_world *world, size_t count);
 /* Makes room to take `count` handles. Reports failure. */
 bool kw_index_reserve(keel_world *world, size_t count);
 void kw_index_trim(keel_world *world);

@@ -32,13 +32,14 @@ void kw_shortcuts_refresh(table *table)
     for (uint32_t at = 0; at < table->shortcut_capacity; at++)
         table->shortcuts[at].key = KEEL_M_NO_SHORTCUT;
 
+    size_t mask = table->shortcut_capacity - 1;
     for (const part *part = table->parts; part < table->parts + table->part_count; part++) {
         if (!has_shortcut(part->component))
             continue;
         size_t at = (size_t)part->key / sizeof(keel_m_shortcut);
-        while (table->shortcuts[at % table->shortcut_capacity].key != KEEL_M_NO_SHORTCUT)
+        while (table->shortcuts[at & mask].key != KEEL_M_NO_SHORTCUT)
             at++;
-        keel_m_shortcut *shortcut = &table->shortcuts[at % table->shortcut_capacity];
+        keel_m_shortcut *shortcut = &table->shortcuts[at & mask];
         shortcut->key = part->key;
         shortcut->toggles = part->toggles;
         for (size_t index = 0; index < smaller(part->column_count, KEEL_M_SHORTCUT_COLUMNS); index++)

@@ -82,14 +82,45 @@ static bool release_cell(const keel_type *type, void *cell, void *left)
     return true;
 }
 
+static bool clear_cell(const keel_type *type, void *cell, void *context)
+{
+    (void)context;
+    memset(cell, 0, type->size);
+    return true;
+}
+
+static bool disown_cell(const keel_type *type, void *cell, void *left)
+{
+    return release_cell(type, cell, left) && clear_cell(type, cell, NULL);
+}
+
 bool kw_lists_own(const keel_type *type, void *values, size_t count, const keel_heap *heap)
 {
     static const keel_heap standard;
     owning owning = {heap ? heap : &standard, 0};
     if (each_cell(type, values, count, own_cell, &owning))
         return true;
-    each_cell(type, values, count, release_cell, &owning.done);
+    each_cell(type, values, count, disown_cell, &owning.done);
     return false;
+}
+
+static bool cell_fits(const keel_type *type, void *cell, void *context)
+{
+    if (type->kind == KEEL_KIND_STRING)
+        return strlen(string_at(cell)) < KEEL_MAX_LENGTH;
+    keel_list list = list_at(cell);
+    return list_count(list) <= KEEL_MAX_LENGTH &&
+           each_cell(type->element, list.items, list_count(list), cell_fits, context);
+}
+
+bool kw_lists_report_unowned(const keel_type *type, const void *values, size_t count, const char *owner,
+                             const keel_error_handler *on_error)
+{
+    if (each_cell(type, (void *)values, count, cell_fits, NULL))
+        return keel_error_report(on_error, KEEL_ERROR_MEMORY,
+                                 "out of memory copying the lists and strings of %s", owner);
+    return keel_error_report(on_error, KEEL_ERROR_LIMIT, "a list or string of %s is longer than %u", owner,
+                             KEEL_MAX_LENGTH);
 }
 
 void kw_lists_release(const keel_type *type, void *values, size_t count)
@@ -109,13 +140,6 @@ static bool lend_cell(const keel_type *type, void *cell, void *context)
 void kw_lists_lend(const keel_type *type, void *values, size_t count)
 {
     each_cell(type, values, count, lend_cell, NULL);
-}
-
-static bool clear_cell(const keel_type *type, void *cell, void *context)
-{
-    (void)context;
-    memset(cell, 0, type->size);
-    return true;
 }
 
 void kw_lists_clear(const keel_type *type, void *value)

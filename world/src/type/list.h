@@ -72,8 +72,11 @@ bool kw_items_copy(const keel_type *item, void *to, const void *from, size_t cou
 
 /* These act on the lists and strings, at any depth, of `count` values in an array. */
 
-/* Replaces each with a copy in `heap`. On failure the values own nothing, and must not be used. */
+/* Replaces each with a copy in `heap`. On failure the values own nothing, and serve only to report it. */
 bool kw_lists_own(const keel_type *type, void *values, size_t count, const keel_heap *heap);
+/* Says why that failed, and returns false. */
+bool kw_lists_report_unowned(const keel_type *type, const void *values, size_t count, const char *owner,
+                             const keel_error_handler *on_error);
 void kw_lists_release(const keel_type *type, void *values, size_t count);
 void kw_lists_lend(const keel_type *type, void *values, size_t count);
 /* Zeroes those of one value, so that they point nowhere. */

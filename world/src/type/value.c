@@ -29,12 +29,11 @@ bool keel_value_store(const keel_type *type, void *to, const void *from, const k
     return true;
 }
 
-bool keel_value_report_uncopied(const keel_type *type, const keel_error_handler *on_error)
+bool keel_value_report_uncopied(const keel_type *type, const void *from, const keel_error_handler *on_error)
 {
     if (type->hooks)
         return keel_error_report(on_error, KEEL_ERROR_CALLBACK, "the copy hook of %s failed", type->name);
-    return keel_error_report(on_error, KEEL_ERROR_MEMORY, "out of memory copying the lists and strings of %s",
-                             type->name);
+    return kw_lists_report_unowned(type, from, from ? 1 : 0, type->name, on_error);
 }
 
 void keel_value_lend(const keel_type *type, void *value)

@@ -36,12 +36,13 @@ typedef struct keel_value {
 
 /* Fills `to` with a value of its own, equal to `from` (NULL: the default), with any lists and strings in
  * `heap` (NULL: the C library's). Without hooks, `to` may be `from`. False, with no report, if the copy hook
- * fails or memory runs out. */
+ * fails, a list is too long or memory runs out. */
 KEEL_API bool keel_value_copy(const keel_type *type, void *to, const void *from, const keel_heap *heap);
 /* The same as storing does it: what hooks own is handed over instead of copied. */
 KEEL_API bool keel_value_store(const keel_type *type, void *to, const void *from, const keel_heap *heap);
-/* Says why one of those two failed. Returns false. */
-KEEL_API bool keel_value_report_uncopied(const keel_type *type, const keel_error_handler *on_error);
+/* Says why one of those two failed on `from`. Returns false. */
+KEEL_API bool keel_value_report_uncopied(const keel_type *type, const void *from,
+                                         const keel_error_handler *on_error);
 /* Releases what a copied or stored value owns, but not the memory that the value itself is in. */
 KEEL_API void keel_value_destroy(const keel_type *type, void *value);
 /* Makes the lists and strings in the bytes of a stored value views, as keel_get does. */

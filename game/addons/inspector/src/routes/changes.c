@@ -30,6 +30,7 @@ static bool leaves_differ(slot from, slot to)
     if (from.type->kind == KEEL_KIND_POINTER) /* each snapshot has its own copy of what hooks own */
         return false;
     if (from.type->kind != KEEL_KIND_TEXT && from.type->kind != KEEL_KIND_STRING)
+        // NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): the slots of a value have its data
         return memcmp(from.data, to.data, from.size) != 0;
     size_t from_length = 0;
     size_t to_length = 0;

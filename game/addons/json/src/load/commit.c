@@ -132,7 +132,7 @@ static size_t copy_states(scene *scene)
         const planned_state *state = &scene->states[index];
         keel_value_remap(state->type, state->value, to_handle, scene);
         if (!keel_value_copy(state->type, state->stored, state->value, keel_game_heap(scene->game))) {
-            keel_value_report_uncopied(state->type, &scene->doc->on_error);
+            keel_value_report_uncopied(state->type, state->value, &scene->doc->on_error);
             return index;
         }
     }
