@@ -25,8 +25,11 @@ KEEL_QUERY(Scored, (read, Score, score));
 KEEL_COMPONENT(Size, (float, x, y));
 END
 
+quotes=()
 # shellcheck disable=SC2016 # the backticks are the page's
-mapfile -t quotes < <(sed -n '/^| It says/,/^$/p' "$root/docs/mistakes.md" | tail -n +3 |
+while IFS= read -r quote; do
+    quotes+=("$quote")
+done < <(sed -n '/^| It says/,/^$/p' "$root/docs/mistakes.md" | tail -n +3 |
     sed -n 's/^| \([^|]*\) |.*/\1/p' | sed -e 's/`//g' -e 's/\*/[*]/g' -e 's/…/.*/g')
 check 'the table is found' test "${#quotes[@]}" -gt 0
 for quote in "${quotes[@]}"; do

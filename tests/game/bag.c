@@ -181,7 +181,8 @@ static void build_market(keel_builder *builder)
     keel_add_command(builder, Engrave, engrave);
     keel_add_system(builder, KEEL_STARTUP, open_market);
     keel_add_system(builder, KEEL_UPDATE, record);
-    keel_add_system(builder, KEEL_UPDATE, trade, .data = KEEL_VALUE(Rules, KEEL_ITEMS(Counts, 9)));
+    Counts prices = KEEL_ITEMS(Counts, 9);
+    keel_add_system(builder, KEEL_UPDATE, trade, .data = KEEL_VALUE(Rules, prices));
     keel_add_system(builder, KEEL_RENDER, show_sales);
 }
 

@@ -114,7 +114,7 @@ int main(int count, char **arguments)
             check_reading(scene, arguments[2]);
         else
             check_threads(scene);
-        if (count == 1 && scene->sync_tested)
+        if (count == 1 && scene->sync_tested && !SEEKING_RACES)
             check_play(scene, (play_desc){.sync_test = true}, "under the sync test");
     }
     printf("1..%d\n", cases);

@@ -22,9 +22,9 @@ has_the_version() {
 
 manual_command_works() {
     cp -R "$release/." .
-    manual_block sh | grep '^cc ' >command
+    manual_block sh | grep '^cc ' >typed
     prints_as_promised examples/game.c \
-        env PKG_CONFIG_PATH="$prefix/lib/pkgconfig" LD_LIBRARY_PATH="$prefix/lib" sh command
+        env PKG_CONFIG_PATH="$prefix/lib/pkgconfig" LD_LIBRARY_PATH="$prefix/lib" sh typed
 }
 check "the manual's command builds and runs a game, in the project's folder" manual_command_works
 

@@ -3,7 +3,8 @@ if sanitizers != 'none'
   sanitizer_support = static_library('sanitizer-support', 'sanitizers.c',
     c_args: sanitizers.contains('thread') ? ['-DKEEL_SANITIZE_THREAD'] : [],
   )
-  criterion = declare_dependency(dependencies: criterion, link_whole: sanitizer_support)
+  # Optimising a test's own code would take longer than it saves.
+  criterion = declare_dependency(dependencies: criterion, compile_args: '-O0', link_whole: sanitizer_support)
 endif
 
 faults = executable('faults', 'faults.c', dependencies: [criterion, dependency('threads')])

@@ -253,28 +253,31 @@ static uint64_t hash_of(const keel_value value)
 
 Test(list, the_hash_covers_contents_and_their_boundaries_and_nothing_else)
 {
+    Counts zero = KEEL_ITEMS(Counts, 0), one = KEEL_ITEMS(Counts, 1), two = KEEL_ITEMS(Counts, 2);
+    Counts rising = KEEL_ITEMS(Counts, 1, 2), falling = KEEL_ITEMS(Counts, 2, 1);
+    Names together = KEEL_ITEMS(Names, KEEL_STRING("ab"), KEEL_STRING(""));
+    Names apart = KEEL_ITEMS(Names, KEEL_STRING("a"), KEEL_STRING("b"));
     const uint64_t hashes[] = {
         hash_of(KEEL_VALUE(Bag, .gold = 0)),
-        hash_of(KEEL_VALUE(Bag, .pockets = {KEEL_ITEMS(Counts, 0)})),
-        hash_of(KEEL_VALUE(Bag, .pockets = {KEEL_ITEMS(Counts, 1, 2)})),
-        hash_of(KEEL_VALUE(Bag, .pockets = {KEEL_ITEMS(Counts, 2, 1)})),
-        hash_of(KEEL_VALUE(Bag, .pockets = {KEEL_ITEMS(Counts, 1), KEEL_ITEMS(Counts, 2)})),
-        hash_of(KEEL_VALUE(Notes, KEEL_ITEMS(Names, KEEL_STRING("ab"), KEEL_STRING("")))),
-        hash_of(KEEL_VALUE(Notes, KEEL_ITEMS(Names, KEEL_STRING("a"), KEEL_STRING("b")))),
+        hash_of(KEEL_VALUE(Bag, .pockets = {zero})),
+        hash_of(KEEL_VALUE(Bag, .pockets = {rising})),
+        hash_of(KEEL_VALUE(Bag, .pockets = {falling})),
+        hash_of(KEEL_VALUE(Bag, .pockets = {one, two})),
+        hash_of(KEEL_VALUE(Notes, together)),
+        hash_of(KEEL_VALUE(Notes, apart)),
     };
     for (size_t index = 0; index < LENGTH(hashes); index++)
         for (size_t earlier = 0; earlier < index; earlier++)
             cr_assert_neq(hashes[index], hashes[earlier], "%zu and %zu", earlier, index);
 
     cr_assert_eq(hash_of(KEEL_VALUE(Bag, KEEL_STRING(""))), hashes[0]);
-    cr_assert_eq(hash_of(KEEL_VALUE(Notes, .cached = KEEL_ITEMS(Names, KEEL_STRING("a")))),
-                 hash_of(KEEL_VALUE(Notes, .cached = {0})));
+    cr_assert_eq(hash_of(KEEL_VALUE(Notes, .cached = apart)), hash_of(KEEL_VALUE(Notes, .cached = {0})));
 }
 
 WORLD_TEST(list, printing_escapes_strings_and_leaves_out_hidden_lists)
 {
-    keel_entity entity = keel_spawn(
-        world, KEEL_VALUE(Notes, KEEL_ITEMS(Names, KEEL_STRING("a\"\n")), .secret = KEEL_ITEMS(Counts, 1)));
+    Notes notes = {KEEL_ITEMS(Names, KEEL_STRING("a\"\n")), .secret = KEEL_ITEMS(Counts, 1)};
+    keel_entity entity = keel_spawn(world, KEEL_VALUE_FROM(Notes, &notes));
     cr_assert_str_eq(described(world, entity), "Notes{kept: [\"a\\\"\\x0a\"], cached: []}");
 }
 
