@@ -75,8 +75,11 @@ static void scalars(void)
 static void nested(void)
 {
     Nested value;
-    Nested given = {KEEL_ITEMS(Names, KEEL_STRING("Ada")), KEEL_ITEMS(Grid, KEEL_ITEMS(Counts, 1, 2))};
-    keel_value_copy(KEEL_TYPE(Nested), &value, &given, NULL);
+    const int32_t numbers[] = {1, 2};
+    Counts row = KEEL_SLICE(Counts, numbers, 2);
+    keel_value_copy(KEEL_TYPE(Nested), &value,
+                    KEEL_VALUE(Nested, KEEL_ITEMS(Names, KEEL_STRING("Ada")), KEEL_ITEMS(Grid, row)).data,
+                    NULL);
     keel_insert(&value.names, Names, 0, KEEL_STRING("Bo"));
     keel_push(&value.names, Names, value.names.items[0]);
     keel_string_set(&value.names.items[2], "Cy");
