@@ -18,6 +18,7 @@ static const char help[] =
     "       keel dump FILE    all that it holds, as JSON\n"
     "       keel diff A B     the first place where two differ\n"
     "       keel --version    the release of Keel\n"
+    "       keel --help       this text\n"
     "\n"
     "Reads the saves, replays and scenes of Keel games, and needs none of their code.\n"
     "The exit status is 0 if all is well, 1 if A and B differ, and 2 on any error.\n";

@@ -1,6 +1,6 @@
 # shellcheck shell=bash
-# What tools/run, tools/test and tools/bench share: installing what is missing, and building.
-# Sourcing this sets `root`, the project's folder. Nothing here writes to stdout or changes folder.
+# What the scripts in tools/ share: installing what is missing, and building.
+# Sourcing this sets `root`, the project's folder. Nothing here changes folder, and only help goes to stdout.
 
 root=$(CDPATH='' cd -- "$(dirname -- "${BASH_SOURCE[0]}")/../.." && pwd -P)
 
@@ -16,6 +16,18 @@ say() {
 die() {
     say "$@"
     exit 1
+}
+
+# takes_no_arguments PURPOSE ARGUMENT...
+# Exits if there are any, having answered --help with the purpose or refused the rest.
+takes_no_arguments() {
+    (($# > 1)) || return 0
+    if [[ $2 == -h || $2 == --help ]]; then
+        printf 'Usage: %s [--help]\n\n%s\n' "$0" "$1"
+        exit
+    fi
+    say "unknown argument $2; it takes only --help"
+    exit 2
 }
 
 has_program() {
