@@ -2,6 +2,14 @@ if example_programs.length() > 0
   test('examples', find_program('examples.sh'), args: example_programs, timeout: 120)
 endif
 
+if not meson.is_cross_build()
+  commands = []
+  foreach name : ['keel_command', 'flying_sword', 'block_eater', 'duel']
+    commands += get_variable(name, [])
+  endforeach
+  test('flags', find_program('flags.sh'), args: commands)
+endif
+
 # The rest compile with GCC and with Clang, or read the libraries with the tools for ELF.
 if sanitizers != 'none' or not with_game or host_machine.system() != 'linux' or meson.is_cross_build()
   subdir_done()
