@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Describes what the libraries offer now, a fact to a line, in the form of symbols.txt and declarations.txt.
+# Describes what the libraries offer now, a fact to a line, in the form of the lists in this folder.
 # shellcheck source=tests/project/common.sh
 source "$(dirname -- "${BASH_SOURCE[0]}")/../project/common.sh"
 compatibility=$root/tests/compatibility
@@ -49,4 +49,20 @@ new_members() {
         { record = $3; sub(/\..*/, "", record) }
         FILENAME == ARGV[1] { listed[$0]; listed[record]; next }
         record in listed && !($0 in listed)' "$1" "$2"
+}
+
+# describe_lua FOLDER_OF_KEEL_SO: "KIND NAME".
+describe_lua() {
+    LUA_CPATH_5_4="$1/?.so" LUA_PATH_5_4="$root/tests/lua/?.lua" \
+        lua5.4 -e 'for name, kind in pairs(require "offered") do print(kind .. " " .. name) end' | sort
+}
+
+# describe_routes TEST_INSPECTOR: "METHOD ROUTE", alone or before "takes PARAMETER" or "answers KEY".
+describe_routes() {
+    KEEL_ROUTES_FILE=$scratch/offered "$1" --filter 'routes/*' >&2 && sort "$scratch/offered"
+}
+
+# "METHOD ROUTE" for each in the server's table, which no request can list.
+served_routes() {
+    sed -nE 's/^ *\{"([A-Z]+)", "([^"]+)".*/\1 \2/p' "$root/game/addons/inspector/src/server/routes.c" | sort
 }

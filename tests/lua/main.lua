@@ -6,7 +6,7 @@ check.folder = folder
 
 local files = { ... }
 if #files == 0 then
-  files = { "world", "fields", "rows", "columns", "held", "game", "reload", "accidents", "annotations" }
+  files = { "world", "fields", "rows", "columns", "held", "game", "reload", "accidents", "interface" }
 end
 
 local count, failures = 0, 0
