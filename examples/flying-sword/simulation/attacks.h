@@ -22,6 +22,11 @@ KEEL_ENUM(Pattern, PATTERN_OCTAGON, PATTERN_LOTUS);
 /* `travelled` is how far round the pattern slot 0 is, from 0 to 1. */
 KEEL_STATE(Formation, (Pattern, pattern), (float, travelled));
 
+static inline float formation_radius(const Tuning *tuning, Pattern pattern)
+{
+    return pattern == PATTERN_LOTUS ? tuning->formation.lotus_radius : tuning->formation.octagon_radius;
+}
+
 /* From the player to the point that is `along` the pattern, on the ground. It repeats after 1. */
 vec3s formation_offset(const Tuning *tuning, Pattern pattern, float along);
 

@@ -55,7 +55,7 @@ KEEL_SYSTEM(pace_attacks, (batch, Bosses, batch), (read, Player, player), (resou
             batch.boss.aim[i] = at_height(player->position, 0);
             keel_send(wind_ups, BossWoundUp, attack, position, batch.boss.aim[i]);
         } else {
-            const bool enraged = batch.health.left[i] < batch.health.full[i] / 2;
+            const bool enraged = is_enraged(batch.health.left[i], batch.health.full[i]);
             batch.boss.seconds[i] = tuning->boss.rest_seconds / (enraged ? 2.0f : 1.0f);
             batch.boss.attack[i] = (BossAttack)((attack + 1) % BOSS_ATTACKS);
             keel_send(attacks, BossAttacked, attack, position, batch.boss.aim[i]);
@@ -63,10 +63,9 @@ KEEL_SYSTEM(pace_attacks, (batch, Bosses, batch), (read, Player, player), (resou
     }
 }
 
-/* The nth of `count` directions, evenly round the boss, of which the first is towards its aim. */
-static vec3s spoke(const BossAttacked *attack, int32_t nth, int32_t count)
+vec3s boss_spoke(vec3s position, vec3s aim, int32_t nth, int32_t count)
 {
-    const vec3s to_aim = ground_offset(attack->position, attack->aim);
+    const vec3s to_aim = ground_offset(position, aim);
     return ground_direction(keel_atan2f(to_aim.z, to_aim.x) + FULL_TURN * (float)nth / (float)count);
 }
 
@@ -81,7 +80,8 @@ KEEL_SYSTEM(summon, (event_reader, BossAttacked, attacks), (read, BossFight, fig
         const int32_t count = least_of(tuning->boss.summons, room);
         for (int32_t i = 0; i < count; i++) {
             const EnemyKind kind = RETINUE[(size_t)i % (sizeof RETINUE / sizeof RETINUE[0])];
-            const vec3s place = add_scaled(at_height(attack->position, 0), spoke(attack, i, count),
+            const vec3s spoke = boss_spoke(attack->position, attack->aim, i, count);
+            const vec3s place = add_scaled(at_height(attack->position, 0), spoke,
                                            tuning->enemies.boss.radius + SUMMONING_DISTANCE);
             const keel_entity servant = spawn_enemy(commands, tuning, kind, waves->number, place);
             keel_cmd_link(commands, servant, SummonedBy, fight->boss);
@@ -98,8 +98,8 @@ KEEL_SYSTEM(loose_volley, (event_reader, BossAttacked, attacks), (read, BossFigh
             continue;
         const vec3s start = at_height(attack->position, tuning->player.height);
         for (int32_t i = 0; i < tuning->boss.bolts; i++) {
-            const vec3s velocity =
-                glms_vec3_scale(spoke(attack, i, tuning->boss.bolts), tuning->boss.bolt_speed);
+            const vec3s spoke = boss_spoke(attack->position, attack->aim, i, tuning->boss.bolts);
+            const vec3s velocity = glms_vec3_scale(spoke, tuning->boss.bolt_speed);
             const keel_entity bolt = keel_cmd_instantiate(commands, "bolt", PLACED_AT(start),
                                                           KEEL_VALUE(Velocity, velocity.x, 0, velocity.z));
             keel_cmd_link(commands, bolt, SummonedBy, fight->boss);

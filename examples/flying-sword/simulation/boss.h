@@ -20,6 +20,15 @@ KEEL_COMPONENT(Boss,
     (vec3s, aim));        /* on the ground, under the player as the wind-up began */
 /* clang-format on */
 
+/* It then rests for half as long. */
+static inline bool is_enraged(int32_t health, int32_t full_health)
+{
+    return health < full_health / 2;
+}
+
+/* The nth of `count` directions, evenly round the boss, of which the first is towards its aim. */
+vec3s boss_spoke(vec3s position, vec3s aim, int32_t nth, int32_t count);
+
 /* It flies straight for the time that is left, and swords cannot stop it. */
 KEEL_COMPONENT(Bolt, (float, seconds));
 

@@ -25,7 +25,7 @@ static void set_rank(Upgrades *upgrades, const Tuning *tuning, UpgradeKind kind,
 KEEL_SYSTEM(reset_progress, (write, Progress, progress), (write, Upgrades, upgrades),
             (resource, Tuning, tuning))
 {
-    uint64_t best = progress->score > progress->best_score ? progress->score : progress->best_score;
+    uint64_t best = best_score_yet(progress);
     *progress = (Progress){.best_score = best, .level = 1, .level_cost = tuning->levels.first_cost};
     for (UpgradeKind kind = 0; kind < UPGRADE_KINDS; kind++)
         set_rank(upgrades, tuning, kind, upgrade_tuning(tuning, kind)->first_rank);

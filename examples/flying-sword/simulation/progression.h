@@ -35,6 +35,12 @@ KEEL_STATE(Offers,
 KEEL_EVENT(LevelGained, (int32_t, level));
 KEEL_EVENT(UpgradeTaken, (UpgradeKind, kind), (int32_t, rank));
 
+/* Of all runs, the present one too. */
+static inline uint64_t best_score_yet(const Progress *progress)
+{
+    return progress->score > progress->best_score ? progress->score : progress->best_score;
+}
+
 /* For the upgrades whose bonus is a part of what they improve. */
 static inline float upgraded(float value, const Upgrades *upgrades, UpgradeKind kind)
 {

@@ -42,6 +42,12 @@ static inline Place shifted(Place place, vec3s offset)
     return (Place){glms_vec3_add(place.now, offset), glms_vec3_add(place.before, offset)};
 }
 
+/* From 1 in the tick of a wound, down to 0 after that many. */
+static inline float wound_flash(const Run *run, uint64_t wounded_tick, int ticks)
+{
+    return wounded_tick ? fmaxf(1 - (float)(run->ticks - wounded_tick) / (float)ticks, 0) : 0;
+}
+
 /* Upright, at its own size, with nearer ones over further. */
 kit_sprite scene_figure(const Scene *scene, const kit_picture *picture, Place place);
 

@@ -58,8 +58,8 @@ KEEL_SYSTEM(sustain_formation, (write, Formation, formation), (write, Player, pl
             (read, Controls, controls), (resource, Tuning, tuning), (time, time), (modes, modes))
 {
     const FormationTuning *shape = &tuning->formation;
-    const float length = formation->pattern == PATTERN_LOTUS ? LOTUS_LENGTH * shape->lotus_radius
-                                                             : OCTAGON_LENGTH * shape->octagon_radius;
+    const float length = (formation->pattern == PATTERN_LOTUS ? LOTUS_LENGTH : OCTAGON_LENGTH) *
+                         formation_radius(tuning, formation->pattern);
     formation->travelled = fmodf(formation->travelled + shape->speed * time->step_seconds / length, 1);
 
     player->mana = keel_maxf(player->mana - shape->mana_drain * time->step_seconds, 0);

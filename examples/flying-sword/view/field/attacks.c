@@ -72,8 +72,7 @@ KEEL_SYSTEM(draw_formation, (service_write, Scene, scene), (read, Formation, for
     const Art *art = scene->art;
     const vec3s centre = player_at(scene, 0);
     const float strength = fminf(arsenal->seconds / APPEARING_SECONDS, 1);
-    const bool is_lotus = formation->pattern == PATTERN_LOTUS;
-    const float radius = is_lotus ? tuning->formation.lotus_radius : tuning->formation.octagon_radius;
+    const float radius = formation_radius(tuning, formation->pattern);
     scene_shine(scene, scene_decal(scene, &art->glow, fixed_at(centre), 1.4f * radius), EMBER,
                 0.3f * strength);
     scene_shine(scene, scene_decal(scene, &art->shock, fixed_at(centre), 1.06f * radius), GOLD,

@@ -69,10 +69,8 @@ static void draw_warning(Scene *scene, const Tuning *tuning, BossAttack attack, 
     if (attack == BOSS_SUMMON) {
         scene_shine(scene, scene_decal(scene, &art->seal, fixed_at(feet), radius + 2.5f), ORCHID, menace);
     } else if (attack == BOSS_VOLLEY) {
-        const vec3s to_aim = ground_offset(feet, aim);
         for (int32_t i = 0; i < tuning->boss.bolts; i++) {
-            const vec3s spoke = ground_direction(atan2f(to_aim.z, to_aim.x) +
-                                                 FULL_TURN * (float)i / (float)tuning->boss.bolts);
+            const vec3s spoke = boss_spoke(feet, aim, i, tuning->boss.bolts);
             const vec3s end = add_scaled(feet, spoke, radius + 6 * menace);
             scene_shine(scene, scene_streak(scene, add_scaled(feet, spoke, radius), end, 3, LAYER_WARNINGS),
                         CURSE, 0.8f);
@@ -108,9 +106,8 @@ KEEL_SYSTEM(draw_boss, (batch, Bosses, batch), (service_write, Scene, scene), (r
         const bool winding_up = batch.boss.winding_up[i];
         const float menace =
             winding_up ? 1 - batch.boss.seconds[i] / (tuning->boss.wind_up_seconds + TINY) : 0;
-        const uint64_t wounded = batch.health.wounded_tick[i];
-        const bool enraged = batch.health.left[i] < batch.health.full[i] / 2;
-        draw_king(scene, place, menace, wounded ? 1 - (float)(run->ticks - wounded) / FLASH_TICKS : 0,
+        const bool enraged = is_enraged(batch.health.left[i], batch.health.full[i]);
+        draw_king(scene, place, menace, wound_flash(run, batch.health.wounded_tick[i], FLASH_TICKS),
                   enraged ? CINNABAR : CURSE);
         if (winding_up)
             draw_warning(scene, tuning, batch.boss.attack[i], at_height(place.now, 0), batch.boss.aim[i],

@@ -80,8 +80,7 @@ KEEL_SYSTEM(draw_enemies, (batch, Bodies, batch), (service_write, Scene, scene),
 
         /* Adding its own light to it whitens a figure. The tough are cut so often that theirs must be faint.
          */
-        const uint64_t wounded = batch.health.wounded_tick[i];
-        const float flash = wounded ? 1 - (float)(run->ticks - wounded) / FLASH_TICKS : 0;
+        const float flash = wound_flash(run, batch.health.wounded_tick[i], FLASH_TICKS);
         scene_shine(scene, figure, WHITE, kind < ENEMY_GOLEM ? flash : 0.45f * flash);
     }
 }

@@ -60,9 +60,9 @@ KEEL_SYSTEM(draw_player, (batch, Players, batch), (service_write, Scene, scene),
             figure.at.y -= HOVER_PIXELS + 3 * wave(scene->clock, 0.8f, 0);
         }
 
-        const uint64_t wounded = batch.health.wounded_tick[i];
-        if (!fallen && wounded && run->ticks - wounded < HURT_TICKS)
-            figure.tint = kit_color_mix(CINNABAR, WHITE, (float)(run->ticks - wounded) / HURT_TICKS);
+        if (!fallen)
+            figure.tint =
+                kit_color_mix(WHITE, CINNABAR, wound_flash(run, batch.health.wounded_tick[i], HURT_TICKS));
 
         /* Over everything on the field, since the player must never be lost in a crowd. */
         figure.layer = LAYER_NUMBERS;

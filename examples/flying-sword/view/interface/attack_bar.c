@@ -35,9 +35,7 @@ static kit_point around(kit_point centre, float radius, float angle)
 static void draw_pattern(Scene *scene, kit_point centre, const Tuning *tuning, Pattern pattern,
                          kit_color color)
 {
-    const float metres =
-        pattern == PATTERN_LOTUS ? tuning->formation.lotus_radius : tuning->formation.octagon_radius;
-    const float scale = 0.64f * RADIUS / (metres + TINY);
+    const float scale = 0.64f * RADIUS / (formation_radius(tuning, pattern) + TINY);
     kit_point from = centre;
     for (int stroke = 0; stroke <= RIM_STROKES; stroke++) {
         const vec3s offset = formation_offset(tuning, pattern, (float)stroke / RIM_STROKES);

@@ -47,7 +47,7 @@ KEEL_SYSTEM(draw_edges, (service_write, Scene, scene), (read, Player, player), (
 {
     Health health = {0};
     keel_read(healths, player->entity, Health, &health);
-    const float hurt = health.wounded_tick ? 1 - (float)(run->ticks - health.wounded_tick) / HURT_TICKS : 0;
+    const float hurt = wound_flash(run, health.wounded_tick, HURT_TICKS);
     const bool low = (float)health.left < LOW_HEALTH * (float)health.full;
     const float red = fmaxf(hurt, low ? 0.6f + 0.25f * wave(scene->clock, 1.2f, 0) : 0);
     draw_vignette(scene, kit_color_mix(INK, DARK_CINNABAR, 0.7f * red), 0.8f);

@@ -140,7 +140,7 @@ KEEL_SYSTEM(draw_title, (service_write, Title, title), (service_write, Scene, sc
     draw_text(scene, centred(TEXT_X, 302, 21, MIST), "Outlast the night. Your swords fight for you.");
     draw_button(scene, actions, ACTION_CONFIRM, (kit_point){TEXT_X, 378}, "Begin");
 
-    const uint64_t best = progress->score > progress->best_score ? progress->score : progress->best_score;
+    const uint64_t best = best_score_yet(progress);
     if (best > 0)
         draw_text(scene, centred(TEXT_X, 460, TEXT_BODY, GOLD), "Best score: %" PRIu64, best);
     draw_text(scene, aligned(KIT_ALIGN_LEFT, 24, SCREEN_HEIGHT - 24, TEXT_SMALL, MIST),
