@@ -70,6 +70,8 @@ function take_block(language, line, text,    parts) {
         printf "%s", text > (line ".scene")
     } else if (language ~ /^(c|cpp|lua)$/) {
         emit(language, line, text)
+    } else if (language ~ /^(meson|cmake|ini)$/ && FILENAME !~ /(^|\/)getting-started\.md$/) {
+        complain(line - 1, "nothing would check this block: mark it as an excerpt, with 'from'")
     } else if (language !~ /^(sh|console|text|meson|cmake|ini|mermaid)$/) {
         complain(line - 1, "name the block's language: c, cpp, lua, json, sh, console, text, meson, cmake, ini or mermaid")
     }

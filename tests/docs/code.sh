@@ -15,6 +15,8 @@
 #   <!-- file rules.lua -->            The next block is a script of that name, for the page's other Lua to run.
 #   <!-- json "components": {} -->     The next scene has these members too.
 #   <!-- tuning -->                    The next block is flying-sword's tuning.
+#
+# A block of Meson, CMake or INI must be an excerpt, but for those of getting-started.md, which tests/packaging builds.
 read -ra cc <<<"${CC:-cc}"
 read -ra cxx <<<"${CXX:-c++}"
 # shellcheck source=tests/project/common.sh
@@ -92,6 +94,7 @@ check 'Lua that fails is found, at its line' refused 'lua:3:.*Missing' \
     "'''lua" 'local world = require("keel").world()' 'world:spawn { Missing = true }' "'''"
 check 'a bad scene is found' refused 'Missing' "'''json" '{"entities": [{"Missing": {}}]}' "'''"
 check 'bad tuning is found' refused 'missing' '<!-- tuning -->' "'''json" '{"missing": 1}' "'''"
+check 'a block of Meson that is no excerpt is refused' refused 'mark it as an excerpt' "'''meson" 'subdir(x)' "'''"
 check 'a block with no language is refused' refused 'name the block' "'''" 'int x;' "'''"
 check 'an indented block is refused' refused 'three backticks' 'Text.' '' '    int x;'
 check 'a block that never ends is refused' refused 'never closed' "'''c" 'int x;'
