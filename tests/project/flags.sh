@@ -22,7 +22,7 @@ agrees() {
 
 scripts() {
     grep -o '^tools/[^ ]*' "$list"
-    (cd "$root" && find tools -name node_modules -prune -o -type f -perm -u+x -print)
+    (cd "$root" && grep -rlx --exclude-dir=node_modules '#!/usr/bin/env bash' tools)
 }
 
 for script in $(scripts | sort -u); do
