@@ -38,7 +38,7 @@ function compare(path, line, text,    source, row, rows, count, i, run, at) {
     count = split(text, rows, "\n")
     run = "\n"
     for (i = 1; i < count; i++) {
-        if (trimmed(rows[i]) == "/* ... */") {
+        if (trimmed(rows[i]) == "/* ... */" || trimmed(rows[i]) == "# ...") {
             source = substr(source, at + length(run) - 1)
             run = "\n"
             continue

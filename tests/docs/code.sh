@@ -6,7 +6,7 @@
 # block of JSON is loaded as a scene. Comments, which a reader does not see, say the rest:
 #
 #   <!-- from examples/world.c -->     The next block is lines of that file, at any indentation, and needs no
-#                                      other check. A line of /* ... */ skips some.
+#                                      other check. A line of /* ... */, or of # ..., skips some.
 #   <!-- given keel_game *game -->     The next block is the body of a function with these parameters. To call it
 #                                      from later code, end with "as NAME".
 #   <!-- c KEEL_TAG(Frozen); -->       Code that later blocks need, on any number of lines; also cpp and lua.
