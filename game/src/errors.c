@@ -119,6 +119,7 @@ void kg_report_for_scheduler(const keel_scheduler_error *error, void *game)
         [KEEL_SCHEDULER_ERROR_CYCLE] = KEEL_ERROR_CYCLE,
         [KEEL_SCHEDULER_ERROR_PARAMETER] = KEEL_ERROR_ARGUMENT,
         [KEEL_SCHEDULER_ERROR_THREAD] = KEEL_ERROR_THREAD,
+        [KEEL_SCHEDULER_ERROR_FILE] = KEEL_ERROR_FILE,
     };
     kg_report_for_game(&(keel_error){codes[error->code], error->message}, game);
 }

@@ -164,7 +164,7 @@ FIXTURE_TEST(inspect, missing_arguments_and_unwritable_files_are_reported)
     char buffer[1] = "";
     FILE *read_only = fmemopen(buffer, sizeof buffer, "r");
     cr_assert_not(keel_scheduler_print_plan(test.scheduler, KEEL_PLAN_TEXT, read_only));
-    expect_error(&test.errors, code, "the file could not be written");
+    expect_error(&test.errors, KEEL_SCHEDULER_ERROR_FILE, "the file could not be written");
     fclose(read_only);
 }
 

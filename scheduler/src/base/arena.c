@@ -21,20 +21,20 @@ static void release_nothing(void *block, size_t size, size_t alignment, void *co
     (void)block, (void)size, (void)alignment, (void)context;
 }
 
-bool keel_si_allocator_complete(keel_scheduler_allocator *allocator,
-                                const keel_scheduler_error_handler *handler, const char *call)
+bool ks_allocator_complete(keel_scheduler_allocator *allocator, const keel_scheduler_error_handler *handler,
+                           const char *call)
 {
     if (!allocator->allocate && allocator->release)
-        return keel_si_fail(handler, KEEL_SCHEDULER_ERROR_ARGUMENT,
-                            "%s: the allocator has `release` but no `allocate`", call);
+        return ks_fail(handler, KEEL_SCHEDULER_ERROR_ARGUMENT,
+                       "%s: the allocator has `release` but no `allocate`", call);
     if (!allocator->allocate)
-        *allocator = (keel_scheduler_allocator){keel_si_heap_allocate, keel_si_heap_release, NULL};
+        *allocator = (keel_scheduler_allocator){ks_heap_allocate, ks_heap_release, NULL};
     if (!allocator->release)
         allocator->release = release_nothing;
     return true;
 }
 
-void *keel_si_arena_allocate(arena *memory, size_t count, size_t size)
+void *ks_arena_allocate(arena *memory, size_t count, size_t size)
 {
     size_t total = 0;
     arena_block *block = NULL;
@@ -51,15 +51,15 @@ void *keel_si_arena_allocate(arena *memory, size_t count, size_t size)
     return block->data;
 }
 
-void *keel_si_arena_copy(arena *memory, const void *items, size_t count, size_t size)
+void *ks_arena_copy(arena *memory, const void *items, size_t count, size_t size)
 {
-    void *copy = keel_si_arena_allocate(memory, count, size);
+    void *copy = ks_arena_allocate(memory, count, size);
     if (copy && count > 0)
         memcpy(copy, items, count * size);
     return copy;
 }
 
-char *keel_si_arena_text(arena *memory, const char *text, size_t length)
+char *ks_arena_text(arena *memory, const char *text, size_t length)
 {
     char *copy = ARENA_NEW(memory, char, length + 1);
     if (copy)
@@ -67,7 +67,7 @@ char *keel_si_arena_text(arena *memory, const char *text, size_t length)
     return copy;
 }
 
-void keel_si_arena_clear(arena *memory)
+void ks_arena_clear(arena *memory)
 {
     while (memory->blocks) {
         arena_block *block = memory->blocks;
@@ -77,11 +77,11 @@ void keel_si_arena_clear(arena *memory)
     memory->exhausted = false;
 }
 
-void *keel_si_array_grow(arena *memory, void *items, size_t *capacity, size_t needed, size_t size)
+void *ks_array_grow(arena *memory, void *items, size_t *capacity, size_t needed, size_t size)
 {
     size_t doubled = *capacity > 0 ? *capacity * 2 : FIRST_CAPACITY;
     size_t grown_capacity = needed > doubled ? needed : doubled;
-    void *grown = keel_si_arena_allocate(memory, grown_capacity, size);
+    void *grown = ks_arena_allocate(memory, grown_capacity, size);
     if (!grown)
         return items;
     if (items)

@@ -1,7 +1,7 @@
 /* Memory that is released all at once, and growable arrays in it. Nothing that a scheduler keeps is ever
  * removed, so no other kind of ownership is needed. */
-#ifndef KEEL_SCHEDULER_SRC_ARENA_H
-#define KEEL_SCHEDULER_SRC_ARENA_H
+#ifndef KS_ARENA_H
+#define KS_ARENA_H
 
 #include <keel/scheduler/base.h>
 
@@ -12,16 +12,16 @@ typedef struct arena {
 } arena;
 
 /* Fills in the default for a zeroed allocator. Reports one that has only half of its functions. */
-bool keel_si_allocator_complete(keel_scheduler_allocator *allocator,
-                                const keel_scheduler_error_handler *handler, const char *call);
+bool ks_allocator_complete(keel_scheduler_allocator *allocator, const keel_scheduler_error_handler *handler,
+                           const char *call);
 
 /* Zeroed. NULL only on failure, even for a count of 0. */
-void *keel_si_arena_allocate(arena *memory, size_t count, size_t size);
-void *keel_si_arena_copy(arena *memory, const void *items, size_t count, size_t size);
-char *keel_si_arena_text(arena *memory, const char *text, size_t length);
-void keel_si_arena_clear(arena *memory);
+void *ks_arena_allocate(arena *memory, size_t count, size_t size);
+void *ks_arena_copy(arena *memory, const void *items, size_t count, size_t size);
+char *ks_arena_text(arena *memory, const char *text, size_t length);
+void ks_arena_clear(arena *memory);
 
-#define ARENA_NEW(memory, type, count) ((type *)keel_si_arena_allocate(memory, count, sizeof(type)))
+#define ARENA_NEW(memory, type, count) ((type *)ks_arena_allocate(memory, count, sizeof(type)))
 
 #define ARRAY(type)      \
     struct {             \
@@ -31,14 +31,14 @@ void keel_si_arena_clear(arena *memory);
     }
 
 /* Returns the items' new place and raises `capacity`; or, on failure, their old place. */
-void *keel_si_array_grow(arena *memory, void *items, size_t *capacity, size_t needed, size_t size);
+void *ks_array_grow(arena *memory, void *items, size_t *capacity, size_t needed, size_t size);
 
 #define ARRAY_HAS_ROOM(array, extra) ((array).capacity - (array).count >= (extra))
 
-#define ARRAY_RESERVE(memory, array, extra)                                                                 \
-    (ARRAY_HAS_ROOM(array, extra) ||                                                                        \
-     ((array).items = keel_si_array_grow(memory, (array).items, &(array).capacity, (array).count + (extra), \
-                                         sizeof(__typeof__(*(array).items))),                               \
+#define ARRAY_RESERVE(memory, array, extra)                                                            \
+    (ARRAY_HAS_ROOM(array, extra) ||                                                                   \
+     ((array).items = ks_array_grow(memory, (array).items, &(array).capacity, (array).count + (extra), \
+                                    sizeof(__typeof__(*(array).items))),                               \
       ARRAY_HAS_ROOM(array, extra)))
 
 /* Room must have been reserved. */

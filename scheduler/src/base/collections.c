@@ -41,12 +41,12 @@ static bool grow_map(map *entries, arena *memory)
     return true;
 }
 
-void *keel_si_map_find(const map *entries, uint64_t key)
+void *ks_map_find(const map *entries, uint64_t key)
 {
     return entries->capacity > 0 ? slot_for(entries, key)->value : NULL;
 }
 
-bool keel_si_map_put(map *entries, arena *memory, uint64_t key, void *value)
+bool ks_map_put(map *entries, arena *memory, uint64_t key, void *value)
 {
     if (entries->count >= entries->capacity / 2 && !grow_map(entries, memory))
         return false;
@@ -57,7 +57,7 @@ bool keel_si_map_put(map *entries, arena *memory, uint64_t key, void *value)
     return true;
 }
 
-void keel_si_heap_push(heap *queue, uint64_t item)
+void ks_heap_push(heap *queue, uint64_t item)
 {
     size_t hole = queue->count++;
     while (hole > 0 && queue->items[(hole - 1) / 2] < item) {
@@ -67,7 +67,7 @@ void keel_si_heap_push(heap *queue, uint64_t item)
     queue->items[hole] = item;
 }
 
-uint64_t keel_si_heap_pop(heap *queue)
+uint64_t ks_heap_pop(heap *queue)
 {
     uint64_t *items = queue->items;
     size_t count = --queue->count;
@@ -91,8 +91,8 @@ static edge oriented(edge original, direction neighbours)
     return neighbours == SUCCESSORS ? original : (edge){original.to, original.from};
 }
 
-bool keel_si_adjacency_build(adjacency *graph, arena *memory, const edge_array *edges, uint32_t node_count,
-                             direction neighbours)
+bool ks_adjacency_build(adjacency *graph, arena *memory, const edge_array *edges, uint32_t node_count,
+                        direction neighbours)
 {
     graph->first = ARENA_NEW(memory, size_t, (size_t)node_count + 1);
     graph->nodes = ARENA_NEW(memory, uint32_t, edges->count);

@@ -1,6 +1,6 @@
 /* The library's hash map, priority queue and graph. */
-#ifndef KEEL_SCHEDULER_SRC_COLLECTIONS_H
-#define KEEL_SCHEDULER_SRC_COLLECTIONS_H
+#ifndef KS_COLLECTIONS_H
+#define KS_COLLECTIONS_H
 
 #include "base/arena.h"
 
@@ -11,8 +11,8 @@ typedef struct map {
     size_t capacity;
 } map;
 
-void *keel_si_map_find(const map *entries, uint64_t key);
-bool keel_si_map_put(map *entries, arena *memory, uint64_t key, void *value);
+void *ks_map_find(const map *entries, uint64_t key);
+bool ks_map_put(map *entries, arena *memory, uint64_t key, void *value);
 
 /* Yields the greatest item first. Its owner provides room for all the items that it will ever hold. */
 typedef struct heap {
@@ -20,8 +20,8 @@ typedef struct heap {
     size_t count;
 } heap;
 
-void keel_si_heap_push(heap *queue, uint64_t item);
-uint64_t keel_si_heap_pop(heap *queue);
+void ks_heap_push(heap *queue, uint64_t item);
+uint64_t ks_heap_pop(heap *queue);
 
 typedef struct edge {
     uint32_t from;
@@ -42,8 +42,8 @@ typedef enum direction {
 } direction;
 
 /* Neighbours keep the order of their edges. */
-bool keel_si_adjacency_build(adjacency *graph, arena *memory, const edge_array *edges, uint32_t node_count,
-                             direction neighbours);
+bool ks_adjacency_build(adjacency *graph, arena *memory, const edge_array *edges, uint32_t node_count,
+                        direction neighbours);
 
 static inline uint32_t neighbour_count(const adjacency *graph, uint32_t node)
 {

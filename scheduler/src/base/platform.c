@@ -10,7 +10,7 @@
 #include <malloc.h>
 #include <windows.h>
 
-uint64_t keel_si_clock_ns(void)
+uint64_t ks_clock_ns(void)
 {
     LARGE_INTEGER counter;
     LARGE_INTEGER frequency;
@@ -21,7 +21,7 @@ uint64_t keel_si_clock_ns(void)
     return ticks / rate * NS_PER_SECOND + ticks % rate * NS_PER_SECOND / rate;
 }
 
-uint32_t keel_si_processor_count(void)
+uint32_t ks_processor_count(void)
 {
     SYSTEM_INFO info;
     GetSystemInfo(&info);
@@ -44,14 +44,14 @@ static void release_aligned(void *block)
 #include <time.h>
 #include <unistd.h>
 
-uint64_t keel_si_clock_ns(void)
+uint64_t ks_clock_ns(void)
 {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (uint64_t)now.tv_sec * NS_PER_SECOND + (uint64_t)now.tv_nsec;
 }
 
-uint32_t keel_si_processor_count(void)
+uint32_t ks_processor_count(void)
 {
 #if defined(__EMSCRIPTEN__) && !defined(__EMSCRIPTEN_PTHREADS__)
     return 1;
@@ -79,13 +79,13 @@ static void release_aligned(void *block)
 
 #endif
 
-void *keel_si_heap_allocate(size_t size, size_t alignment, void *context)
+void *ks_heap_allocate(size_t size, size_t alignment, void *context)
 {
     (void)context;
     return allocate_aligned(size, alignment);
 }
 
-void keel_si_heap_release(void *block, size_t size, size_t alignment, void *context)
+void ks_heap_release(void *block, size_t size, size_t alignment, void *context)
 {
     (void)size;
     (void)alignment;
@@ -93,7 +93,7 @@ void keel_si_heap_release(void *block, size_t size, size_t alignment, void *cont
     release_aligned(block);
 }
 
-void keel_si_relax(void)
+void ks_relax(void)
 {
 #if defined(__x86_64__) || defined(__i386__)
     __asm__ volatile("pause");
@@ -161,12 +161,12 @@ static float_mode exchange_mode(float_mode mode)
 
 #endif
 
-float_mode keel_si_float_mode_reset(void)
+float_mode ks_float_mode_reset(void)
 {
     return exchange_mode(DEFAULT_MODE);
 }
 
-void keel_si_float_mode_restore(float_mode mode)
+void ks_float_mode_restore(float_mode mode)
 {
     /* Reading the mode is slow, and a task leaves it as it found it. */
     if (mode != DEFAULT_MODE)

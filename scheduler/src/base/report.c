@@ -6,8 +6,8 @@
 
 #define MESSAGE_CAPACITY 2048
 
-bool keel_si_report(const keel_scheduler_error_handler *handler, keel_scheduler_error_code code,
-                    const char *message)
+bool ks_report(const keel_scheduler_error_handler *handler, keel_scheduler_error_code code,
+               const char *message)
 {
     if (handler && handler->report)
         handler->report(&(keel_scheduler_error){code, message}, handler->context);
@@ -16,13 +16,13 @@ bool keel_si_report(const keel_scheduler_error_handler *handler, keel_scheduler_
     return false;
 }
 
-bool keel_si_fail(const keel_scheduler_error_handler *handler, keel_scheduler_error_code code,
-                  const char *format, ...)
+bool ks_fail(const keel_scheduler_error_handler *handler, keel_scheduler_error_code code, const char *format,
+             ...)
 {
     char message[MESSAGE_CAPACITY];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    return keel_si_report(handler, code, message);
+    return ks_report(handler, code, message);
 }

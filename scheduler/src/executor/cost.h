@@ -1,7 +1,7 @@
 /* What stages and loops have in common when they judge, from measured time, whether sharing will pay. The
  * judgement decides only where work runs, never its result. */
-#ifndef KEEL_SCHEDULER_SRC_COST_H
-#define KEEL_SCHEDULER_SRC_COST_H
+#ifndef KS_COST_H
+#define KS_COST_H
 
 #include <stdint.h>
 

@@ -21,7 +21,7 @@ static void release_memory(keel_executor *executor)
                       allocator.context);
 }
 
-void keel_si_executor_release(keel_executor *executor)
+void ks_executor_release(keel_executor *executor)
 {
     pthread_cond_destroy(&executor->owners_wake);
     pthread_mutex_destroy(&executor->lock);
@@ -45,7 +45,7 @@ static int start_thread(helper *worker, const pthread_attr_t *attributes)
     int error = pthread_cond_init(&worker->wake, NULL);
     if (error)
         return error;
-    error = pthread_create(&worker->thread, attributes, keel_si_pool_thread, worker);
+    error = pthread_create(&worker->thread, attributes, ks_pool_thread, worker);
     if (error)
         pthread_cond_destroy(&worker->wake);
     return error;
@@ -64,7 +64,7 @@ static int start_pool(keel_executor *executor)
     for (uint32_t i = 0; !error && i + 1 < executor->desc.threads; i++) {
         error = start_thread(&executor->helpers[i], &attributes);
         if (error)
-            keel_si_stop_pool(executor, i);
+            ks_stop_pool(executor, i);
     }
     pthread_attr_destroy(&attributes);
     return error;
@@ -73,14 +73,14 @@ static int start_pool(keel_executor *executor)
 static bool complete_desc(keel_executor_desc *desc)
 {
     if (desc->threads > KEEL_MAX_THREADS)
-        return keel_si_fail(&desc->on_error, KEEL_SCHEDULER_ERROR_ARGUMENT,
-                            "keel_executor_create: %u threads are too many; the limit is %d",
-                            (unsigned)desc->threads, KEEL_MAX_THREADS);
+        return ks_fail(&desc->on_error, KEEL_SCHEDULER_ERROR_ARGUMENT,
+                       "keel_executor_create: %u threads are too many; the limit is %d",
+                       (unsigned)desc->threads, KEEL_MAX_THREADS);
     if (desc->threads == 0) {
-        uint32_t processors = keel_si_processor_count();
+        uint32_t processors = ks_processor_count();
         desc->threads = processors < KEEL_MAX_THREADS ? processors : KEEL_MAX_THREADS;
     }
-    return keel_si_allocator_complete(&desc->allocator, &desc->on_error, "keel_executor_create");
+    return ks_allocator_complete(&desc->allocator, &desc->on_error, "keel_executor_create");
 }
 
 static keel_executor *allocate_executor(const keel_executor_desc *desc)
@@ -111,7 +111,7 @@ keel_executor *keel_executor_create(const keel_executor_desc *desc)
         return NULL;
     keel_executor *executor = allocate_executor(&options);
     if (!executor) {
-        keel_si_report(&options.on_error, KEEL_SCHEDULER_ERROR_MEMORY, "keel_executor_create: out of memory");
+        ks_report(&options.on_error, KEEL_SCHEDULER_ERROR_MEMORY, "keel_executor_create: out of memory");
         return NULL;
     }
 
@@ -121,24 +121,24 @@ keel_executor *keel_executor_create(const keel_executor_desc *desc)
     } else if (!options.submit) {
         error = start_pool(executor);
         if (error)
-            keel_si_executor_release(executor);
+            ks_executor_release(executor);
     }
     if (!error)
         return executor;
-    keel_si_fail(&options.on_error, KEEL_SCHEDULER_ERROR_THREAD,
-                 "keel_executor_create: could not start %u threads (system error %d); ask for fewer",
-                 (unsigned)options.threads, error);
+    ks_fail(&options.on_error, KEEL_SCHEDULER_ERROR_THREAD,
+            "keel_executor_create: could not start %u threads (system error %d); ask for fewer",
+            (unsigned)options.threads, error);
     return NULL;
 }
 
 static bool check_unused(const keel_executor *executor)
 {
     if (atomic_load(&executor->loops) > 0)
-        return keel_si_report(&executor->desc.on_error, KEEL_SCHEDULER_ERROR_LIFECYCLE,
-                              "keel_executor_destroy: a loop is running; wait until it returns");
+        return ks_report(&executor->desc.on_error, KEEL_SCHEDULER_ERROR_LIFECYCLE,
+                         "keel_executor_destroy: a loop is running; wait until it returns");
     if (atomic_load(&executor->schedulers) > 0)
-        return keel_si_report(&executor->desc.on_error, KEEL_SCHEDULER_ERROR_LIFECYCLE,
-                              "keel_executor_destroy: a scheduler still uses it; destroy that first");
+        return ks_report(&executor->desc.on_error, KEEL_SCHEDULER_ERROR_LIFECYCLE,
+                         "keel_executor_destroy: a scheduler still uses it; destroy that first");
     return true;
 }
 
@@ -149,16 +149,16 @@ bool keel_executor_destroy(keel_executor *executor)
     if (!check_unused(executor))
         return false;
     if (!executor->desc.submit) {
-        keel_si_stop_pool(executor, executor->desc.threads - 1);
-        keel_si_executor_release(executor);
+        ks_stop_pool(executor, executor->desc.threads - 1);
+        ks_executor_release(executor);
         return true;
     }
-    keel_si_lock(executor);
+    ks_lock(executor);
     executor->stopping = true;
     bool has_jobs = executor->jobs > 0;
     pthread_mutex_unlock(&executor->lock);
     if (!has_jobs)
-        keel_si_executor_release(executor);
+        ks_executor_release(executor);
     return true;
 }
 

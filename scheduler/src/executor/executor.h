@@ -4,8 +4,8 @@
  * and nobody else is inside. *Helpers*, which are pool threads or host jobs, are called for while any open
  * work has unclaimed pieces. The owner never waits for a helper to arrive, only for one that is already at
  * work; that is why a helper may come late or never. One lock guards all of this. */
-#ifndef KEEL_SCHEDULER_SRC_EXECUTOR_H
-#define KEEL_SCHEDULER_SRC_EXECUTOR_H
+#ifndef KS_EXECUTOR_H
+#define KS_EXECUTOR_H
 
 #include "base/platform.h"
 
@@ -23,7 +23,7 @@ typedef struct waiter {
 
 typedef struct shared_work {
     /* Does every piece that this thread can claim. It is entered and left with the lock held, and calls
-     * keel_si_unlock_and_summon before it works. A lane numbers a thread, for traces. */
+     * ks_unlock_and_summon before it works. A lane numbers a thread, for traces. */
     void (*take_part)(struct shared_work *work, uint32_t lane, bool is_owner);
     size_t unclaimed; /* pieces that any thread may begin now */
     size_t reserved;  /* pieces that only the owner may */
@@ -63,16 +63,16 @@ struct keel_executor {
 };
 
 /* Returns when all of the work is done. Its first three fields must be set, and the others zero. */
-void keel_si_share(keel_executor *executor, shared_work *work);
+void ks_share(keel_executor *executor, shared_work *work);
 
-void keel_si_lock(keel_executor *executor);
-void keel_si_unlock_and_summon(keel_executor *executor);
+void ks_lock(keel_executor *executor);
+void ks_unlock_and_summon(keel_executor *executor);
 
 /* A pool thread's whole life, and the call that ends it. */
-void *keel_si_pool_thread(void *data);
-void keel_si_stop_pool(keel_executor *executor, uint32_t started);
+void *ks_pool_thread(void *data);
+void ks_stop_pool(keel_executor *executor, uint32_t started);
 
 /* Releases an executor that has no threads and no jobs left. */
-void keel_si_executor_release(keel_executor *executor);
+void ks_executor_release(keel_executor *executor);
 
 #endif

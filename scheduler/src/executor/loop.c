@@ -75,16 +75,16 @@ static void take_pieces(shared_work *work, uint32_t lane, bool is_owner)
     shared_loop *loop = (shared_loop *)work;
     /* Pieces are claimed without the lock, so `unclaimed` is only a bound: each thread takes at least one. */
     work->unclaimed--;
-    keel_si_unlock_and_summon(loop->executor);
+    ks_unlock_and_summon(loop->executor);
 
-    uint64_t start = keel_si_clock_ns();
+    uint64_t start = ks_clock_ns();
     for (size_t turn = 0; next_number(&loop->taken) < loop->piece_count; turn++) {
         size_t piece = is_owner ? turn : loop->piece_count - 1 - next_number(&loop->taken_from_back);
         loop->desc->run(piece_start(loop, piece), piece_start(loop, piece + 1), loop->desc->context);
     }
-    uint64_t busy_ns = keel_si_clock_ns() - start;
+    uint64_t busy_ns = ks_clock_ns() - start;
 
-    keel_si_lock(loop->executor);
+    ks_lock(loop->executor);
     loop->busy_ns += busy_ns;
     work->unclaimed = 0;
 }
@@ -103,22 +103,22 @@ static uint64_t share_loop(keel_executor *executor, const keel_parallel_desc *de
         .first_item = first_item,
         .piece_count = piece_count,
     };
-    keel_si_share(executor, &loop.work);
+    ks_share(executor, &loop.work);
     return loop.busy_ns;
 }
 
 static uint64_t run_timed(const keel_parallel_desc *desc)
 {
-    uint64_t start = keel_si_clock_ns();
+    uint64_t start = ks_clock_ns();
     desc->run(0, desc->count, desc->context);
-    return keel_si_clock_ns() - start;
+    return ks_clock_ns() - start;
 }
 
 static uint64_t run_probing(keel_executor *executor, const keel_parallel_desc *desc)
 {
     size_t grain = grain_of(desc);
     size_t longest = (size_t)larger(desc->count / PROBE_FRACTION, grain);
-    uint64_t start = keel_si_clock_ns();
+    uint64_t start = ks_clock_ns();
     uint64_t elapsed = 0;
     size_t length = grain;
     for (size_t done = 0; done < desc->count;) {
@@ -131,7 +131,7 @@ static uint64_t run_probing(keel_executor *executor, const keel_parallel_desc *d
         size_t end = left >= length + grain ? done + length : desc->count;
         desc->run(done, end, desc->context);
         done = end;
-        elapsed = keel_si_clock_ns() - start;
+        elapsed = ks_clock_ns() - start;
         length = length < longest / PROBE_GROWTH ? length * PROBE_GROWTH : longest;
     }
     return elapsed;
@@ -175,16 +175,16 @@ static void run_on_executor(keel_executor *executor, const keel_parallel_desc *d
 bool keel_executor_parallel_for(keel_executor *executor, const keel_parallel_desc *desc)
 {
     if (!desc || !desc->run)
-        return keel_si_report(executor ? &executor->desc.on_error : NULL, KEEL_SCHEDULER_ERROR_ARGUMENT,
-                              "keel_executor_parallel_for: it needs a desc with a `run` function");
+        return ks_report(executor ? &executor->desc.on_error : NULL, KEEL_SCHEDULER_ERROR_ARGUMENT,
+                         "keel_executor_parallel_for: it needs a desc with a `run` function");
     if (desc->count == 0)
         return true;
 
-    float_mode mode = keel_si_float_mode_reset();
+    float_mode mode = ks_float_mode_reset();
     if (executor)
         run_on_executor(executor, desc);
     else
         desc->run(0, desc->count, desc->context);
-    keel_si_float_mode_restore(mode);
+    ks_float_mode_restore(mode);
     return true;
 }

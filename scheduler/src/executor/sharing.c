@@ -22,12 +22,12 @@ typedef struct visit {
 } visit;
 
 /* The lock is held for far less time than it takes to fall asleep on it. */
-void keel_si_lock(keel_executor *executor)
+void ks_lock(keel_executor *executor)
 {
     for (int attempt = 0; attempt < LOCK_ATTEMPTS; attempt++) {
         if (pthread_mutex_trylock(&executor->lock) == 0)
             return;
-        keel_si_relax();
+        ks_relax();
     }
     pthread_mutex_lock(&executor->lock);
 }
@@ -46,13 +46,13 @@ static void wait_for_call(keel_executor *executor, waiter *rest, pthread_cond_t 
 {
     set_called(rest, false);
     pthread_mutex_unlock(&executor->lock);
-    uint64_t deadline = keel_si_clock_ns() + SPIN_NS;
+    uint64_t deadline = ks_clock_ns() + SPIN_NS;
     for (unsigned spins = 1; !is_called(rest); spins++) {
-        if (spins % RELAXES_PER_CLOCK_READ == 0 && keel_si_clock_ns() > deadline)
+        if (spins % RELAXES_PER_CLOCK_READ == 0 && ks_clock_ns() > deadline)
             break;
-        keel_si_relax();
+        ks_relax();
     }
-    keel_si_lock(executor);
+    ks_lock(executor);
     rest->asleep = true;
     while (!is_called(rest))
         pthread_cond_wait(wake, &executor->lock);
@@ -106,12 +106,12 @@ static bool help_once(keel_executor *executor, const shared_work *scope, uint32_
     if (!work)
         return false;
 
-    float_mode mode = keel_si_float_mode_reset();
+    float_mode mode = ks_float_mode_reset();
     work->guests++;
     take_part(executor, work, lane, false);
     if (--work->guests == 0 || work->reserved > 0)
         call_owner(executor, work);
-    keel_si_float_mode_restore(mode);
+    ks_float_mode_restore(mode);
     return true;
 }
 
@@ -127,11 +127,11 @@ static void become_idle(helper *self)
     self->executor->idle = self;
 }
 
-void *keel_si_pool_thread(void *data)
+void *ks_pool_thread(void *data)
 {
     helper *self = data;
     keel_executor *executor = self->executor;
-    keel_si_lock(executor);
+    ks_lock(executor);
     while (!executor->stopping) {
         help_until_idle(self);
         if (executor->stopping)
@@ -144,9 +144,9 @@ void *keel_si_pool_thread(void *data)
     return NULL;
 }
 
-void keel_si_stop_pool(keel_executor *executor, uint32_t started)
+void ks_stop_pool(keel_executor *executor, uint32_t started)
 {
-    keel_si_lock(executor);
+    ks_lock(executor);
     executor->stopping = true;
     for (uint32_t i = 0; i < started; i++) {
         set_called(&executor->helpers[i].rest, true);
@@ -163,7 +163,7 @@ static void host_job(void *data)
 {
     helper *self = data;
     keel_executor *executor = self->executor;
-    keel_si_lock(executor);
+    ks_lock(executor);
     executor->summoned--;
     /* On a thread that is already at work, as when `submit` calls its job at once, helping would add no
      * parallelism and would run one task in the middle of another. */
@@ -173,7 +173,7 @@ static void host_job(void *data)
     bool is_last = --executor->jobs == 0 && executor->stopping;
     pthread_mutex_unlock(&executor->lock);
     if (is_last)
-        keel_si_executor_release(executor);
+        ks_executor_release(executor);
 }
 
 /* Calls the waiting owners that have something to do, and counts the pieces that helpers could begin. */
@@ -190,7 +190,7 @@ static size_t call_owners(keel_executor *executor)
     return unclaimed;
 }
 
-void keel_si_unlock_and_summon(keel_executor *executor)
+void ks_unlock_and_summon(keel_executor *executor)
 {
     const keel_executor_desc *desc = &executor->desc;
     helper *to_wake[WAKE_FAN_OUT];
@@ -228,10 +228,10 @@ static void close_work(keel_executor *executor, const shared_work *work)
     *place = work->next;
 }
 
-void keel_si_share(keel_executor *executor, shared_work *work)
+void ks_share(keel_executor *executor, shared_work *work)
 {
     waiter rest = {0};
-    keel_si_lock(executor);
+    ks_lock(executor);
     const visit *outer = innermost_visit(executor);
     uint32_t lane = outer ? outer->lane : 0;
     work->parent = outer ? outer->work : NULL;

@@ -4,12 +4,12 @@
 
 #include <keel/scheduler/inspect.h>
 
-bool keel_si_check_inspectable(const keel_scheduler *scheduler, const char *call)
+bool ks_check_inspectable(const keel_scheduler *scheduler, const char *call)
 {
     activity current = scheduler ? atomic_load(&scheduler->activity) : IDLE;
     if (!scheduler || (current != IDLE && current != LISTING))
-        return keel_si_refuse(scheduler, current, call);
-    return keel_si_check_prepared(scheduler, call);
+        return ks_refuse(scheduler, current, call);
+    return ks_check_prepared(scheduler, call);
 }
 
 static const system_record *system_at(const keel_scheduler *scheduler, size_t index)
@@ -25,10 +25,10 @@ static const system_record *system_at(const keel_scheduler *scheduler, size_t in
 
 static bool check_given(const keel_scheduler *scheduler, bool given, const char *name, const char *call)
 {
-    if (!keel_si_check_inspectable(scheduler, call))
+    if (!ks_check_inspectable(scheduler, call))
         return false;
     if (!given)
-        keel_si_fail(&scheduler->on_error, KEEL_SCHEDULER_ERROR_ARGUMENT, "%s: `%s` is NULL", call, name);
+        ks_fail(&scheduler->on_error, KEEL_SCHEDULER_ERROR_ARGUMENT, "%s: `%s` is NULL", call, name);
     return given;
 }
 
@@ -177,8 +177,8 @@ static bool run_search(const keel_scheduler *scheduler, search marks, const char
         search_stages(scheduler, &marks);
         atomic_store(state, previous);
     }
-    keel_si_arena_clear(&scratch);
-    return has_memory || keel_si_out_of_memory(scheduler, call);
+    ks_arena_clear(&scratch);
+    return has_memory || ks_out_of_memory(scheduler, call);
 }
 
 bool keel_scheduler_ambiguities(const keel_scheduler *scheduler,

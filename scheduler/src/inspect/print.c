@@ -5,22 +5,21 @@
 
 #include <inttypes.h>
 
-bool keel_si_check_file(const keel_scheduler *scheduler, FILE *file, const char *call)
+bool ks_check_file(const keel_scheduler *scheduler, FILE *file, const char *call)
 {
-    return keel_si_check_inspectable(scheduler, call) &&
+    return ks_check_inspectable(scheduler, call) &&
            (file ||
-            keel_si_fail(&scheduler->on_error, KEEL_SCHEDULER_ERROR_ARGUMENT, "%s: the file is NULL", call));
+            ks_fail(&scheduler->on_error, KEEL_SCHEDULER_ERROR_ARGUMENT, "%s: the file is NULL", call));
 }
 
-bool keel_si_check_written(const keel_scheduler *scheduler, FILE *file, const char *call)
+bool ks_check_written(const keel_scheduler *scheduler, FILE *file, const char *call)
 {
     return (fflush(file) == 0 && !ferror(file)) ||
-           keel_si_fail(&scheduler->on_error, KEEL_SCHEDULER_ERROR_ARGUMENT,
-                        "%s: the file could not be written; check that it is open for writing and has room",
-                        call);
+           ks_fail(&scheduler->on_error, KEEL_SCHEDULER_ERROR_FILE,
+                   "%s: the file could not be written; check that it is open for writing and has room", call);
 }
 
-void keel_si_print_escaped(FILE *file, const char *text, bool as_json)
+void ks_print_escaped(FILE *file, const char *text, bool as_json)
 {
     for (const unsigned char *next = (const unsigned char *)text; *next; next++) {
         if (*next == '"' || *next == '\\')
@@ -35,7 +34,7 @@ void keel_si_print_escaped(FILE *file, const char *text, bool as_json)
 static void print_name(FILE *file, const char *name, keel_plan_format format)
 {
     if (format == KEEL_PLAN_DOT)
-        keel_si_print_escaped(file, name, false);
+        ks_print_escaped(file, name, false);
     else
         fputs(name, file);
 }
@@ -116,7 +115,7 @@ static void print_dot_stage(FILE *file, const stage_record *stage, size_t number
 
 bool keel_scheduler_print_plan(const keel_scheduler *scheduler, keel_plan_format format, FILE *file)
 {
-    if (!keel_si_check_file(scheduler, file, __func__))
+    if (!ks_check_file(scheduler, file, __func__))
         return false;
     if (format == KEEL_PLAN_TEXT) {
         for (size_t i = 0; i < scheduler->stages.count; i++)
@@ -127,9 +126,9 @@ bool keel_scheduler_print_plan(const keel_scheduler *scheduler, keel_plan_format
             print_dot_stage(file, &scheduler->stages.items[i], i + 1);
         fputs("}\n", file);
     } else {
-        return keel_si_fail(&scheduler->on_error, KEEL_SCHEDULER_ERROR_ARGUMENT,
-                            "%s: there is no format %d; use KEEL_PLAN_TEXT or KEEL_PLAN_DOT", __func__,
-                            (int)format);
+        return ks_fail(&scheduler->on_error, KEEL_SCHEDULER_ERROR_ARGUMENT,
+                       "%s: there is no format %d; use KEEL_PLAN_TEXT or KEEL_PLAN_DOT", __func__,
+                       (int)format);
     }
-    return keel_si_check_written(scheduler, file, __func__);
+    return ks_check_written(scheduler, file, __func__);
 }

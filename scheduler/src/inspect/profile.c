@@ -33,14 +33,14 @@ static bool set_profile(keel_scheduler *scheduler, const keel_profile_desc *desc
         .on = true,
         .memory = {.allocator = scheduler->memory.allocator},
         .trace_length = desc->trace_length,
-        .origin_ns = keel_si_clock_ns(),
+        .origin_ns = ks_clock_ns(),
     };
     if (desc->trace_length > 0) {
         fresh.trace = ARENA_NEW(&fresh.memory, trace_event, desc->trace_length);
         if (!fresh.trace)
-            return keel_si_out_of_memory(scheduler, "keel_scheduler_profile");
+            return ks_out_of_memory(scheduler, "keel_scheduler_profile");
     }
-    keel_si_arena_clear(&scheduler->profile.memory);
+    ks_arena_clear(&scheduler->profile.memory);
     scheduler->profile = fresh;
     forget_timings(scheduler);
     return true;
@@ -58,7 +58,7 @@ keel_profile_desc keel_scheduler_profiling(const keel_scheduler *scheduler)
     return (keel_profile_desc){on, on ? scheduler->profile.trace_length : 0};
 }
 
-void keel_si_profile_record(keel_scheduler *scheduler, const stage_plan *plan)
+void ks_profile_record(keel_scheduler *scheduler, const stage_plan *plan)
 {
     profiler *profile = &scheduler->profile;
     for (uint32_t node = 0; node < plan->node_count; node++) {
@@ -83,9 +83,9 @@ static void print_microseconds(FILE *file, const char *field, uint64_t ns)
 static void print_event(FILE *file, const keel_scheduler *scheduler, const trace_event *event)
 {
     fputs("\n{\"name\":\"", file);
-    keel_si_print_escaped(file, event->system->symbol->name, true);
+    ks_print_escaped(file, event->system->symbol->name, true);
     fputs("\",\"cat\":\"", file);
-    keel_si_print_escaped(file, stage_name(scheduler, event->system->stage), true);
+    ks_print_escaped(file, stage_name(scheduler, event->system->stage), true);
     fprintf(file, "\",\"ph\":\"X\",\"pid\":1,\"tid\":%" PRIu32, event->turn.lane + 1);
     print_microseconds(file, "ts", event->turn.start_ns - scheduler->profile.origin_ns);
     print_microseconds(file, "dur", event->turn.duration_ns);
@@ -94,13 +94,12 @@ static void print_event(FILE *file, const keel_scheduler *scheduler, const trace
 
 bool keel_scheduler_print_trace(const keel_scheduler *scheduler, FILE *file)
 {
-    if (!keel_si_check_file(scheduler, file, __func__))
+    if (!ks_check_file(scheduler, file, __func__))
         return false;
     const profiler *profile = &scheduler->profile;
     if (profile->trace_length == 0)
-        return keel_si_fail(&scheduler->on_error, KEEL_SCHEDULER_ERROR_LIFECYCLE,
-                            "%s: no trace is kept; give keel_scheduler_profile a `trace_length` first",
-                            __func__);
+        return ks_fail(&scheduler->on_error, KEEL_SCHEDULER_ERROR_LIFECYCLE,
+                       "%s: no trace is kept; give keel_scheduler_profile a `trace_length` first", __func__);
 
     uint64_t oldest = profile->traced > profile->trace_length ? profile->traced - profile->trace_length : 0;
     fputs("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[", file);
@@ -110,5 +109,5 @@ bool keel_scheduler_print_trace(const keel_scheduler *scheduler, FILE *file)
         print_event(file, scheduler, &profile->trace[i % profile->trace_length]);
     }
     fputs("\n]}\n", file);
-    return keel_si_check_written(scheduler, file, __func__);
+    return ks_check_written(scheduler, file, __func__);
 }

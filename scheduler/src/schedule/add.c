@@ -7,46 +7,44 @@
 /* `kind` is "stage", "set" or "system". */
 static bool check_addition(const keel_scheduler *scheduler, const char *kind, const char *name)
 {
-    const char *fault = keel_si_name_fault(name);
+    const char *fault = ks_name_fault(name);
     if (fault)
-        return keel_si_fail(&scheduler->on_error, KEEL_SCHEDULER_ERROR_ARGUMENT, "%s '%s': its name %s", kind,
-                            name ? name : "", fault);
+        return ks_fail(&scheduler->on_error, KEEL_SCHEDULER_ERROR_ARGUMENT, "%s '%s': its name %s", kind,
+                       name ? name : "", fault);
     if (scheduler->prepared)
-        return keel_si_fail(&scheduler->on_error, KEEL_SCHEDULER_ERROR_LIFECYCLE,
-                            "%s '%s': the scheduler is already prepared; add everything before that", kind,
-                            name);
+        return ks_fail(&scheduler->on_error, KEEL_SCHEDULER_ERROR_LIFECYCLE,
+                       "%s '%s': the scheduler is already prepared; add everything before that", kind, name);
     return true;
 }
 
 static bool check_list(const keel_scheduler *scheduler, const char *kind, const char *name, const char *field,
                        const char *list)
 {
-    const char *fault = keel_si_list_fault(list);
-    return !fault || keel_si_fail(&scheduler->on_error, KEEL_SCHEDULER_ERROR_ARGUMENT,
-                                  "%s '%s': its `%s` list \"%s\" %s", kind, name, field, list, fault);
+    const char *fault = ks_list_fault(list);
+    return !fault || ks_fail(&scheduler->on_error, KEEL_SCHEDULER_ERROR_ARGUMENT,
+                             "%s '%s': its `%s` list \"%s\" %s", kind, name, field, list, fault);
 }
 
 static bool check_desc_given(const keel_scheduler *scheduler, const void *desc, const char *call)
 {
     if (!desc)
-        keel_si_fail(&scheduler->on_error, KEEL_SCHEDULER_ERROR_ARGUMENT, "%s: the desc is NULL", call);
+        ks_fail(&scheduler->on_error, KEEL_SCHEDULER_ERROR_ARGUMENT, "%s: the desc is NULL", call);
     return desc != NULL;
 }
 
 static bool no_memory_for(const keel_scheduler *scheduler, const char *kind, const char *name)
 {
-    return keel_si_fail(&scheduler->on_error, KEEL_SCHEDULER_ERROR_MEMORY, "%s '%s': out of memory", kind,
-                        name);
+    return ks_fail(&scheduler->on_error, KEEL_SCHEDULER_ERROR_MEMORY, "%s '%s': out of memory", kind, name);
 }
 
 static symbol *intern_name(keel_scheduler *scheduler, const char *name)
 {
-    return keel_si_symbol_intern(&scheduler->symbols, &scheduler->memory, name);
+    return ks_symbol_intern(&scheduler->symbols, &scheduler->memory, name);
 }
 
 static bool intern_list(keel_scheduler *scheduler, const char *list, name_list *parsed)
 {
-    return keel_si_list_intern(&scheduler->symbols, &scheduler->memory, list, parsed);
+    return ks_list_intern(&scheduler->symbols, &scheduler->memory, list, parsed);
 }
 
 static bool add_stage(keel_scheduler *scheduler, const char *name)
@@ -55,8 +53,8 @@ static bool add_stage(keel_scheduler *scheduler, const char *name)
         return false;
     symbol *named = intern_name(scheduler, name);
     if (named && named->names_stage)
-        return keel_si_fail(&scheduler->on_error, KEEL_SCHEDULER_ERROR_DUPLICATE,
-                            "stage '%s': another stage has that name; rename one", name);
+        return ks_fail(&scheduler->on_error, KEEL_SCHEDULER_ERROR_DUPLICATE,
+                       "stage '%s': another stage has that name; rename one", name);
     if (!named || !ARRAY_PUSH(&scheduler->memory, scheduler->stages, (stage_record){.name = named->name}))
         return no_memory_for(scheduler, "stage", name);
     named->names_stage = true;
@@ -130,12 +128,12 @@ static bool check_system(const keel_scheduler *scheduler, const keel_scheduler_s
         return false;
     const char *fault = system_fault(scheduler, desc);
     if (fault)
-        return keel_si_fail(&scheduler->on_error, KEEL_SCHEDULER_ERROR_ARGUMENT, "system '%s': %s",
-                            desc->name, fault);
+        return ks_fail(&scheduler->on_error, KEEL_SCHEDULER_ERROR_ARGUMENT, "system '%s': %s", desc->name,
+                       fault);
     if (desc->stage == 0 || desc->stage > scheduler->stages.count)
-        return keel_si_fail(&scheduler->on_error, KEEL_SCHEDULER_ERROR_NOT_FOUND,
-                            "system '%s': there is no stage %u; use one from keel_scheduler_add_stage",
-                            desc->name, (unsigned)desc->stage);
+        return ks_fail(&scheduler->on_error, KEEL_SCHEDULER_ERROR_NOT_FOUND,
+                       "system '%s': there is no stage %u; use one from keel_scheduler_add_stage", desc->name,
+                       (unsigned)desc->stage);
     return check_list(scheduler, "system", desc->name, "sets", desc->sets) &&
            check_list(scheduler, "system", desc->name, "after", desc->after) &&
            check_list(scheduler, "system", desc->name, "before", desc->before);
@@ -143,11 +141,11 @@ static bool check_system(const keel_scheduler *scheduler, const keel_scheduler_s
 
 static keel_access *copy_access(arena *memory, const keel_access *access, size_t count)
 {
-    keel_access *copy = keel_si_arena_copy(memory, access, count, sizeof *access);
+    keel_access *copy = ks_arena_copy(memory, access, count, sizeof *access);
     for (size_t i = 0; copy && i < count; i++) {
         if (!access[i].name)
             continue;
-        copy[i].name = keel_si_arena_text(memory, access[i].name, strlen(access[i].name));
+        copy[i].name = ks_arena_text(memory, access[i].name, strlen(access[i].name));
         if (!copy[i].name)
             return NULL;
     }
@@ -173,7 +171,7 @@ static system_record *copy_system(keel_scheduler *scheduler, const keel_schedule
     };
     system->symbol = intern_name(scheduler, desc->name);
     system->arguments = ARENA_NEW(memory, void *, desc->parameter_count);
-    system->parameters = keel_si_arena_copy(memory, desc->parameters, desc->parameter_count, sizeof(void *));
+    system->parameters = ks_arena_copy(memory, desc->parameters, desc->parameter_count, sizeof(void *));
     system->access = copy_access(memory, desc->access, desc->access_count);
     bool copied = system->symbol && system->arguments && system->parameters && system->access &&
                   intern_list(scheduler, desc->sets, &system->sets) &&
@@ -195,7 +193,7 @@ static bool reserve_membership(keel_scheduler *scheduler, const system_record *s
 
 static void note_stage(symbol *named, keel_stage stage)
 {
-    if (!keel_si_symbol_in_stage(named, stage))
+    if (!ks_symbol_in_stage(named, stage))
         ARRAY_APPEND(named->stages, stage);
 }
 

@@ -41,7 +41,7 @@ static list_entry next_entry(const char **cursor)
     return (list_entry){name, optional ? trimmed_length(name, length - 1) : length, optional};
 }
 
-const char *keel_si_name_fault(const char *name)
+const char *ks_name_fault(const char *name)
 {
     if (!name || name[0] == '\0')
         return "is missing";
@@ -52,7 +52,7 @@ const char *keel_si_name_fault(const char *name)
     return NULL;
 }
 
-const char *keel_si_list_fault(const char *list)
+const char *ks_list_fault(const char *list)
 {
     for (const char *cursor = first_entry(list); cursor;) {
         list_entry entry = next_entry(&cursor);
@@ -74,7 +74,7 @@ static uint64_t hash_name(const char *name, size_t length)
 
 static symbol *find(const map *symbols, const char *name, size_t length)
 {
-    symbol *found = keel_si_map_find(symbols, hash_name(name, length));
+    symbol *found = ks_map_find(symbols, hash_name(name, length));
     while (found && (strncmp(found->name, name, length) != 0 || found->name[length] != '\0'))
         found = found->same_hash;
     return found;
@@ -85,26 +85,26 @@ static symbol *intern(map *symbols, arena *memory, const char *name, size_t leng
     symbol *found = find(symbols, name, length);
     if (found)
         return found;
-    symbol *made = keel_si_arena_allocate(memory, 1, sizeof(symbol) + length + 1);
+    symbol *made = ks_arena_allocate(memory, 1, sizeof(symbol) + length + 1);
     if (!made)
         return NULL;
     memcpy(made->name, name, length);
     uint64_t hash = hash_name(name, length);
-    made->same_hash = keel_si_map_find(symbols, hash);
-    return keel_si_map_put(symbols, memory, hash, made) ? made : NULL;
+    made->same_hash = ks_map_find(symbols, hash);
+    return ks_map_put(symbols, memory, hash, made) ? made : NULL;
 }
 
-symbol *keel_si_symbol_find(const map *symbols, const char *name)
+symbol *ks_symbol_find(const map *symbols, const char *name)
 {
     return find(symbols, name, strlen(name));
 }
 
-symbol *keel_si_symbol_intern(map *symbols, arena *memory, const char *name)
+symbol *ks_symbol_intern(map *symbols, arena *memory, const char *name)
 {
     return intern(symbols, memory, name, strlen(name));
 }
 
-bool keel_si_list_intern(map *symbols, arena *memory, const char *list, name_list *parsed)
+bool ks_list_intern(map *symbols, arena *memory, const char *list, name_list *parsed)
 {
     *parsed = (name_list){0};
     size_t count = 0;
@@ -125,7 +125,7 @@ bool keel_si_list_intern(map *symbols, arena *memory, const char *list, name_lis
     return true;
 }
 
-bool keel_si_symbol_in_stage(const symbol *named, keel_stage stage)
+bool ks_symbol_in_stage(const symbol *named, keel_stage stage)
 {
     for (size_t i = 0; i < named->stages.count; i++) {
         if (named->stages.items[i] == stage)

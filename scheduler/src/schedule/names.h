@@ -1,7 +1,7 @@
 /* Names, and lists of them. Each distinct name has one symbol, made when it is first mentioned, which comes
  * to mean something once a system, set or stage takes the name. */
-#ifndef KEEL_SCHEDULER_SRC_NAMES_H
-#define KEEL_SCHEDULER_SRC_NAMES_H
+#ifndef KS_NAMES_H
+#define KS_NAMES_H
 
 #include "base/collections.h"
 
@@ -30,15 +30,15 @@ typedef struct name_list {
 } name_list;
 
 /* These two return NULL if the text is well formed, and otherwise the rest of a sentence about it. */
-const char *keel_si_name_fault(const char *name);
-const char *keel_si_list_fault(const char *list);
+const char *ks_name_fault(const char *name);
+const char *ks_list_fault(const char *list);
 
-symbol *keel_si_symbol_find(const map *symbols, const char *name);
+symbol *ks_symbol_find(const map *symbols, const char *name);
 
 /* These two fail only for lack of memory. The list must be well formed, or NULL. */
-symbol *keel_si_symbol_intern(map *symbols, arena *memory, const char *name);
-bool keel_si_list_intern(map *symbols, arena *memory, const char *list, name_list *parsed);
+symbol *ks_symbol_intern(map *symbols, arena *memory, const char *name);
+bool ks_list_intern(map *symbols, arena *memory, const char *list, name_list *parsed);
 
-bool keel_si_symbol_in_stage(const symbol *named, keel_stage stage);
+bool ks_symbol_in_stage(const symbol *named, keel_stage stage);
 
 #endif

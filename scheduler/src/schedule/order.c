@@ -96,7 +96,7 @@ static void collect_edges(sorter *sort)
         extent own = set_extent(sort, set);
         if (set->declaration)
             add_constraints(sort, own, &set->declaration->after, &set->declaration->before);
-        if (!keel_si_symbol_in_stage(set, sort->stage))
+        if (!ks_symbol_in_stage(set, sort->stage))
             add_edge(sort, own.start, own.end);
     }
 }
@@ -112,14 +112,14 @@ static void place(sorter *sort, uint32_t node)
         uint32_t earlier = sort->predecessors.nodes[i];
         sort->states[earlier].precedes_system |= node < sort->system_count || state->precedes_system;
         if (--sort->states[earlier].unplaced_successors == 0)
-            keel_si_heap_push(&sort->placeable, earlier);
+            ks_heap_push(&sort->placeable, earlier);
     }
 }
 
 static void place_all_possible(sorter *sort)
 {
     while (sort->placeable.count > 0)
-        place(sort, (uint32_t)keel_si_heap_pop(&sort->placeable));
+        place(sort, (uint32_t)ks_heap_pop(&sort->placeable));
 }
 
 /* With NULL for `text`, only measures. */
@@ -152,7 +152,7 @@ static void report_cycle(const sorter *sort, const uint32_t *cycle, uint32_t cou
     if (!message)
         return;
     write_cycle(sort, cycle, count, message);
-    keel_si_report(&sort->scheduler->on_error, KEEL_SCHEDULER_ERROR_CYCLE, message);
+    ks_report(&sort->scheduler->on_error, KEEL_SCHEDULER_ERROR_CYCLE, message);
 }
 
 static uint32_t unplaced_successor(const sorter *sort, uint32_t node)
@@ -225,7 +225,7 @@ static bool write_result(sorter *sort, stage_plan *plan, edge_array *constraints
     return true;
 }
 
-bool keel_si_order_stage(keel_scheduler *scheduler, keel_stage stage, arena *scratch, edge_array *constraints)
+bool ks_order_stage(keel_scheduler *scheduler, keel_stage stage, arena *scratch, edge_array *constraints)
 {
     stage_record *record = &scheduler->stages.items[stage - 1];
     uint32_t node_count = (uint32_t)(record->systems.count + 2 * scheduler->sets.count);
@@ -244,14 +244,14 @@ bool keel_si_order_stage(keel_scheduler *scheduler, keel_stage stage, arena *scr
     sort.placeable.items = ARENA_NEW(scratch, uint64_t, node_count);
     sort.order = ARENA_NEW(scratch, uint32_t, node_count);
     if (scratch->exhausted ||
-        !keel_si_adjacency_build(&sort.successors, scratch, &edges, node_count, SUCCESSORS) ||
-        !keel_si_adjacency_build(&sort.predecessors, scratch, &edges, node_count, PREDECESSORS))
+        !ks_adjacency_build(&sort.successors, scratch, &edges, node_count, SUCCESSORS) ||
+        !ks_adjacency_build(&sort.predecessors, scratch, &edges, node_count, PREDECESSORS))
         return false;
 
     for (uint32_t node = 0; node < node_count; node++) {
         sort.states[node].unplaced_successors = neighbour_count(&sort.successors, node);
         if (sort.states[node].unplaced_successors == 0)
-            keel_si_heap_push(&sort.placeable, node);
+            ks_heap_push(&sort.placeable, node);
     }
     place_all_possible(&sort);
     if (sort.unplaced > 0) {

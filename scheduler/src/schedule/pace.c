@@ -45,7 +45,7 @@ static stage_shape measure_shape(stage_plan *plan)
     return (stage_shape){work_ns, larger(longest_ns, caller_ns)};
 }
 
-void keel_si_pace_start(stage_plan *plan, const keel_executor *executor)
+void ks_pace_start(stage_plan *plan, const keel_executor *executor)
 {
     /* With equal costs, the shape shows whether any two systems could ever overlap. */
     for (uint32_t node = 0; node < plan->node_count; node++)
@@ -63,7 +63,7 @@ static bool is_heavy(const stage_plan *plan, uint32_t threads)
     return plan->pace.work_ns - plan->pace.work_ns / threads > sharing_cost_ns(plan);
 }
 
-void keel_si_pace_learn_total(stage_plan *plan, uint32_t threads, uint64_t work_ns)
+void ks_pace_learn_total(stage_plan *plan, uint32_t threads, uint64_t work_ns)
 {
     stage_pace *pace = &plan->pace;
     pace->work_ns = remember(pace->work_ns, work_ns);
@@ -71,7 +71,7 @@ void keel_si_pace_learn_total(stage_plan *plan, uint32_t threads, uint64_t work_
     pace->countdown = runs_to_skip(pace->work_ns, 2);
 }
 
-void keel_si_pace_learn_samples(stage_plan *plan, uint32_t threads)
+void ks_pace_learn_samples(stage_plan *plan, uint32_t threads)
 {
     stage_pace *pace = &plan->pace;
     stage_shape shape = measure_shape(plan);
@@ -85,7 +85,7 @@ void keel_si_pace_learn_samples(stage_plan *plan, uint32_t threads)
     pace->countdown = runs_to_skip(pace->work_ns, (uint64_t)2 * plan->call_count);
 }
 
-uint64_t keel_si_pace_patience_ns(const stage_plan *plan)
+uint64_t ks_pace_patience_ns(const stage_plan *plan)
 {
     return plan->pace.mode == PACE_UNKNOWN ? PATIENCE * sharing_cost_ns(plan) : UINT64_MAX;
 }

@@ -80,7 +80,7 @@ static bool build_graph(keel_scheduler *scheduler, stage_plan *plan, arena *scra
     builder.last_target = ARENA_NEW(scratch, uint32_t, plan->node_count);
     adjacency required;
     if (!builder.keys || !builder.last_target ||
-        !keel_si_adjacency_build(&required, scratch, constraints, plan->node_count, PREDECESSORS))
+        !ks_adjacency_build(&required, scratch, constraints, plan->node_count, PREDECESSORS))
         return false;
 
     for (uint32_t node = 0; node < plan->node_count; node++) {
@@ -92,15 +92,13 @@ static bool build_graph(keel_scheduler *scheduler, stage_plan *plan, arena *scra
     }
 
     arena *memory = &scheduler->plan_memory;
-    plan->reasons =
-        keel_si_arena_copy(memory, builder.reasons.items, builder.reasons.count, sizeof(edge_reason));
-    keel_si_adjacency_build(&plan->successors, memory, &builder.edges, plan->node_count, SUCCESSORS);
-    keel_si_adjacency_build(&plan->predecessors, memory, &builder.edges, plan->node_count, PREDECESSORS);
+    plan->reasons = ks_arena_copy(memory, builder.reasons.items, builder.reasons.count, sizeof(edge_reason));
+    ks_adjacency_build(&plan->successors, memory, &builder.edges, plan->node_count, SUCCESSORS);
+    ks_adjacency_build(&plan->predecessors, memory, &builder.edges, plan->node_count, PREDECESSORS);
     return !scratch->exhausted && !memory->exhausted;
 }
 
-bool keel_si_plan_stage(keel_scheduler *scheduler, stage_plan *plan, arena *scratch,
-                        const edge_array *constraints)
+bool ks_plan_stage(keel_scheduler *scheduler, stage_plan *plan, arena *scratch, const edge_array *constraints)
 {
     arena *memory = &scheduler->plan_memory;
     plan->calls = ARENA_NEW(memory, system_call, plan->call_count);
@@ -120,8 +118,8 @@ bool keel_si_plan_stage(keel_scheduler *scheduler, stage_plan *plan, arena *scra
             continue;
         plan->systems[position] = system;
         system->call = &plan->calls[position++];
-        keel_si_bind_call(system);
+        ks_bind_call(system);
     }
-    keel_si_pace_start(plan, scheduler->executor);
+    ks_pace_start(plan, scheduler->executor);
     return true;
 }

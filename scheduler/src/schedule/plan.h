@@ -3,8 +3,8 @@
  * Nodes are numbered in serial order, so every edge leads to a higher number and one pass in either direction
  * visits the graph topologically. Besides systems, the start and the end of a set are nodes, where something
  * is ordered by them: that turns m x n edges between two sets into m + n. */
-#ifndef KEEL_SCHEDULER_SRC_PLAN_H
-#define KEEL_SCHEDULER_SRC_PLAN_H
+#ifndef KS_PLAN_H
+#define KS_PLAN_H
 
 #include "base/collections.h"
 
@@ -80,26 +80,25 @@ typedef struct stage_plan {
  * as exhausted. */
 
 /* resolver.c: fills in every system's arguments and uses. */
-bool keel_si_resolve(keel_scheduler *scheduler, arena *scratch);
+bool ks_resolve(keel_scheduler *scheduler, arena *scratch);
 
 /* order.c: fills in the plan's nodes, and gives the edges that `after` and `before` demand. */
-bool keel_si_order_stage(keel_scheduler *scheduler, keel_stage stage, arena *scratch,
-                         edge_array *constraints);
+bool ks_order_stage(keel_scheduler *scheduler, keel_stage stage, arena *scratch, edge_array *constraints);
 
 /* plan.c: fills in the rest. */
-bool keel_si_plan_stage(keel_scheduler *scheduler, stage_plan *plan, arena *scratch,
-                        const edge_array *constraints);
+bool ks_plan_stage(keel_scheduler *scheduler, stage_plan *plan, arena *scratch,
+                   const edge_array *constraints);
 
 /* pace.c */
-void keel_si_pace_start(stage_plan *plan, const keel_executor *executor);
-void keel_si_pace_learn_total(stage_plan *plan, uint32_t threads, uint64_t work_ns);
-void keel_si_pace_learn_samples(stage_plan *plan, uint32_t threads);
-uint64_t keel_si_pace_patience_ns(const stage_plan *plan);
+void ks_pace_start(stage_plan *plan, const keel_executor *executor);
+void ks_pace_learn_total(stage_plan *plan, uint32_t threads, uint64_t work_ns);
+void ks_pace_learn_samples(stage_plan *plan, uint32_t threads);
+uint64_t ks_pace_patience_ns(const stage_plan *plan);
 
 /* run.c: brings a system's call up to date with its switch. */
-void keel_si_bind_call(struct system_record *system);
+void ks_bind_call(struct system_record *system);
 
 /* profile.c: adds the samples of the run just ended to the timings and the trace. */
-void keel_si_profile_record(keel_scheduler *scheduler, const stage_plan *plan);
+void ks_profile_record(keel_scheduler *scheduler, const stage_plan *plan);
 
 #endif

@@ -14,7 +14,7 @@ typedef struct subject {
 static bool can_meet(const subject *source, const symbol *target)
 {
     for (size_t i = 0; i < source->stage_count; i++) {
-        if (keel_si_symbol_in_stage(target, source->stages[i]))
+        if (ks_symbol_in_stage(target, source->stages[i]))
             return true;
     }
     return source->stage_count == 0 || target->stages.count == 0;
@@ -26,17 +26,16 @@ static bool check_target(const keel_scheduler *scheduler, const subject *source,
     const symbol *target = to.target;
     if (!target->system && !target->is_set)
         return to.optional ||
-               keel_si_fail(
-                   &scheduler->on_error, KEEL_SCHEDULER_ERROR_NOT_FOUND,
-                   "%s '%s' is %s '%s', but no system or set has that name; write '%s?' if it may be "
-                   "absent",
-                   source->kind, source->name, relation, target->name, target->name);
+               ks_fail(&scheduler->on_error, KEEL_SCHEDULER_ERROR_NOT_FOUND,
+                       "%s '%s' is %s '%s', but no system or set has that name; write '%s?' if it may be "
+                       "absent",
+                       source->kind, source->name, relation, target->name, target->name);
     return can_meet(source, target) ||
-           keel_si_fail(&scheduler->on_error, KEEL_SCHEDULER_ERROR_NOT_FOUND,
-                        "%s '%s' in stage '%s' is %s '%s', which is in stage '%s'; order holds only within a "
-                        "stage, so move one or drop the constraint",
-                        source->kind, source->name, stage_name(scheduler, source->stages[0]), relation,
-                        target->name, stage_name(scheduler, target->stages.items[0]));
+           ks_fail(&scheduler->on_error, KEEL_SCHEDULER_ERROR_NOT_FOUND,
+                   "%s '%s' in stage '%s' is %s '%s', which is in stage '%s'; order holds only within a "
+                   "stage, so move one or drop the constraint",
+                   source->kind, source->name, stage_name(scheduler, source->stages[0]), relation,
+                   target->name, stage_name(scheduler, target->stages.items[0]));
 }
 
 static bool check_targets(const keel_scheduler *scheduler, const subject *source, const name_list *after,
@@ -52,8 +51,8 @@ static bool check_targets(const keel_scheduler *scheduler, const subject *source
 
 static bool report_duplicate(const keel_scheduler *scheduler, const subject *source, const char *other)
 {
-    return keel_si_fail(&scheduler->on_error, KEEL_SCHEDULER_ERROR_DUPLICATE,
-                        "%s '%s': %s has that name; rename one", source->kind, source->name, other);
+    return ks_fail(&scheduler->on_error, KEEL_SCHEDULER_ERROR_DUPLICATE,
+                   "%s '%s': %s has that name; rename one", source->kind, source->name, other);
 }
 
 static bool check_system_names(const keel_scheduler *scheduler, const system_record *system)
@@ -92,28 +91,28 @@ static bool check_names(const keel_scheduler *scheduler)
 static bool prepare(keel_scheduler *scheduler)
 {
     if (scheduler->prepared)
-        return keel_si_report(&scheduler->on_error, KEEL_SCHEDULER_ERROR_LIFECYCLE,
-                              "keel_scheduler_prepare: the scheduler is already prepared");
+        return ks_report(&scheduler->on_error, KEEL_SCHEDULER_ERROR_LIFECYCLE,
+                         "keel_scheduler_prepare: the scheduler is already prepared");
 
     arena scratch = {.allocator = scheduler->memory.allocator};
     bool valid = check_names(scheduler);
-    valid &= keel_si_resolve(scheduler, &scratch);
+    valid &= ks_resolve(scheduler, &scratch);
     for (keel_stage stage = 1; stage <= scheduler->stages.count; stage++) {
         stage_record *record = &scheduler->stages.items[stage - 1];
         record->plan = (stage_plan){0};
         if (record->systems.count == 0 || scratch.exhausted || scheduler->plan_memory.exhausted)
             continue;
-        keel_si_arena_clear(&scratch);
+        ks_arena_clear(&scratch);
         edge_array constraints = {0};
-        valid &= keel_si_order_stage(scheduler, stage, &scratch, &constraints);
-        valid = valid && keel_si_plan_stage(scheduler, &record->plan, &scratch, &constraints);
+        valid &= ks_order_stage(scheduler, stage, &scratch, &constraints);
+        valid = valid && ks_plan_stage(scheduler, &record->plan, &scratch, &constraints);
     }
 
     if (scratch.exhausted || scheduler->plan_memory.exhausted)
-        valid = keel_si_out_of_memory(scheduler, "keel_scheduler_prepare");
-    keel_si_arena_clear(&scratch);
+        valid = ks_out_of_memory(scheduler, "keel_scheduler_prepare");
+    ks_arena_clear(&scratch);
     if (!valid)
-        keel_si_arena_clear(&scheduler->plan_memory);
+        ks_arena_clear(&scheduler->plan_memory);
     scheduler->prepared = valid;
     return valid;
 }

@@ -19,11 +19,11 @@ static bool lacks_memory(const keel_resolver *resolver)
 
 static key_record *intern_key(keel_resolver *resolver, uint64_t key)
 {
-    key_record *record = keel_si_map_find(&resolver->keys, key);
+    key_record *record = ks_map_find(&resolver->keys, key);
     if (record)
         return record;
     record = ARENA_NEW(&resolver->scheduler->plan_memory, key_record, 1);
-    if (!record || !keel_si_map_put(&resolver->keys, resolver->scratch, key, record))
+    if (!record || !ks_map_put(&resolver->keys, resolver->scratch, key, record))
         return NULL;
     record->key = key;
     record->index = resolver->scheduler->key_count++;
@@ -37,7 +37,7 @@ static bool add_use(keel_resolver *resolver, keel_access access)
     if (!key)
         return false;
     if (access.name && !key->name)
-        key->name = keel_si_arena_text(memory, access.name, strlen(access.name));
+        key->name = ks_arena_text(memory, access.name, strlen(access.name));
     key_use use = {key, access.writes};
     return ARRAY_PUSH(memory, resolver->system->uses, use) && !lacks_memory(resolver);
 }
@@ -69,7 +69,7 @@ static bool resolve_system(keel_resolver *resolver, system_record *system)
     return valid;
 }
 
-bool keel_si_resolve(keel_scheduler *scheduler, arena *scratch)
+bool ks_resolve(keel_scheduler *scheduler, arena *scratch)
 {
     keel_resolver resolver = {.scheduler = scheduler, .scratch = scratch};
     scheduler->key_count = 0;
@@ -85,7 +85,7 @@ bool keel_si_resolve(keel_scheduler *scheduler, arena *scratch)
 static bool check_resolver(const keel_resolver *resolver, const char *call)
 {
     if (!resolver)
-        keel_si_fail(NULL, KEEL_SCHEDULER_ERROR_ARGUMENT, "%s: the resolver is NULL", call);
+        ks_fail(NULL, KEEL_SCHEDULER_ERROR_ARGUMENT, "%s: the resolver is NULL", call);
     return resolver != NULL;
 }
 
@@ -104,7 +104,7 @@ bool keel_resolver_fail(keel_resolver *resolver, const char *reason)
     if (!check_resolver(resolver, __func__))
         return false;
     resolver->refused = true;
-    return keel_si_fail(&resolver->scheduler->on_error, KEEL_SCHEDULER_ERROR_PARAMETER,
-                        "system '%s', parameter %zu: %s", resolver->system->symbol->name,
-                        resolver->parameter + 1, reason ? reason : "the provider refused it");
+    return ks_fail(&resolver->scheduler->on_error, KEEL_SCHEDULER_ERROR_PARAMETER,
+                   "system '%s', parameter %zu: %s", resolver->system->symbol->name, resolver->parameter + 1,
+                   reason ? reason : "the provider refused it");
 }

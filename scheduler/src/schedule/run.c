@@ -27,7 +27,7 @@ static void run_if_due(void *const *arguments, void *context)
     take_turn(context);
 }
 
-void keel_si_bind_call(system_record *system)
+void ks_bind_call(system_record *system)
 {
     if (system->enabled && !system->condition.holds)
         *system->call = (system_call){system->run, system->arguments, system->context};
@@ -37,9 +37,9 @@ void keel_si_bind_call(system_record *system)
 
 static sample take_sampled_turn(const system_record *system, uint32_t lane)
 {
-    uint64_t start_ns = keel_si_clock_ns();
+    uint64_t start_ns = ks_clock_ns();
     bool ran = take_turn(system);
-    return (sample){start_ns, keel_si_clock_ns() - start_ns, lane, ran};
+    return (sample){start_ns, ks_clock_ns() - start_ns, lane, ran};
 }
 
 static void run_serial(const stage_plan *plan)
@@ -68,12 +68,12 @@ static void make_ready(stage_plan *plan, uint32_t node)
 {
     const system_record *system = plan->nodes[node].system;
     heap *queue = system && system->calling_thread ? &plan->ready_for_caller : &plan->ready;
-    keel_si_heap_push(queue, smaller(plan->path_ns[node], UINT32_MAX) << NODE_BITS | (UINT32_MAX - node));
+    ks_heap_push(queue, smaller(plan->path_ns[node], UINT32_MAX) << NODE_BITS | (UINT32_MAX - node));
 }
 
 static uint32_t take_ready(heap *queue)
 {
-    return UINT32_MAX - (uint32_t)keel_si_heap_pop(queue);
+    return UINT32_MAX - (uint32_t)ks_heap_pop(queue);
 }
 
 static void publish_counts(shared_run *run)
@@ -87,12 +87,12 @@ static void run_unlocked(shared_run *run, uint32_t node, uint32_t lane)
     stage_plan *plan = run->plan;
     bool sampled = run->sampled;
     publish_counts(run);
-    keel_si_unlock_and_summon(run->executor);
+    ks_unlock_and_summon(run->executor);
     if (sampled)
         plan->samples[node] = take_sampled_turn(plan->nodes[node].system, lane);
     else
         take_turn(plan->nodes[node].system);
-    keel_si_lock(run->executor);
+    ks_lock(run->executor);
 }
 
 static void take_nodes(shared_work *work, uint32_t lane, bool is_owner)
@@ -128,7 +128,7 @@ static void run_shared(keel_executor *executor, stage_plan *plan, uint32_t first
     }
     shared_run run = {{.take_part = take_nodes}, executor, plan, sampled};
     publish_counts(&run);
-    keel_si_share(executor, &run.work);
+    ks_share(executor, &run.work);
 }
 
 static bool measurement_is_due(stage_pace *pace)
@@ -151,36 +151,36 @@ static void run_plan(keel_scheduler *scheduler, stage_plan *plan)
     if (mode == PACE_SHARED || mode == PACE_FIXED_SHARED) {
         run_shared(executor, plan, 0, sampled);
     } else if (sampled) {
-        uint32_t reached = run_serial_sampled(plan, keel_si_pace_patience_ns(plan));
+        uint32_t reached = run_serial_sampled(plan, ks_pace_patience_ns(plan));
         if (reached < plan->node_count)
             run_shared(executor, plan, reached, true);
     } else if (measured) {
-        uint64_t start_ns = keel_si_clock_ns();
+        uint64_t start_ns = ks_clock_ns();
         run_serial(plan);
-        keel_si_pace_learn_total(plan, executor->desc.threads, keel_si_clock_ns() - start_ns);
+        ks_pace_learn_total(plan, executor->desc.threads, ks_clock_ns() - start_ns);
     } else {
         run_serial(plan);
     }
 
     if (measured && sampled)
-        keel_si_pace_learn_samples(plan, executor->desc.threads);
+        ks_pace_learn_samples(plan, executor->desc.threads);
     if (scheduler->profile.on)
-        keel_si_profile_record(scheduler, plan);
+        ks_profile_record(scheduler, plan);
 }
 
 static bool run_stages(keel_scheduler *scheduler, keel_stage first, keel_stage last, const char *call)
 {
     if (!scheduler->prepared)
-        return keel_si_check_prepared(scheduler, call);
+        return ks_check_prepared(scheduler, call);
     if (first == 0 || first > last || last > scheduler->stages.count)
-        return keel_si_fail(&scheduler->on_error, KEEL_SCHEDULER_ERROR_NOT_FOUND,
-                            "%s: there is no stage %u%s; use one from keel_scheduler_add_stage", call,
-                            (unsigned)(first ? last : first), first > last ? " after the first" : "");
-    float_mode mode = keel_si_float_mode_reset();
+        return ks_fail(&scheduler->on_error, KEEL_SCHEDULER_ERROR_NOT_FOUND,
+                       "%s: there is no stage %u%s; use one from keel_scheduler_add_stage", call,
+                       (unsigned)(first ? last : first), first > last ? " after the first" : "");
+    float_mode mode = ks_float_mode_reset();
     for (keel_stage stage = first; stage <= last; stage++)
         if (scheduler->stages.items[stage - 1].plan.call_count > 0)
             run_plan(scheduler, &scheduler->stages.items[stage - 1].plan);
-    keel_si_float_mode_restore(mode);
+    ks_float_mode_restore(mode);
     return true;
 }
 

@@ -3,39 +3,39 @@
 
 #include "executor/executor.h"
 
-bool keel_si_refuse(const keel_scheduler *scheduler, activity current, const char *call)
+bool ks_refuse(const keel_scheduler *scheduler, activity current, const char *call)
 {
     if (!scheduler)
-        return keel_si_fail(NULL, KEEL_SCHEDULER_ERROR_ARGUMENT, "%s: the scheduler is NULL", call);
+        return ks_fail(NULL, KEEL_SCHEDULER_ERROR_ARGUMENT, "%s: the scheduler is NULL", call);
     const char *busy_with = current == RUNNING     ? "a stage is running"
                             : current == PREPARING ? "the scheduler is being prepared"
                             : current == LISTING   ? "ambiguities or constraints are being listed"
                                                    : "another call is changing the scheduler";
-    return keel_si_fail(&scheduler->on_error, KEEL_SCHEDULER_ERROR_LIFECYCLE,
-                        "%s: refused while %s; wait until that returns", call, busy_with);
+    return ks_fail(&scheduler->on_error, KEEL_SCHEDULER_ERROR_LIFECYCLE,
+                   "%s: refused while %s; wait until that returns", call, busy_with);
 }
 
-bool keel_si_check_prepared(const keel_scheduler *scheduler, const char *call)
+bool ks_check_prepared(const keel_scheduler *scheduler, const char *call)
 {
     return scheduler->prepared ||
-           keel_si_fail(&scheduler->on_error, KEEL_SCHEDULER_ERROR_LIFECYCLE,
-                        "%s: the scheduler is not prepared; call keel_scheduler_prepare first", call);
+           ks_fail(&scheduler->on_error, KEEL_SCHEDULER_ERROR_LIFECYCLE,
+                   "%s: the scheduler is not prepared; call keel_scheduler_prepare first", call);
 }
 
-bool keel_si_out_of_memory(const keel_scheduler *scheduler, const char *call)
+bool ks_out_of_memory(const keel_scheduler *scheduler, const char *call)
 {
-    return keel_si_fail(&scheduler->on_error, KEEL_SCHEDULER_ERROR_MEMORY, "%s: out of memory", call);
+    return ks_fail(&scheduler->on_error, KEEL_SCHEDULER_ERROR_MEMORY, "%s: out of memory", call);
 }
 
 keel_scheduler *keel_scheduler_create(const keel_scheduler_desc *desc)
 {
     keel_scheduler_desc options = desc ? *desc : (keel_scheduler_desc){0};
-    if (!keel_si_allocator_complete(&options.allocator, &options.on_error, __func__))
+    if (!ks_allocator_complete(&options.allocator, &options.on_error, __func__))
         return NULL;
     arena memory = {.allocator = options.allocator};
     keel_scheduler *scheduler = ARENA_NEW(&memory, keel_scheduler, 1);
     if (!scheduler) {
-        keel_si_fail(&options.on_error, KEEL_SCHEDULER_ERROR_MEMORY, "%s: out of memory", __func__);
+        ks_fail(&options.on_error, KEEL_SCHEDULER_ERROR_MEMORY, "%s: out of memory", __func__);
         return NULL;
     }
     scheduler->executor = options.executor;
@@ -57,10 +57,10 @@ bool keel_scheduler_destroy(keel_scheduler *scheduler)
         return false;
     if (scheduler->executor)
         atomic_fetch_sub(&scheduler->executor->schedulers, 1);
-    keel_si_arena_clear(&scheduler->profile.memory);
-    keel_si_arena_clear(&scheduler->plan_memory);
+    ks_arena_clear(&scheduler->profile.memory);
+    ks_arena_clear(&scheduler->plan_memory);
     arena memory = scheduler->memory;
-    keel_si_arena_clear(&memory);
+    ks_arena_clear(&memory);
     return true;
 }
 
@@ -68,18 +68,18 @@ static void switch_system(const keel_scheduler *scheduler, system_record *system
 {
     system->enabled = enabled;
     if (scheduler->prepared)
-        keel_si_bind_call(system);
+        ks_bind_call(system);
 }
 
 static bool enable(keel_scheduler *scheduler, const char *name, bool enabled)
 {
     if (!name)
-        return keel_si_report(&scheduler->on_error, KEEL_SCHEDULER_ERROR_ARGUMENT,
-                              "keel_scheduler_enable: the name is NULL");
-    const symbol *named = keel_si_symbol_find(&scheduler->symbols, name);
+        return ks_report(&scheduler->on_error, KEEL_SCHEDULER_ERROR_ARGUMENT,
+                         "keel_scheduler_enable: the name is NULL");
+    const symbol *named = ks_symbol_find(&scheduler->symbols, name);
     if (!named || (!named->system && !named->is_set))
-        return keel_si_fail(&scheduler->on_error, KEEL_SCHEDULER_ERROR_NOT_FOUND,
-                            "keel_scheduler_enable: no system or set is named '%s'", name);
+        return ks_fail(&scheduler->on_error, KEEL_SCHEDULER_ERROR_NOT_FOUND,
+                       "keel_scheduler_enable: no system or set is named '%s'", name);
     if (named->system)
         switch_system(scheduler, named->system, enabled);
     for (size_t i = 0; i < named->members.count; i++)

@@ -1,6 +1,7 @@
-/* The inside of a scheduler: what was added to it. plan.h has what `prepare` makes of that. */
-#ifndef KEEL_SCHEDULER_SRC_SCHEDULER_H
-#define KEEL_SCHEDULER_SRC_SCHEDULER_H
+/* The inside of a scheduler: what was added to it. plan.h has what `prepare` makes of that.
+ * Symbols that the library's files share are prefixed ks_. */
+#ifndef KS_SCHEDULER_H
+#define KS_SCHEDULER_H
 
 #include "base/report.h"
 #include "schedule/names.h"
@@ -103,7 +104,7 @@ struct keel_scheduler {
 };
 
 /* Reports why `call` cannot go ahead: there is no scheduler, or it is busy with `current`. Returns false. */
-bool keel_si_refuse(const keel_scheduler *scheduler, activity current, const char *call);
+bool ks_refuse(const keel_scheduler *scheduler, activity current, const char *call);
 
 /* Every call that changes a scheduler lies between these two. */
 static inline bool begin_activity(keel_scheduler *scheduler, activity next, const char *call)
@@ -113,7 +114,7 @@ static inline bool begin_activity(keel_scheduler *scheduler, activity next, cons
         atomic_store_explicit(&scheduler->activity, next, memory_order_relaxed);
         return true;
     }
-    keel_si_refuse(scheduler, current, call);
+    ks_refuse(scheduler, current, call);
     return false;
 }
 
@@ -124,12 +125,12 @@ static inline bool end_activity(keel_scheduler *scheduler, bool result)
 }
 
 /* These report, and return false, unless the stated thing is so. */
-bool keel_si_check_prepared(const keel_scheduler *scheduler, const char *call);
-bool keel_si_check_inspectable(const keel_scheduler *scheduler, const char *call);
-bool keel_si_check_file(const keel_scheduler *scheduler, FILE *file, const char *call);
-bool keel_si_check_written(const keel_scheduler *scheduler, FILE *file, const char *call);
+bool ks_check_prepared(const keel_scheduler *scheduler, const char *call);
+bool ks_check_inspectable(const keel_scheduler *scheduler, const char *call);
+bool ks_check_file(const keel_scheduler *scheduler, FILE *file, const char *call);
+bool ks_check_written(const keel_scheduler *scheduler, FILE *file, const char *call);
 
-bool keel_si_out_of_memory(const keel_scheduler *scheduler, const char *call);
+bool ks_out_of_memory(const keel_scheduler *scheduler, const char *call);
 
 static inline const char *stage_name(const keel_scheduler *scheduler, keel_stage stage)
 {
@@ -137,6 +138,6 @@ static inline const char *stage_name(const keel_scheduler *scheduler, keel_stage
 }
 
 /* Writes text as the inside of a double-quoted string. */
-void keel_si_print_escaped(FILE *file, const char *text, bool as_json);
+void ks_print_escaped(FILE *file, const char *text, bool as_json);
 
 #endif

@@ -33,6 +33,7 @@ typedef enum keel_scheduler_error_code {
     KEEL_SCHEDULER_ERROR_CYCLE,        /* the order contradicts itself */
     KEEL_SCHEDULER_ERROR_PARAMETER,    /* the provider refused a parameter */
     KEEL_SCHEDULER_ERROR_THREAD,       /* a thread could not be started */
+    KEEL_SCHEDULER_ERROR_FILE,         /* a file could not be written */
 } keel_scheduler_error_code;
 
 typedef struct keel_scheduler_error {
