@@ -61,7 +61,8 @@ bool kg_fusion_pays(const keel_game *game)
     enum {
         LEAST_ENTITIES = 16384
     };
-    return keel_world_count(game->world) >= LEAST_ENTITIES && !game->profiling && !game->tracer.after_system;
+    return keel_world_count(game->world) >= LEAST_ENTITIES && !game->tracer.after_system &&
+           !keel_scheduler_profiling(game->scheduler).timings;
 }
 
 static void run_as_current(void *context)

@@ -91,7 +91,6 @@ struct keel_game {
     uint64_t frontier; /* the latest tick that has run, which a restore leaves alone */
     bool resimulating;
     keel_tracer tracer;
-    bool profiling;
     bool fusing;      /* in this tick or frame */
     bool may_capture; /* though it is not the host's turn: a tracer or a `restored` callback is running */
     bool failed;      /* building */

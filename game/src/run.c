@@ -220,10 +220,7 @@ keel_world *keel_game_world(const keel_game *game)
 
 bool keel_game_profile(keel_game *game, const keel_profile_desc *desc)
 {
-    if (!kg_check_host(game, "profile the game") || !keel_scheduler_profile(game->scheduler, desc))
-        return false;
-    game->profiling = desc;
-    return true;
+    return kg_check_host(game, "profile the game") && keel_scheduler_profile(game->scheduler, desc);
 }
 
 const keel_scheduler *keel_game_scheduler(const keel_game *game)
