@@ -31,7 +31,7 @@ bool kg_lookup_bind(keel_binding *binding, const keel_parameter *parameter, keel
 }
 
 /* The world cannot know which component was declared. */
-static bool check(const keel_lookup *lookup, const keel_type *type, uint32_t field, const void *value,
+static bool check(const keel_lookup *lookup, const keel_type *type, uint32_t field, bool has_value,
                   const char *verb)
 {
     if (UNLIKELY(!lookup))
@@ -43,7 +43,7 @@ static bool check(const keel_lookup *lookup, const keel_type *type, uint32_t fie
     if (UNLIKELY(field != KEEL_WHOLE && field >= type->field_count))
         return keel_call_fail(lookup->call, KEEL_ERROR_ARGUMENT, "cannot %s field %u of %s: it has %u fields",
                               verb, field, type->name, type->field_count);
-    return LIKELY(value) || !type->size ||
+    return LIKELY(has_value) || !type->size ||
            keel_call_fail(lookup->call, KEEL_ERROR_ARGUMENT, "cannot %s %s: the pointer to the value is NULL",
                           verb, type->name);
 }
@@ -68,7 +68,7 @@ bool keel_lookup_read(const keel_lookup *lookup, keel_entity entity, const keel_
 bool keel_lookup_write(keel_lookup *lookup, keel_entity entity, const keel_type *component, uint32_t field,
                        const void *value)
 {
-    if (!check(lookup, component, field, value, "write"))
+    if (!check(lookup, component, field, value || field == KEEL_WHOLE, "write"))
         return false;
     if (!lookup->writes)
         return keel_call_fail(lookup->call, KEEL_ERROR_ACCESS,

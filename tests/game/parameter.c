@@ -60,6 +60,10 @@ KEEL_SYSTEM(look_up, (lookup, Shield, shields), (lookup_write, Health, healths))
     cr_assert(keel_lookup_enabled(healths, subjects[0]));
     cr_assert(keel_read_field(shields, subjects[0], Shield, strength, &strength));
     cr_assert(keel_write(healths, subjects[0], Health, 1, 2));
+    cr_assert(keel_write_from(healths, subjects[0], Health, (const Health *)NULL));
+    cr_assert(keel_read(healths, subjects[0], Health, &health));
+    cr_assert_arr_eq(&health, KEEL_TYPE(Health)->default_value, sizeof health);
+    cr_assert(keel_write(healths, subjects[0], Health, 1, 2));
     cr_assert(keel_read(healths, subjects[0], Health, &health));
     health.points += strength;
     cr_assert(keel_write_from(healths, subjects[0], Health, &health));
@@ -99,7 +103,7 @@ KEEL_SYSTEM(misuse_lookup, (lookup, Health, healths), (lookup_write, Owned, owne
     keel_lookup_read(healths, subjects[0], KEEL_TYPE(Health), 2, &position);
     keel_lookup_read(healths, subjects[0], KEEL_TYPE(Health), 0, NULL);
     keel_lookup_write(owneds, subjects[0], KEEL_TYPE(Owned), KEEL_FIELD(Owned, number), &number);
-    keel_lookup_write(owneds, subjects[0], KEEL_TYPE(Owned), KEEL_WHOLE, NULL);
+    keel_lookup_write(owneds, subjects[0], KEEL_TYPE(Owned), KEEL_FIELD(Owned, number), NULL);
 }
 
 GAME_TEST(parameter, a_misused_lookup_names_its_system_on_any_number_of_threads)

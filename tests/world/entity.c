@@ -142,6 +142,20 @@ WORLD_TEST(entity, fields_are_read_and_set_alone_in_both_layouts)
     cr_assert(health.points == 1 && health.most == 100);
 }
 
+WORLD_TEST(entity, writing_no_value_gives_the_default_as_setting_does)
+{
+    keel_entity entity = keel_spawn(world, KEEL_VALUE(Health, 1, 2), KEEL_VALUE(Owned, own(3), 4));
+    owned_ledger()->failing_copy = 1;
+    assert_refused(keel_entity_write(world, entity, KEEL_TYPE(Owned), KEEL_WHOLE, NULL), CALLBACK, "Owned");
+    cr_assert_eq(number_of(world, entity), 3);
+
+    cr_assert(keel_entity_write(world, entity, KEEL_TYPE(Health), KEEL_WHOLE, NULL));
+    cr_assert(keel_entity_write(world, entity, KEEL_TYPE(Owned), KEEL_WHOLE, NULL));
+    int32_t label = -1;
+    cr_assert(keel_get_field(world, entity, Owned, label, &label) && label == 0);
+    cr_assert_eq(points_of(world, entity), 80);
+}
+
 WORLD_TEST(entity, bad_arguments_are_refused)
 {
     keel_entity entity = keel_spawn(world, KEEL_DEFAULT(Health));
@@ -161,7 +175,7 @@ WORLD_TEST(entity, bad_arguments_are_refused)
     assert_refused(keel_entity_set_field(world, entity, health, 2, &number), ARGUMENT, "field 2 of Health");
     assert_refused(keel_entity_set_field(world, entity, health, 1, NULL), ARGUMENT, "Health.most", "NULL");
     assert_refused(keel_entity_write(world, entity, health, 2, &number), ARGUMENT, "field 2 of Health");
-    assert_refused(keel_entity_write(world, entity, health, KEEL_WHOLE, NULL), ARGUMENT, "value is NULL");
+    assert_refused(keel_entity_write(world, entity, health, 1, NULL), ARGUMENT, "Health.most", "NULL");
 }
 
 WORLD_TEST(entity, a_name_is_copied_found_and_dropped)

@@ -50,6 +50,8 @@ WORLD_TEST(list, every_call_that_stores_one_value_takes_them)
         cr_assert_str_eq(bag_of(world, entity, type).owner.text, "");
         cr_assert(keel_entity_write(world, entity, type, KEEL_WHOLE, FULL));
         cr_assert_str_eq(text_of(world, entity, type), FULL_TEXT);
+        cr_assert(keel_entity_write(world, entity, type, KEEL_WHOLE, NULL));
+        cr_assert_str_eq(text_of(world, entity, type), EMPTY_TEXT);
 
         cr_assert(keel_entity_remove(world, entity, type) && keel_entity_add(world, entity, type));
         cr_assert_str_eq(text_of(world, entity, type), EMPTY_TEXT);

@@ -15,23 +15,31 @@ static bool overwrite_with_copy(keel_world *world, keel_entity entity, place at,
     return true;
 }
 
-/* Overwrites a field, or KEEL_WHOLE, of a component without hooks. Any thread may call it. */
-static bool write_with_lists(keel_world *world, place at, const part *part, uint32_t index, const void *value)
+/* Any thread may call this and the next. */
+static bool write_owned_value(keel_world *world, place at, const part *part, const void *value)
 {
     const keel_type *type = part->component->type;
-    const keel_field field = index == KEEL_WHOLE ? (keel_field){.type = type} : type->fields[index];
     value_room room;
-    void *copy = memcpy(room_for(&room, type), value, keel_field_size(&field));
-    if (!kw_lists_own(field.type, copy, field_repeats(&field), &world->heap))
-        return kw_lists_report_unowned(field.type, value, field_repeats(&field), type->name,
+    void *stored = room_for(&room, type);
+    if (!keel_value_store(type, stored, value, &world->heap))
+        return keel_value_report_uncopied(type, value, &world->on_error);
+    kw_row_destroy_value(world, at, part, false);
+    write_value(at, part, stored);
+    return true;
+}
+
+static bool write_field_with_lists(keel_world *world, place at, const part *part, uint32_t index,
+                                   const void *value)
+{
+    const keel_type *type = part->component->type;
+    const keel_field *field = &type->fields[index];
+    value_room room;
+    void *copy = memcpy(room_for(&room, type), value, keel_field_size(field));
+    if (!kw_lists_own(field->type, copy, field_repeats(field), &world->heap))
+        return kw_lists_report_unowned(field->type, value, field_repeats(field), type->name,
                                        &world->on_error);
-    if (index == KEEL_WHOLE) {
-        kw_row_destroy_value(world, at, part, false);
-        write_value(at, part, copy);
-    } else {
-        kw_lists_release(field.type, field_at(at, part, index), field_repeats(&field));
-        write_field(at, part, index, copy);
-    }
+    kw_lists_release(field->type, field_at(at, part, index), field_repeats(field));
+    write_field(at, part, index, copy);
     return true;
 }
 
@@ -39,7 +47,7 @@ static inline bool store_field(keel_world *world, place at, const part *part, ui
                                const void *value)
 {
     if (UNLIKELY(part->key & KEY_HAS_LISTS))
-        return write_with_lists(world, at, part, field, value);
+        return write_field_with_lists(world, at, part, field, value);
     write_field(at, part, field, value);
     return true;
 }
@@ -153,15 +161,10 @@ bool keel_entity_write(keel_world *world, keel_entity entity, const keel_type *t
         if (!keel_edit_check(&(keel_edit){KEEL_EDIT_SET_FIELD, field, type, value}, &world->on_error) ||
             !store_field(world, at, part, field, value))
             return false;
-    } else if (!value) {
-        return REFUSE(world, ARGUMENT, "the value is NULL", "write", type, "to", entity);
-    } else if (UNLIKELY(part->key & KEY_HAS_LISTS)) {
-        if (!write_with_lists(world, at, part, field, value))
-            return false;
-    } else {
-        if (part->owns)
-            kw_row_destroy_value(world, at, part, false);
+    } else if (LIKELY(!part->owns)) {
         write_value(at, part, value);
+    } else if (!write_owned_value(world, at, part, value)) {
+        return false;
     }
     stamp(world, at, part);
     return true;

@@ -23,8 +23,8 @@ KEEL_API bool keel_lookup_enabled(const keel_lookup *lookup, keel_entity entity)
 KEEL_API bool keel_lookup_read(const keel_lookup *lookup, keel_entity entity, const keel_type *component,
                                uint32_t field, void *out);
 
-/* These need `lookup_write`. As with a write term, the change is immediate and raises no notice. A NULL value
- * is refused. */
+/* These need `lookup_write`. As with a write term, the change is immediate and raises no notice. A NULL whole
+ * value is the default. */
 #define keel_write(lookup, entity, T, ...)                                                            \
     KEEL_M_QUIET(keel_lookup_write(KEEL_M_OUT(keel_lookup, lookup), entity, KEEL_TYPE(T), KEEL_WHOLE, \
                                    KEEL_M_VALUE(T, __VA_ARGS__)))

@@ -65,8 +65,9 @@ KEEL_API bool keel_entity_set(keel_world *world, keel_entity entity, const keel_
 KEEL_API bool keel_entity_set_field(keel_world *world, keel_entity entity, const keel_type *component,
                                     uint32_t field, const void *value);
 
-/* Overwrites a field, or KEEL_WHOLE, as a write term would: it adds nothing, tells no listener, and may run
- * beside other threads. False, with no report, if the entity is dead or lacks the component. */
+/* Overwrites a field, or KEEL_WHOLE (NULL: the default), as a write term would: it adds nothing, tells no
+ * listener, and may run beside other threads. False, with no report, if the entity is dead or lacks the
+ * component. */
 KEEL_API bool keel_entity_write(keel_world *world, keel_entity entity, const keel_type *component,
                                 uint32_t field, const void *value);
 
