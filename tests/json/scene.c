@@ -49,6 +49,19 @@ Test(scene, a_declared_default_goes_over_the_programs)
     cr_assert(GET(at("a"), Health).hp == 77 && GET(at("a"), Health).armour == 1);
 }
 
+Test(scene, a_lists_items_start_from_zero_whether_or_not_the_world_has_met_the_type)
+{
+    use(builder_with(&keel_hierarchy_module));
+    static const char text[] = JSON({"entities": [{"Kit": {"stops": [{}]}}]});
+    const keel_type *const types[] = {KEEL_TYPE(Kit)};
+    keel_entity first = KEEL_NULL_ENTITY;
+    const keel_json_load_desc desc = {.text = text, .types = types, .type_count = 1, .first = &first};
+    for (int round = 0; round < 2; round++) {
+        cr_assert(keel_json_load_game(game, NULL, &desc));
+        cr_assert_eq(GET(first, Kit).stops.items[0].weight, 0, "in round %d", round);
+    }
+}
+
 static void assert_sample_is_there(void)
 {
     keel_entity duck = at("duck");

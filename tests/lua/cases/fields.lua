@@ -111,6 +111,17 @@ test("parts of a row are changed in place", function()
   same(world:get(entity, "Route"), { points = { { x = 1, facing = { 0.0, 0.5 } } }, stops = { 2, 3 } })
 end)
 
+test("only the outermost type's default counts, and an item of a list starts from zero", function()
+  local world = keel.world()
+  world:struct("Point", { "int32 x", "int32 y", default = { y = 5 } })
+  world:component("Route", { "Point home", "Point[] points", default = { home = { y = 7 } } })
+  local entity = world:spawn { Route = { home = { x = 3 }, points = { { x = 1 } } } }
+  for _, route in world:each("write Route") do
+    table.insert(route.points, { x = 2 })
+  end
+  same(world:get(entity, "Route"), { home = { x = 3, y = 7 }, points = { { x = 1, y = 0 }, { x = 2, y = 0 } } })
+end)
+
 test("a field's name may be too long for Lua to intern", function()
   local world, name = keel.world(), ("long"):rep(20)
   world:component("Thing", { "float " .. name })

@@ -34,7 +34,8 @@ void *keel_json_load_value(const keel_type *type, const char *path, const keel_j
     desc = desc ? desc : &(const keel_json_value_desc){0};
     if (!keel_type_check(type, &desc->on_error))
         return NULL;
-    document doc = {.path = path, .allocator = desc->allocator, .on_error = desc->on_error};
+    document doc = {
+        .path = path, .allocator = desc->allocator, .on_error = desc->on_error, .item_defaults = true};
     void *value = kj_document_open(&doc, desc->text, desc->size) ? read_root(&doc, type, desc->base) : NULL;
     kj_document_close(&doc);
     return value;

@@ -19,7 +19,7 @@
 ---Fields such as "float x", "text[16] label" or "entity[] crew", then options.
 ---@class keel.Declaration
 ---@field [integer] string
----@field default? table What omitted fields are, instead of zero.
+---@field default? table What omitted fields are, instead of zero. It has no effect inside another type.
 ---@field toggleable? boolean
 ---@field struct_layout? boolean One column of structs, instead of a column for each field.
 ---@field holds? "data"|"object" A Lua value instead of fields: plain data, or anything, which is then transient.

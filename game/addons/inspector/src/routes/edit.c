@@ -150,9 +150,8 @@ static bool check_list(request *request, slot slot)
 
 static bool append_item(request *request, slot slot)
 {
-    return check_list(request, slot) &&
-           (keel_list_splice(slot.type, slot.data, KEEL_END, 0, slot.type->element->default_value, 1) ||
-            GAME_FAILED(request, "add the item"));
+    return check_list(request, slot) && (keel_list_splice(slot.type, slot.data, KEEL_END, 0, NULL, 1) ||
+                                         GAME_FAILED(request, "add the item"));
 }
 
 static bool remove_item(request *request, slot slot)

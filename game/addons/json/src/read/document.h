@@ -43,11 +43,14 @@ typedef struct named_asset {
 
 typedef struct document document;
 
-/* The caller sets the first three, and zeroes the rest. */
+/* The caller sets the first four, and zeroes the rest. */
 struct document {
     const char *path;
     keel_allocator allocator;
     keel_error_handler on_error;
+    /* A list's items start from their own type's default. Not for a scene: the types that a world keeps have
+     * none, and its text must mean the same whether or not the world has met them. */
+    bool item_defaults;
 
     buffer source;
     const char *text; /* UTF-8, ended by a zero */

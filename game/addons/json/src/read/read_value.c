@@ -45,9 +45,9 @@ bool kj_detach_lists(document *doc, const node *cause, const keel_type *type, vo
     return true;
 }
 
+/* `to` is zero, and stays so if `from` is NULL. */
 static bool start_from(document *doc, const node *cause, const keel_type *type, void *to, const void *from)
 {
-    from = from ? from : type->default_value;
     if (from)
         memcpy(to, from, type->size);
     return kj_detach_lists(doc, cause, type, to);
@@ -56,7 +56,7 @@ static bool start_from(document *doc, const node *cause, const keel_type *type, 
 void *kj_duplicate(document *doc, const node *cause, const keel_type *type, const void *from)
 {
     void *value = kj_take(doc, cause, 1, type->size, type->alignment);
-    return value && start_from(doc, cause, type, value, from) ? value : NULL;
+    return value && start_from(doc, cause, type, value, from ? from : type->default_value) ? value : NULL;
 }
 
 static int digit_value(char digit)
@@ -172,7 +172,7 @@ static bool read_struct(document *doc, const node *from, const keel_type *type, 
     return true;
 }
 
-/* A list is replaced whole, and each item starts from its own type's default. */
+/* A list is replaced whole. */
 static bool read_list(document *doc, const node *from, const keel_type *type, void *value)
 {
     const keel_type *element = type->element;
@@ -186,8 +186,9 @@ static bool read_list(document *doc, const node *from, const keel_type *type, vo
     unsigned char *next = list.items = kj_take(doc, from, list.count, element->size, element->alignment);
     if (!next)
         return false;
+    const void *start = doc->item_defaults ? element->default_value : NULL;
     MEMBERS(item, from) {
-        if (!start_from(doc, item, element, next, NULL) || !read_element(doc, item, element, next))
+        if (!start_from(doc, item, element, next, start) || !read_element(doc, item, element, next))
             return false;
         next += element->size;
     }

@@ -54,8 +54,8 @@ KEEL_API bool keel_json_load_world(keel_world *world, const char *path, const ke
 KEEL_API keel_game *keel_json_create_game(const keel_game_desc *game_desc, const char *path,
                                           const keel_json_load_desc *desc);
 
-/* With none of the last three, all entities, prefabs and states are saved; otherwise just those named. Entity
- * fields and links that lead out of what is saved become null. */
+/* With no `root`, `prefab` or `state`, all entities, prefabs and states are saved; otherwise just those
+ * named. Entity fields and links that lead out of what is saved become null. */
 typedef struct keel_json_save_desc {
     keel_bytes *bytes; /* instead of the file: as for keel_world_save_bytes, and with a zero after the text */
     keel_entity root;  /* with its descendants */
