@@ -90,7 +90,10 @@ static const char *push_reports(const errand *errand)
         {"name it with keel_register_component (keel_world_register for a world alone) or in the `types` of "
          "keel_load_desc",
          "declare it"},
-        {"declare a rename, or load with KEEL_UNKNOWN_DROP", "load with drop_unknown = true"},
+        {"declare a rename or a migration, or ", ""},
+        {"declare a rename, or ", ""},
+        {"declare a migration, or ", ""},
+        {"KEEL_UNKNOWN_DROP", "drop_unknown = true"},
         {"a `query`, `batch` or `lookup`", "a `query` or `lookup`"},
         {"keel_add_input", "builder:input"},
         {"keel_add_mode", "builder:mode"},

@@ -124,8 +124,8 @@ static column column_of(const keel_batch *batch, selection selection, uint32_t i
         const T b = (T)given->real[1];                                                                  \
         if (operation == ASSIGN && from) { EACH(to[i] = from[i]); }                                     \
         else if (operation == ASSIGN) { EACH(to[i] = a); }                                              \
-        else if (operation == ACCUMULATE && from) { EACH(to[i] += from[i] * b); }                              \
-        else if (operation == ACCUMULATE) { EACH(to[i] += a * b); }                                            \
+        else if (operation == ACCUMULATE && from) { EACH(to[i] += from[i] * b); }                       \
+        else if (operation == ACCUMULATE) { EACH(to[i] += a * b); }                                     \
         else if (operation == MULTIPLY && from) { EACH(to[i] *= from[i]); }                             \
         else if (operation == MULTIPLY) { EACH(to[i] *= a); }                                           \
         else { EACH(to[i] = to[i] > b ? b : to[i] >= a ? to[i] : a); }                                  \

@@ -62,8 +62,10 @@ static size_t read_override(errand *errand, const keel_type *type, int index, ke
     for (size_t at = 0; at < fields; at++, lua_settop(L, names)) {
         push_pair(L, index, names, at);
         keel_edit edit = kl_read_field_edit(errand, type, names + 1, names + 2);
-        if (at == type->field_count)
-            kl_fail(L, "a field of %s is given both by name and by position", type->name);
+        for (size_t earlier = 0; earlier < at; earlier++)
+            if (edits[1 + earlier].field == edit.field)
+                kl_fail(L, "%s.%s is given both by name and by position", type->name,
+                        type->fields[edit.field].name);
         edits[1 + at] = edit;
     }
     return 1 + fields;

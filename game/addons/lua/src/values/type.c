@@ -45,10 +45,15 @@ const keel_type *kl_check_component(lua_State *L, const realm *realm, int index)
     return type;
 }
 
-static const keel_type *find_kind(lua_State *L, const realm *realm, const char *name)
+static const keel_type *find_builtin(const char *name)
 {
     const keel_type *type = keel_type_builtin(name);
-    type = type ? type : word_type(name);
+    return type ? type : word_type(name);
+}
+
+static const keel_type *find_kind(lua_State *L, const realm *realm, const char *name)
+{
+    const keel_type *type = find_builtin(name);
     type = type ? type : find_type(realm, name);
     if (!type)
         kl_fail(L, "there is no kind of field \"%s\"; use one such as int32, float or string, or declare it",
@@ -209,7 +214,7 @@ const keel_type *kl_declare_type(errand *errand, type_role role)
 {
     lua_State *L = errand->L;
     keel_type type = {.name = kl_check_text(L, 2)};
-    if (!type.name[0] || strpbrk(type.name, " \t\r\n,[") || keel_type_builtin(type.name))
+    if (!type.name[0] || strpbrk(type.name, " \t\r\n,[") || find_builtin(type.name))
         kl_fail(L, "a type cannot be named \"%s\": it needs one word that is no kind of field", type.name);
     if (role == TYPE_ENUM || role == TYPE_MODES)
         read_enum(errand, &type, role == TYPE_MODES ? "within" : "none: list the names");
