@@ -11,15 +11,23 @@
 #define GAME_FAIL(game, code, ...) \
     (keel_error_report(keel_game_error_handler(game), KEEL_ERROR_##code, __VA_ARGS__), false)
 
-/* Reports through `call` or, if that is NULL, to the game. Returns false. */
+static inline void report_to_call(const keel_error *error, void *call)
+{
+    keel_call_fail(call, error->code, "%s", error->message);
+}
+
+/* A handler that reports through `call` or, if that is NULL, to the game. It lasts as the block does. */
+#define HANDLER_OF(game, call) \
+    ((call) ? &(const keel_error_handler){report_to_call, call} : keel_game_error_handler(game))
+
+/* Reports to that handler. Returns false. */
 __attribute__((format(KEEL_M_PRINTF, 4, 0))) static inline bool
 report_through(const keel_game *game, keel_call *call, keel_error_code code, const char *format,
                va_list arguments)
 {
-    char message[512];
+    char message[1024];
     vsnprintf(message, sizeof message, format, arguments);
-    return call ? keel_call_fail(call, code, "%s", message)
-                : keel_error_report(keel_game_error_handler(game), code, "%s", message);
+    return keel_error_report(HANDLER_OF(game, call), code, "%s", message);
 }
 
 /* A module's service. Otherwise NULL, and it reports "cannot <doing>", naming the `module` to add. */

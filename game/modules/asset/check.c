@@ -1,19 +1,15 @@
 /* Which side may do what, and when. */
 #include "asset.h"
 
-#include <stdarg.h>
-#include <stdio.h>
+#include "support/module.h"
 
 bool kg_assets_fail(const keel_assets *assets, keel_error_code code, const char *format, ...)
 {
-    char message[MESSAGE_CAPACITY];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
+    report_through(assets->table->game, assets->call, code, format, arguments);
     va_end(arguments);
-    if (assets->call)
-        return keel_call_fail(assets->call, code, "%s", message);
-    return keel_error_report(keel_game_error_handler(assets->table->game), code, "%s", message);
+    return false;
 }
 
 bool kg_assets_may_read(const keel_assets *assets, const char *doing)

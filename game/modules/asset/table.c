@@ -1,6 +1,7 @@
 /* Handles, the entries that they lead to, and the queues that entries wait in. */
-#include "../random/splitmix.h"
 #include "asset.h"
+
+#include "support/splitmix.h"
 
 /* Little-endian words, the last of which has at least one zero byte to end the text. Not keel_hash_text,
  * which is free to change: handles are in saves. */

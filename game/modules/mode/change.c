@@ -24,13 +24,12 @@ bool keel_modes_request(keel_modes *modes, const keel_type *type, int32_t mode, 
     if (!declared && !keel_game_check_exclusive(game, "request a mode"))
         return false;
 
-    const keel_error_handler on_error =
-        declared ? (keel_error_handler){kg_mode_report, modes->call} : *keel_game_error_handler(game);
-    mode_machine *machine = kg_mode_require(modes->table, type, "request a mode", &on_error);
+    const keel_error_handler *on_error = HANDLER_OF(game, declared ? modes->call : NULL);
+    mode_machine *machine = kg_mode_require(modes->table, type, "request a mode", on_error);
     if (!machine)
         return false;
     if (!has_mode(type, mode))
-        return keel_error_report(&on_error, KEEL_ERROR_ARGUMENT,
+        return keel_error_report(on_error, KEEL_ERROR_ARGUMENT,
                                  "cannot request a mode of %s: %d is not one of them", type->name, (int)mode);
 
     /* Asking for what will be so anyway stays out of the state, so a host may do it every frame. */

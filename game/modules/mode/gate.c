@@ -165,7 +165,7 @@ static bool bind_gate(keel_binding *binding, const keel_parameter *parameter, vo
     keel_call *call = keel_binding_call(binding);
     const char *sets = keel_call_sets(call);
     clause_reader reader = {
-        table, {kg_mode_report, call}, "its `sets` name", {sets, (int)strlen(sets)}, false};
+        table, {report_to_call, call}, "its `sets` name", {sets, (int)strlen(sets)}, false};
     for (clause clause; next_clause(&reader, &clause);)
         gate->modes[clause.machine->index] &= clause.modes;
     return !reader.failed && check_possible(gate, call);

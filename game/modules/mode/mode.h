@@ -3,6 +3,7 @@
 #define KG_MODE_H
 
 #include "support/array.h"
+#include "support/module.h"
 
 #include <keel/modules/mode.h>
 
@@ -85,9 +86,6 @@ static inline void set_current(mode_machine *machine, int32_t mode)
 mode_machine *kg_mode_find(const keel_mode_table *table, const keel_type *type);
 mode_machine *kg_mode_require(const keel_mode_table *table, const keel_type *type, const char *doing,
                               const keel_error_handler *on_error);
-
-/* An error handler whose context is a keel_call. */
-void kg_mode_report(const keel_error *error, void *call);
 
 /* change.c */
 void kg_modes_change(keel_mode_table *table);

@@ -125,17 +125,12 @@ const keel_type *keel_game_mode_type_at(const keel_game *game, size_t index)
     return machine ? machine->type : NULL;
 }
 
-void kg_mode_report(const keel_error *error, void *call)
-{
-    keel_call_fail(call, error->code, "%s", error->message);
-}
-
 /* It declares no access: a mode changes only while one system has the game to itself. */
 static bool bind_mode(keel_binding *binding, const keel_parameter *parameter, void *service, void **argument)
 {
     mode_machine *machine =
         kg_mode_require(service, parameter->type, "read the mode",
-                        &(keel_error_handler){kg_mode_report, keel_binding_call(binding)});
+                        &(keel_error_handler){report_to_call, keel_binding_call(binding)});
     *argument = machine ? &machine->mode : NULL;
     return machine;
 }

@@ -1,15 +1,15 @@
 /* Taking objects and putting them back. */
-#include "../random/splitmix.h"
 #include "object_pool.h"
+
+#include "support/module.h"
+#include "support/splitmix.h"
 
 enum {
     FIRST_LOAN_CAPACITY = 16
 };
 
-#define FAIL(pool, code, ...)                                           \
-    ((pool)->call                                                       \
-         ? keel_call_fail((pool)->call, KEEL_ERROR_##code, __VA_ARGS__) \
-         : keel_error_report(keel_game_error_handler((pool)->shelf->game), KEEL_ERROR_##code, __VA_ARGS__))
+#define FAIL(pool, code, ...) \
+    keel_error_report(HANDLER_OF((pool)->shelf->game, (pool)->call), KEEL_ERROR_##code, __VA_ARGS__)
 
 static void lock(shelf *shelf)
 {
@@ -102,14 +102,6 @@ static bool end_loan(shelf *shelf, const void *object)
     return true;
 }
 
-static void fill_with_default(const keel_type *type, void *object)
-{
-    if (type->default_value)
-        memcpy(object, type->default_value, type->size);
-    else
-        memset(object, 0, type->size);
-}
-
 static void free_object(const shelf *shelf, void *object)
 {
     keel_allocator_release(keel_game_allocator(shelf->game), object, shelf->type->size,
@@ -129,7 +121,7 @@ static void *lend_new(const keel_object_pool *pool)
     const keel_type *type = shelf->type;
     void *object = keel_allocator_allocate(keel_game_allocator(shelf->game), type->size, type->alignment);
     if (object) {
-        fill_with_default(type, object);
+        keel_value_copy(type, object, NULL, NULL);
         if (shelf->desc.create && !shelf->desc.create(object, shelf->desc.context)) {
             free_object(shelf, object);
             (void)FAIL(pool, CALLBACK, "cannot take a %s: its pool's `create` failed", type->name);
@@ -162,7 +154,7 @@ void *keel_object_pool_take(keel_object_pool *pool, const keel_type *type)
     if (object && shelf->desc.reset)
         shelf->desc.reset(object, shelf->desc.context);
     else if (object)
-        fill_with_default(shelf->type, object);
+        keel_value_copy(shelf->type, object, NULL, NULL);
     return object;
 }
 

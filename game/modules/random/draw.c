@@ -1,6 +1,6 @@
 /* The generator and its distributions. Recorded games depend on every bit of these results, and on how many
  * draws each takes. */
-#include "splitmix.h"
+#include "support/splitmix.h"
 
 #include <keel/game.h>
 

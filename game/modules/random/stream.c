@@ -2,9 +2,9 @@
  *
  * A stream that has not been drawn from follows from the seed, and is left out of the store. So merely naming
  * one changes no hash, and a restore starts afresh those that its snapshot does not list. */
-#include "splitmix.h"
 #include "support/array.h"
 #include "support/module.h"
+#include "support/splitmix.h"
 
 #include <keel/game.h>
 

@@ -1,8 +1,7 @@
 /* The parts of search.h that need not be inline. */
 #include "search.h"
 
-#include <stdarg.h>
-#include <stdio.h>
+#include "support/module.h"
 
 enum {
     CAUSE_CAPACITY = 256
@@ -16,9 +15,7 @@ __attribute__((format(KEEL_M_PRINTF, 3, 4))) static bool refuse(const keel_spati
     va_start(arguments, format);
     vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
-    if (spatial && spatial->call)
-        return keel_call_fail(spatial->call, KEEL_ERROR_ARGUMENT, "cannot make %s query: %s", what, cause);
-    return keel_error_report(spatial ? keel_game_error_handler(spatial->index->game) : NULL,
+    return keel_error_report(spatial ? HANDLER_OF(spatial->index->game, spatial->call) : NULL,
                              KEEL_ERROR_ARGUMENT, "cannot make %s query: %s", what, cause);
 }
 

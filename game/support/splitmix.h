@@ -1,6 +1,7 @@
-/* SplitMix64, by Steele, Lea and Flood: it fills generators, and folds names and numbers into seeds. */
-#ifndef KEEL_RANDOM_SPLITMIX_H
-#define KEEL_RANDOM_SPLITMIX_H
+/* SplitMix64, by Steele, Lea and Flood: it fills generators, and mixes names and numbers into keys. Recorded
+ * games and the handles in saves depend on every bit of it. */
+#ifndef KEEL_SUPPORT_SPLITMIX_H
+#define KEEL_SUPPORT_SPLITMIX_H
 
 #include <stdint.h>
 
