@@ -128,7 +128,7 @@ GAME_TEST(custom, a_handler_cannot_flush_tick_or_destroy)
     assert_notes("refused");
 }
 
-GAME_TEST(custom, needs_exactly_one_handler_and_a_payload)
+GAME_TEST(custom, needs_exactly_one_handler)
 {
     assert_fails(keel_add_command(builder, Clone, NULL), ARGUMENT, "Clone needs a handler");
     keel_add_command(builder_on(1), Clone, clone);
@@ -138,7 +138,6 @@ GAME_TEST(custom, needs_exactly_one_handler_and_a_payload)
     keel_add_command(builder_on(1), Clone, clone);
     keel_commands *commands = keel_game_commands(start());
     assert_refused(keel_cmd_custom(commands, Echo, 1), NOT_FOUND, "Echo has no handler", "keel_add_command");
-    assert_refused(keel_commands_custom(commands, KEEL_TYPE(Clone), NULL), ARGUMENT, "Clone", "NULL");
 }
 
 KEEL_COMMAND(Mutiny, (int32_t, unused));

@@ -115,7 +115,6 @@ GAME_TEST(custom_spawn, mixing_up_the_two_kinds_is_explained)
     assert_refused(keel_cmd_custom(commands, Hatch, KEEL_STRING("")), TYPE, "use keel_commands_custom_spawn");
     assert_refused(keel_commands_custom_spawn(commands, KEEL_TYPE(Visit), &(Visit){0}), TYPE,
                    "use keel_cmd_custom");
-    assert_refused(keel_commands_custom_spawn(commands, KEEL_TYPE(Hatch), NULL), ARGUMENT, "payload is NULL");
     assert_refused(keel_commands_custom_spawn(commands, KEEL_TYPE(Glance), &(Glance){0}), NOT_FOUND,
                    "no handler");
 }

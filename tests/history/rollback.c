@@ -130,7 +130,7 @@ Test(rollback, refuses_bad_corrections)
     assert_error(&errors, KEEL_ERROR_ARGUMENT, "only at tick 2");
     cr_assert_not(keel_correct_input(game, 2, Tally, 0));
     assert_error(&errors, KEEL_ERROR_NOT_FOUND, "Tally", "as an input");
-    cr_assert_not(keel_history_set_input(game, 2, KEEL_TYPE(Stick), NULL));
+    cr_assert_not(keel_history_get_input(game, 2, KEEL_TYPE(Stick), NULL));
     assert_error(&errors, KEEL_ERROR_ARGUMENT, "Stick", "NULL");
 }
 

@@ -141,18 +141,6 @@ static bool check_unmanaged(keel_commands *commands, const keel_type *type)
            keel_edit_check(&(keel_edit){.component = type}, &(keel_error_handler){report, commands});
 }
 
-/* Gives the commands from `first` on a new entity. The handle comes last, as it cannot be given back. */
-static keel_entity finish_spawn(keel_commands *commands, size_t first, bool ok)
-{
-    command_list *list = commands->list;
-    keel_entity entity = ok ? kg_commands_new_handle(commands) : KEEL_NULL_ENTITY;
-    if (!entity)
-        retract(list, first);
-    for (size_t index = first; index < list->commands.count; index++)
-        list->commands.items[index].entity = entity;
-    return entity;
-}
-
 keel_entity keel_commands_spawn(keel_commands *commands, const keel_value *values, size_t count)
 {
     if (!kg_commands_open(commands))
@@ -172,7 +160,8 @@ keel_entity keel_commands_spawn(keel_commands *commands, const keel_value *value
     if (!kg_commands_reserve(commands, 1 + count, size, alignment))
         return KEEL_NULL_ENTITY;
 
-    size_t first = commands->list->commands.count;
+    command_list *list = commands->list;
+    size_t first = list->commands.count;
     bool ok = true;
     append_reserved(commands, (command){.kind = COMMAND_SPAWN}, NULL, 0, 1);
     for (const keel_value *value = values; ok && value && value < values + count; value++) {
@@ -180,7 +169,14 @@ keel_entity keel_commands_spawn(keel_commands *commands, const keel_value *value
                         value->type->size, value->type->alignment);
         ok = own_lists(commands);
     }
-    return finish_spawn(commands, first, ok);
+
+    /* The handle comes last, as it cannot be given back. */
+    keel_entity entity = ok ? kg_commands_new_handle(commands) : KEEL_NULL_ENTITY;
+    if (!entity)
+        retract(list, first);
+    for (size_t index = first; index < list->commands.count; index++)
+        list->commands.items[index].entity = entity;
+    return entity;
 }
 
 bool keel_commands_despawn(keel_commands *commands, keel_entity entity)
@@ -231,6 +227,24 @@ const custom_command *kg_custom_command_find(const keel_command_queue *queue, co
     return NULL;
 }
 
+/* Makes the default now, so that the handler, snapshots and files find a payload like any other. */
+static bool append_with_default(keel_commands *commands, command command)
+{
+    const keel_type *type = command.type;
+    command_list *list = commands->list;
+    if (!kg_commands_reserve(commands, 1, type->size, type->alignment))
+        return false;
+    size_t start = align_up(list->payloads.size, type->alignment);
+    if (!keel_value_copy(type, list->payloads.bytes + start, NULL, keel_game_heap(commands->queue->game)))
+        return keel_value_report_uncopied(type, NULL, &(keel_error_handler){report, commands});
+    buffer_append(&list->payloads, type->size, type->alignment);
+    command.origin = commands->origin;
+    command.payload = (uint32_t)start;
+    command.has_lists = keel_type_has_lists(type);
+    array_append(&list->commands, command);
+    return true;
+}
+
 static bool append_custom(keel_commands *commands, uint8_t kind, const keel_type *type, const void *payload)
 {
     if (!kg_commands_open(commands) || !kg_commands_check_type(commands, type))
@@ -243,10 +257,9 @@ static bool append_custom(keel_commands *commands, uint8_t kind, const keel_type
         return keel_commands_fail(commands, KEEL_ERROR_TYPE, "cannot record the command %s this way: use %s",
                                   type->name,
                                   custom->desc.handler ? "keel_cmd_custom" : "keel_commands_custom_spawn");
-    if (!payload && type->size)
-        return keel_commands_fail(commands, KEEL_ERROR_ARGUMENT,
-                                  "cannot record the command %s: its payload is NULL", type->name);
-    return kg_commands_append(commands, (command){.type = custom->type, .kind = kind}, payload);
+    const command fresh = {.type = custom->type, .kind = kind};
+    return payload || !type->size ? kg_commands_append(commands, fresh, payload)
+                                  : append_with_default(commands, fresh);
 }
 
 bool keel_commands_custom(keel_commands *commands, const keel_type *type, const void *payload)
@@ -258,7 +271,14 @@ keel_entity keel_commands_custom_spawn(keel_commands *commands, const keel_type 
 {
     if (!append_custom(commands, COMMAND_CUSTOM_SPAWN, type, payload))
         return KEEL_NULL_ENTITY;
-    return finish_spawn(commands, commands->list->commands.count - 1, true);
+    command_list *list = commands->list;
+    size_t latest = list->commands.count - 1;
+    keel_entity entity = list->commands.items[latest].entity = kg_commands_new_handle(commands);
+    if (!entity && payload)
+        retract(list, latest);
+    else if (!entity) /* a default is nobody else's to destroy */
+        kg_command_list_truncate(list, latest);
+    return entity;
 }
 
 const keel_game *keel_commands_game(const keel_commands *commands)

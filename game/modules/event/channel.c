@@ -14,7 +14,7 @@ static event_channel *insert_channel(keel_event_hub *hub, const keel_type *type,
                                  ? allocate(hub->allocator, channel_size(type), WORD_ALIGNMENT)
                                  : NULL;
     if (!channel) {
-        kg_event_fail(hub, NULL, KEEL_ERROR_MEMORY, type);
+        kg_event_out_of_memory(hub, NULL, type);
         return NULL;
     }
     channel->type = channel->simulation.queue.type = channel->render.queue.type =

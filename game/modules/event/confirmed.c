@@ -18,7 +18,7 @@ bool kg_event_publish_confirmed(const keel_event_hub *hub, keel_call *call, even
     if ((is_repeat && !withholds) || keel_sync_test_checking(hub->game))
         return true;
     if (withholds && !array_reserve(hub->allocator, &channel->predictions, 1))
-        return kg_event_fail(hub, call, KEEL_ERROR_MEMORY, channel->type);
+        return kg_event_out_of_memory(hub, call, channel->type);
     if (!kg_event_queue_append(hub, call, &feed->queue, events, count))
         return false;
     kg_event_queue_keep(&feed->queue, channel->capacity);

@@ -108,12 +108,12 @@ struct keel_event_reader {
 
 /* Where these take a `call`, they report through it or, if it is NULL, to the game. */
 
-bool kg_event_fail(const keel_event_hub *hub, keel_call *call, keel_error_code code, const keel_type *type);
+bool kg_event_out_of_memory(const keel_event_hub *hub, keel_call *call, const keel_type *type);
 /* Takes over `event`, or makes the default if it is NULL. */
 bool kg_event_place(const keel_event_hub *hub, keel_call *call, const keel_type *type, void *room,
                     const void *event);
 /* All or none. Not for tags. */
-bool kg_events_copy(const keel_event_hub *hub, const keel_type *type, unsigned char *to,
+bool kg_events_copy(const keel_event_hub *hub, keel_call *call, const keel_type *type, unsigned char *to,
                     const unsigned char *from, size_t count);
 void kg_events_destroy(const keel_type *type, void *events, size_t count);
 
@@ -145,7 +145,7 @@ static inline void *mail_reserve(const keel_event_hub *hub, keel_call *call, eve
     if (array_reserve(hub->allocator, &mail->runs, 1) &&
         buffer_reserve(hub->allocator, &mail->values, count * type->size, type->alignment))
         return mail->values.bytes + align_up(mail->values.size, type->alignment);
-    kg_event_fail(hub, call, KEEL_ERROR_MEMORY, type);
+    kg_event_out_of_memory(hub, call, type);
     return NULL;
 }
 

@@ -24,7 +24,7 @@ keel_subscription keel_game_subscribe(keel_game *game, const keel_type *type, ke
     if (!listener)
         return GAME_FAIL(game, ARGUMENT, "cannot subscribe to %s: the listener is NULL", type->name);
     if (!array_reserve(hub->allocator, &channel->listeners, 1))
-        return kg_event_fail(hub, NULL, KEEL_ERROR_MEMORY, type);
+        return kg_event_out_of_memory(hub, NULL, type);
     array_append(&channel->listeners, ((event_listener){++hub->latest_subscription, listener, context}));
     return hub->latest_subscription;
 }
@@ -113,7 +113,7 @@ bool keel_game_emit(keel_game *game, const keel_type *type, const void *event)
 
     buffer *room = &hub->emitted[hub->depth];
     if (!buffer_reserve(hub->allocator, room, type->size, type->alignment))
-        return kg_event_fail(hub, NULL, KEEL_ERROR_MEMORY, type);
+        return kg_event_out_of_memory(hub, NULL, type);
     if (!accept(hub, channel, room->bytes, event))
         return false;
     hub->depth++;

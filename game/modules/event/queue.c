@@ -1,20 +1,23 @@
 /* Where events are kept: queues of one type, and mail of many. */
 #include "event.h"
 
-bool kg_event_fail(const keel_event_hub *hub, keel_call *call, keel_error_code code, const keel_type *type)
+bool kg_event_out_of_memory(const keel_event_hub *hub, keel_call *call, const keel_type *type)
 {
-    code = type->hooks ? code : KEEL_ERROR_MEMORY;
-    const char *problem = code == KEEL_ERROR_MEMORY ? "out of memory" : "the copy hook failed";
-    return call ? keel_call_fail(call, code, "%s for the event %s", problem, type->name)
-                : keel_error_report(keel_game_error_handler(hub->game), code, "%s for the event %s", problem,
-                                    type->name);
+    return keel_error_report(HANDLER_OF(hub->game, call), KEEL_ERROR_MEMORY, "out of memory for the event %s",
+                             type->name);
+}
+
+__attribute__((cold, noinline)) static bool report_uncopied(const keel_event_hub *hub, keel_call *call,
+                                                            const keel_type *type, const void *event)
+{
+    return keel_value_report_uncopied(type, event, HANDLER_OF(hub->game, call));
 }
 
 bool kg_event_place(const keel_event_hub *hub, keel_call *call, const keel_type *type, void *room,
                     const void *event)
 {
     return keel_value_store(type, room, event, keel_game_heap(hub->game)) ||
-           kg_event_fail(hub, call, KEEL_ERROR_CALLBACK, type);
+           report_uncopied(hub, call, type, event);
 }
 
 static bool owns_memory(const keel_type *type)
@@ -40,7 +43,7 @@ static bool make_room(const keel_allocator *allocator, event_queue *queue, size_
     return buffer_reserve(allocator, &queue->values, count * size, queue->type->alignment);
 }
 
-bool kg_events_copy(const keel_event_hub *hub, const keel_type *type, unsigned char *to,
+bool kg_events_copy(const keel_event_hub *hub, keel_call *call, const keel_type *type, unsigned char *to,
                     const unsigned char *from, size_t count)
 {
     if (!owns_memory(type)) {
@@ -51,7 +54,7 @@ bool kg_events_copy(const keel_event_hub *hub, const keel_type *type, unsigned c
         if (!keel_value_copy(type, to + (index * type->size), from + (index * type->size),
                              keel_game_heap(hub->game))) {
             kg_events_destroy(type, to, index);
-            return false;
+            return report_uncopied(hub, call, type, from + (index * type->size));
         }
     }
     return true;
@@ -62,9 +65,9 @@ bool kg_event_queue_append(const keel_event_hub *hub, keel_call *call, event_que
 {
     if (queue->type->size && count) {
         if (!make_room(hub->allocator, queue, count))
-            return kg_event_fail(hub, call, KEEL_ERROR_MEMORY, queue->type);
-        if (!kg_events_copy(hub, queue->type, queue_at(queue, queue->count), events, count))
-            return kg_event_fail(hub, call, KEEL_ERROR_CALLBACK, queue->type);
+            return kg_event_out_of_memory(hub, call, queue->type);
+        if (!kg_events_copy(hub, call, queue->type, queue_at(queue, queue->count), events, count))
+            return false;
     }
     queue->count += count;
     return true;

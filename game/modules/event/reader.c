@@ -96,7 +96,7 @@ static bool bind(keel_binding *binding, const keel_parameter *parameter, void *s
         feed = &channel->confirmed;
     }
     if (!array_reserve(hub->allocator, &feed->readers, 1))
-        return kg_event_fail(hub, call, KEEL_ERROR_MEMORY, channel->type);
+        return kg_event_out_of_memory(hub, call, channel->type);
     const char *label = make_label(binding, parameter, feed);
     keel_event_reader *reader = label ? keel_binding_allocate(binding, sizeof *reader, WORD_ALIGNMENT) : NULL;
     if (!reader)

@@ -74,8 +74,8 @@ static bool read_unheard(keel_event_hub *hub, event_channel *channel, const keel
     unsigned char *room = mail_reserve(hub, NULL, &hub->unheard, type, record->count);
     if (!room)
         return false;
-    if (type->size && !kg_events_copy(hub, type, room, record->values, record->count))
-        return kg_event_fail(hub, NULL, KEEL_ERROR_CALLBACK, type);
+    if (type->size && !kg_events_copy(hub, NULL, type, room, record->values, record->count))
+        return false;
     mail_commit(&hub->unheard, channel, record->count);
     return true;
 }

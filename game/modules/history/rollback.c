@@ -1,16 +1,10 @@
 /* Rollback: correcting past inputs, running their ticks again, and confirming them. */
 #include "history.h"
 
-static const history_input *find_input(const keel_history *history, const keel_type *type, const void *value,
-                                       const char *doing)
+static const history_input *find_input(const keel_history *history, const keel_type *type, const char *doing)
 {
     if (!keel_type_check(type, keel_game_error_handler(history->game)))
         return NULL;
-    if (!value) {
-        (void)GAME_FAIL(history->game, ARGUMENT, "cannot %s: the pointer to the %s is NULL", doing,
-                        type->name);
-        return NULL;
-    }
     ARRAY_EACH(input, history->inputs)
         if (keel_type_key(input->type) == keel_type_key(type))
             return input;
@@ -23,7 +17,9 @@ bool keel_history_get_input(const keel_game *game, uint64_t tick, const keel_typ
 {
     const char *doing = "get a past input";
     const keel_history *history = kg_history_find(game, doing);
-    const history_input *found = history ? find_input(history, input, out, doing) : NULL;
+    const history_input *found = history ? find_input(history, input, doing) : NULL;
+    if (found && !out)
+        return GAME_FAIL(game, ARGUMENT, "cannot %s: the pointer to the %s is NULL", doing, input->name);
     const history_moment *moment = found ? moment_at(history, tick) : NULL;
     if (moment)
         memcpy(out, moment->wanted + found->offset, found->type->size);
@@ -41,15 +37,14 @@ bool keel_history_set_input(keel_game *game, uint64_t tick, const keel_type *inp
 {
     const char *doing = "correct an input";
     const keel_history *history = kg_history_find_idle(game, doing);
-    const history_input *found = history ? find_input(history, input, value, doing) : NULL;
+    const history_input *found = history ? find_input(history, input, doing) : NULL;
     if (!found || !check_has_run(game, tick, "correct"))
         return false;
     if (tick <= history->confirmed)
         return GAME_FAIL(
             game, LIFECYCLE, "cannot correct tick %" PRIu64 ": ticks up to %" PRIu64 " are confirmed%s", tick,
             history->confirmed, history->config.predicts ? "" : "; set `predicts` in keel_history_config");
-    memcpy(moment_at(history, tick)->wanted + found->offset, value, found->type->size);
-    return true;
+    return keel_value_copy(found->type, moment_at(history, tick)->wanted + found->offset, value, NULL);
 }
 
 /* Hashes leave out padding, which a comparison of bytes would take for a change. */

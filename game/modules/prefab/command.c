@@ -41,7 +41,7 @@ static keel_entity record_copy(keel_commands *commands, copy_command command, co
                                size_t count)
 {
     if (!check_recordable(commands, overrides, count) ||
-        (!command.is_template && !keel_commands_custom(commands, KEEL_TYPE(clone_fence), NULL)))
+        (!command.is_template && !keel_cmd_custom(commands, clone_fence)))
         return KEEL_NULL_ENTITY;
 
     keel_entity entity = keel_commands_custom_spawn(commands, KEEL_TYPE(copy_command), &command);

@@ -65,18 +65,17 @@ static bool check_desc(const keel_timers *timers, const keel_timer_desc *desc)
 
 static bool place_event(const keel_timers *timers, timer_slot *slot, keel_value event)
 {
-    const keel_type *type = keel_game_type(timers->table->game, event.type);
+    const keel_timer_table *table = timers->table;
+    const keel_type *type = keel_game_type(table->game, event.type);
     if (!type)
         return false;
-    if (!kg_timer_event_reserve(timers->table, slot, type))
+    if (!kg_timer_event_reserve(table, slot, type))
         return fail(timers, KEEL_ERROR_MEMORY, "out of memory for a timer's event %s", type->name);
     slot->event_type = type;
-    if (keel_value_store(type, event_of(slot), event.data, keel_game_heap(timers->table->game)))
+    if (keel_value_store(type, event_of(slot), event.data, keel_game_heap(table->game)))
         return true;
     slot->event_type = NULL;
-    return type->hooks
-               ? fail(timers, KEEL_ERROR_CALLBACK, "the copy hook failed for a timer's event %s", type->name)
-               : fail(timers, KEEL_ERROR_MEMORY, "out of memory for a timer's event %s", type->name);
+    return keel_value_report_uncopied(type, event.data, HANDLER_OF(table->game, timers->call));
 }
 
 keel_timer keel_timer_start(keel_timers *timers, const keel_timer_desc *desc)

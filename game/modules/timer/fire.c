@@ -65,8 +65,7 @@ static void send_event(keel_timer_table *table, const timer_slot *slot)
     if (!buffer_reserve(table->allocator, copy, type->size, type->alignment))
         keel_error_report(on_error, KEEL_ERROR_MEMORY, "out of memory for a timer's event %s", type->name);
     else if (!keel_value_copy(type, copy->bytes, event_of(slot), NULL))
-        keel_error_report(on_error, KEEL_ERROR_CALLBACK, "the copy hook failed for a timer's event %s",
-                          type->name);
+        keel_value_report_uncopied(type, event_of(slot), on_error);
     else if (!keel_game_send(table->game, type, copy->bytes))
         keel_value_destroy(type, copy->bytes);
 }

@@ -43,7 +43,7 @@ KEEL_API keel_entity keel_commands_spawn(keel_commands *commands, const keel_val
     keel_commands_despawn(KEEL_M_HANDLE(keel_commands, commands), entity)
 KEEL_API bool keel_commands_despawn(keel_commands *commands, keel_entity entity);
 
-/* These mean what keel_set and its kin do. */
+/* These mean what keel_set and its kin do, so a NULL whole value is the default. */
 #define keel_cmd_set(commands, entity, T, ...)                                                     \
     KEEL_M_QUIET(keel_commands_edit(KEEL_M_HANDLE(keel_commands, commands), entity, KEEL_EDIT_SET, \
                                     KEEL_TYPE(T), 0, KEEL_M_VALUE(T, __VA_ARGS__)))
@@ -107,15 +107,15 @@ typedef struct keel_command_desc {
 KEEL_API bool keel_builder_add_command(keel_builder *builder, const keel_type *type,
                                        const keel_command_desc *desc);
 
-/* keel_cmd_custom(commands, Explode, .radius = 3). The payload is stored, as a component's value is, but
- * only a tag's may be NULL. */
-#define keel_cmd_custom(commands, T, ...)                                                   \
-    KEEL_M_QUIET(keel_commands_custom(KEEL_M_HANDLE(keel_commands, commands), KEEL_TYPE(T), \
-                                      KEEL_M_VALUE(T, __VA_ARGS__)))
+/* keel_cmd_custom(commands, Explode, .radius = 3). The payload is stored, as a component's value is. No
+ * value, or NULL, records a tag or the type's default. */
+#define keel_cmd_custom(commands, ...) \
+    KEEL_M_ADD(keel_commands_custom, KEEL_M_HANDLE(keel_commands, commands), __VA_ARGS__)
 #define keel_cmd_custom_from(commands, T, ...) \
     keel_commands_custom(KEEL_M_HANDLE(keel_commands, commands), KEEL_TYPE(T), KEEL_M_IN(T, (__VA_ARGS__)))
 KEEL_API bool keel_commands_custom(keel_commands *commands, const keel_type *type, const void *payload);
-/* A spawn that a command's `spawn` callback makes. It merges, and gives a handle, as keel_cmd_spawn does. */
+/* A spawn that a command's `spawn` callback makes. It merges, and gives a handle, as keel_cmd_spawn does.
+ * Its payload is as above. */
 KEEL_API keel_entity keel_commands_custom_spawn(keel_commands *commands, const keel_type *type,
                                                 const void *payload);
 

@@ -62,7 +62,7 @@ KEEL_API const keel_snapshot *keel_history_snapshot(const keel_game *game, uint6
     keel_history_get_input(KEEL_M_CONST_HANDLE(keel_game, game), tick, KEEL_TYPE(T), KEEL_M_OUT(T, out))
 KEEL_API bool keel_history_get_input(const keel_game *game, uint64_t tick, const keel_type *input, void *out);
 
-/* Replaces the input of a tick that is not confirmed yet; a NULL value is refused. Nothing happens to the
+/* Replaces the input of a tick that is not confirmed yet (NULL: the default). Nothing happens to the
  * game until keel_history_resimulate. */
 #define keel_correct_input(game, tick, T, ...)                                              \
     KEEL_M_QUIET(keel_history_set_input(KEEL_M_HANDLE(keel_game, game), tick, KEEL_TYPE(T), \
