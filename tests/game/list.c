@@ -105,6 +105,18 @@ GAME_TEST(list, remapping_replaces_the_worlds_entities_and_spares_its_own_spawns
     keel_commands_destroy(list);
 }
 
+GAME_TEST(list, another_game_refuses_it)
+{
+    keel_commands *list = start_with_pair_list();
+    keel_game *own = test.game;
+    test.game = NULL;
+    keel_builder *other = keel_builder_create(&(keel_game_desc){.on_error = error_log_handler(&test.errors)});
+    keel_add_module(other, keel_commands_module);
+    test.game = keel_builder_finish(other);
+    assert_refused(keel_commands_submit(keel_game_commands(test.game), list), ARGUMENT, "of another game");
+    cr_assert(keel_commands_destroy(list) && keel_game_destroy(own));
+}
+
 GAME_TEST(list, misuse_is_refused)
 {
     keel_commands *list = start_with_pair_list();

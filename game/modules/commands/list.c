@@ -156,6 +156,9 @@ bool keel_commands_submit(keel_commands *commands, const keel_commands *list)
                                   list ? "to itself" : "that is NULL");
     if (!is_detached(list, "submit"))
         return false;
+    if (list->queue != commands->queue)
+        return keel_commands_fail(commands, KEEL_ERROR_ARGUMENT,
+                                  "cannot submit a list of commands of another game; create one for each");
 
     size_t first = commands->list->commands.count;
     handle_list *handles = &commands->handles;

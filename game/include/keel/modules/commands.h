@@ -153,7 +153,7 @@ KEEL_API keel_commands *keel_commands_create(keel_game *game);
 KEEL_API bool keel_commands_destroy(keel_commands *list);
 /* Empties it, and keeps its memory. */
 KEEL_API bool keel_commands_clear(keel_commands *list);
-/* Records a copy of each command of the list, all or none. */
+/* Records a copy of each command of the list, all or none. A list of another game is refused. */
 KEEL_API bool keel_commands_submit(keel_commands *commands, const keel_commands *list);
 /* Replaces the entities that the list's commands name and hold, as keel_value_remap does. */
 KEEL_API bool keel_commands_remap(keel_commands *list, keel_entity (*map)(keel_entity entity, void *context),
