@@ -2,8 +2,8 @@
  *
  * A timer fires at the start of the first tick whose time has reached it, so its event is read and its
  * commands are applied in that tick. A repeating one is due at exact multiples of its interval, and fires as
- * many times in a tick as it is due. Firings go in order of time, then of starting. Timers that only wait
- * cost nothing. */
+ * many times in a tick as it is due. Firings go in order of time, then of starting. A tick's cost follows the
+ * timers that are due, however many wait; a snapshot or a hash goes through them all. */
 #ifndef KEEL_MODULES_TIMER_H
 #define KEEL_MODULES_TIMER_H
 
@@ -48,8 +48,8 @@ typedef struct keel_timer_desc {
         keel_timer_start(KEEL_M_HANDLE(keel_timers, timers), KEEL_M_LITERAL(keel_timer_desc, __VA_ARGS__)))
 KEEL_API keel_timer keel_timer_start(keel_timers *timers, const keel_timer_desc *desc);
 
-/* Where to record the commands that each firing submits. Valid until the calling system returns, or the timer
- * is over. NULL, with a report, if the timer is over. */
+/* Where to record the commands that each firing submits. The list is the timer's, so never destroy it. Valid
+ * until the calling system returns, or the timer is over. NULL, with a report, if the timer is over. */
 KEEL_API keel_commands *keel_timer_commands(keel_timers *timers, keel_timer timer);
 
 /* Destroys its event and commands. This and the next two return false, with no report, for a timer that is
