@@ -1,3 +1,4 @@
+/* The rarer arithmetic of poses: inverting them, splitting them into transforms, and blending them. */
 #include "affine.h"
 
 keel_affine3 kg_affine_lift(keel_affine2 flat)

@@ -51,7 +51,6 @@ static bool create_space(keel_world *world, space *space, const keel_type *trans
 KEEL_SERVICE_INIT(keeper_init, keel_pose_keeper, keeper, (game, game))
 {
     keel_world *world = keel_game_world(game);
-    keeper->game = game;
     keeper->allocator = keel_game_allocator(game);
     keeper->spaces[1].deep = true;
     return create_space(world, &keeper->spaces[0], KEEL_TYPE(keel_transform2), KEEL_TYPE(keel_pose2)) &&

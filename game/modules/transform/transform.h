@@ -71,13 +71,12 @@ typedef struct space {
 
     /* The linked ones, parents first and otherwise as they lie in memory. */
     ARRAY(step) plan;
-    keel_query
-        *relinked[2]; /* chunks in which a parent or children have changed, or rows have come or gone */
+    /* Chunks in which a parent or children have changed, or rows have come or gone. */
+    keel_query *relinked[2];
     bool planned;
 } space;
 
 typedef struct keel_pose_keeper {
-    keel_game *game;
     const keel_allocator *allocator;
     space spaces[2];
     ARRAY(uint8_t) marks; /* by row number */
@@ -85,7 +84,7 @@ typedef struct keel_pose_keeper {
 } keel_pose_keeper;
 KEEL_SERVICE(keel_pose_keeper);
 
-/* These fail only for lack of memory, and do not report. The views must be filled. */
+/* These fail only for lack of memory, and do not report. The first needs the views filled. */
 bool kg_poses_plan(keel_pose_keeper *keeper, space *space, size_t row_count);
 bool kg_poses_update(keel_pose_keeper *keeper, space *space);
 
