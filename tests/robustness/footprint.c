@@ -118,16 +118,19 @@ Test(footprint, capture_and_restore_pass_over_index_pages_and_chunks_that_are_un
 Test(footprint, a_tick_does_not_look_at_timers_that_only_wait)
 {
     enum {
-        WAITING = 100000
+        WAITING = 100000,
+        DUE = 10
     };
     keel_builder *builder = keel_builder_create(&(keel_game_desc){.allocator = fenced});
     keel_add_module(builder, keel_timer_module);
     keel_game *idle = keel_builder_finish(builder);
     cr_assert(keel_game_start(idle));
     keel_timers *timers = keel_game_timers(idle);
-    for (int64_t index = 1; index <= WAITING; index++)
+    for (int64_t index = 1; index <= WAITING; index++) {
         cr_assert(keel_start_timer(timers, .delay_ns = index * KEEL_SECOND));
-    cr_assert(keel_start_timer(timers, .delay_ns = 1));
+        if (index % (WAITING / DUE) == 0)
+            cr_assert(keel_start_timer(timers, .interval_ns = KEEL_MILLISECOND, .repeats = 10));
+    }
     int all = PAGES_TOUCHED_BY(keel_game_hash(idle));
 
     assert_far_fewer(PAGES_TOUCHED_BY(keel_game_update(idle)), all);
