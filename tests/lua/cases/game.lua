@@ -138,6 +138,13 @@ test("one step in seconds is one tick, as elapsed time and as a timer's interval
   end
 end)
 
+test("an interval of less than a nanosecond still repeats", function()
+  local game, world = start(check.builder())
+  game:timers():commands(game:timers():start { interval = 1e-12, repeats = 3 }):spawn()
+  game:update()
+  same(world:count(), 3)
+end)
+
 test("reactive systems and observers hear of changes", function()
   local builder, note, expect = check.builder(), journal()
   builder:reactive("show", {

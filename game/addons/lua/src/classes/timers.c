@@ -12,7 +12,9 @@ int64_t kl_check_duration(lua_State *L, int index, const char *what, bool round_
     lua_Number seconds = kl_check_number(L, index);
     if (!(seconds >= 0 && seconds <= MAX_SECONDS))
         kl_fail(L, "%s must be from 0 to %g seconds, not %g", what, MAX_SECONDS, seconds);
-    return (int64_t)(seconds * (lua_Number)KEEL_SECOND + (round_up ? 1 - SLACK : SLACK));
+    int64_t ns = (int64_t)(seconds * (lua_Number)KEEL_SECOND + (round_up ? 1 - SLACK : SLACK));
+    /* No time at all means something else, such as a timer that does not repeat. */
+    return ns ? ns : seconds > 0;
 }
 
 static int64_t duration_option(lua_State *L, const char *name)
