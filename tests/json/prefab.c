@@ -94,6 +94,11 @@ Test(prefab, one_that_the_game_has_is_refused_or_kept)
     assert_refused(text, DUPLICATE, "prefabs.ship", "already has", "keep_prefabs");
     cr_assert(keel_json_load_game(game, NULL, &(keel_json_load_desc){.text = text, .keep_prefabs = true}));
     cr_assert_eq(GET(at("a"), Health).hp, 2);
+
+    text = JSON({"prefabs": {"ship": {"id": 7}}, "entities": [{"Aim": {"at": 7}}]});
+    cr_assert_not(
+        keel_json_load_game(game, NULL, &(keel_json_load_desc){.text = text, .keep_prefabs = true}));
+    assert_error(&errors, KEEL_ERROR_NOT_FOUND, "no entity has the id 7");
 }
 
 Test(prefab, mistakes_are_refused)
