@@ -161,6 +161,17 @@ Test(timer, its_commands_apply_in_the_tick_of_each_firing)
     cr_assert_eq(keel_world_count(keel_game_world(game)), 2);
 }
 
+Test(timer, its_commands_cannot_be_destroyed)
+{
+    start_at_100_hertz();
+    keel_commands *list = keel_timer_commands(timers, keel_timer_start(timers, NULL));
+    keel_cmd_spawn(list, KEEL_VALUE(Health, 5));
+    cr_assert_not(keel_commands_destroy(list));
+    assert_error(&errors, KEEL_ERROR_LIFECYCLE, "they belong to a timer");
+    run_ticks(1);
+    cr_assert_eq(keel_world_count(keel_game_world(game)), 1);
+}
+
 KEEL_SYSTEM(note_payloads, (event_reader, Page, pages), (event_reader, Letter, letters))
 {
     KEEL_EVENTS(Page, page, pages)

@@ -70,6 +70,7 @@ struct keel_commands {
     uint64_t plain_key; /* of the latest component that passed the checks, and has no lists */
     command_list own;
     uint32_t spawn_count; /* of a detached list */
+    const char *owner;    /* that has lent it */
     handle_list handles;  /* for the spawns of a list being submitted */
 
     /* Peek sees the commands from `scope` on, and has tabled those before `tabled`. */

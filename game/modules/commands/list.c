@@ -63,12 +63,22 @@ static bool is_detached(const keel_commands *list, const char *verb)
                               "cannot %s these commands: only a list from keel_commands_create can be", verb);
 }
 
+void keel_commands_set_owner(keel_commands *list, const char *owner)
+{
+    if (list)
+        list->owner = owner;
+}
+
 bool keel_commands_destroy(keel_commands *list)
 {
     if (!list)
         return true;
     if (!is_detached(list, "destroy"))
         return false;
+    if (list->owner)
+        return keel_commands_fail(list, KEEL_ERROR_LIFECYCLE,
+                                  "cannot destroy these commands: they belong to %s, and end with it",
+                                  list->owner);
     const keel_allocator *allocator = list->queue->allocator;
     kg_commands_release(list);
     keel_allocator_release(allocator, list, sizeof *list, WORD_ALIGNMENT);

@@ -132,9 +132,7 @@ keel_commands *keel_timer_commands(keel_timers *timers, keel_timer timer)
         fail(timers, KEEL_ERROR_MEMORY, "out of memory for a timer's commands");
         return NULL;
     }
-    if (!slot->commands)
-        slot->commands = keel_commands_create(timers->table->game);
-    if (!slot->commands)
+    if (!kg_timer_slot_commands(timers->table, slot))
         return NULL;
 
     /* The slot's last owner may have gone on recording after its timer was over. */

@@ -102,10 +102,19 @@ void kg_timer_slot_free(keel_timer_table *table, uint32_t index)
     table->totals.first_free = index;
 }
 
+keel_commands *kg_timer_slot_commands(const keel_timer_table *table, timer_slot *slot)
+{
+    if (!slot->commands)
+        slot->commands = keel_commands_create(table->game);
+    keel_commands_set_owner(slot->commands, "a timer");
+    return slot->commands;
+}
+
 void kg_timer_slots_release(keel_timer_table *table)
 {
     ARRAY_EACH(slot, table->slots) {
         kg_timer_slot_empty(slot);
+        keel_commands_set_owner(slot->commands, NULL);
         keel_commands_destroy(slot->commands);
         if (slot->large_event)
             buffer_release(table->allocator, slot->large_event);

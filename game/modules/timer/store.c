@@ -104,9 +104,7 @@ static bool read_commands(keel_timer_table *table, keel_section *section)
         timer_slot *slot = &table->slots.items[index];
         if (!slot->state.has_commands)
             continue;
-        if (!slot->commands)
-            slot->commands = keel_commands_create(table->game);
-        if (!slot->commands || !keel_commands_read(slot->commands, section))
+        if (!kg_timer_slot_commands(table, slot) || !keel_commands_read(slot->commands, section))
             return false;
     }
     return true;

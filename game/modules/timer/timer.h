@@ -100,6 +100,8 @@ bool kg_timer_event_reserve(const keel_timer_table *table, timer_slot *slot, con
 void kg_timer_slot_empty(timer_slot *slot);
 /* Ends a timer that is not in the calendar. */
 void kg_timer_slot_free(keel_timer_table *table, uint32_t index);
+/* The slot's list, which is made at its first use. Reports failure. */
+keel_commands *kg_timer_slot_commands(const keel_timer_table *table, timer_slot *slot);
 void kg_timer_slots_release(keel_timer_table *table);
 
 /* A timer is in the calendar exactly while it is running. */

@@ -151,6 +151,8 @@ KEEL_API uint64_t keel_game_skipped_commands(const keel_game *game);
 KEEL_API keel_commands *keel_commands_create(keel_game *game);
 /* Destroys its values too. True for NULL. Refused for anything but such a list. */
 KEEL_API bool keel_commands_destroy(keel_commands *list);
+/* For a list that a module lends to its users, as keel_query_set_owner is for a query. */
+KEEL_API void keel_commands_set_owner(keel_commands *list, const char *owner);
 /* Empties it, and keeps its memory. */
 KEEL_API bool keel_commands_clear(keel_commands *list);
 /* Records a copy of each command of the list, all or none. A list of another game is refused. */

@@ -48,7 +48,7 @@ typedef struct keel_timer_desc {
         keel_timer_start(KEEL_M_HANDLE(keel_timers, timers), KEEL_M_LITERAL(keel_timer_desc, __VA_ARGS__)))
 KEEL_API keel_timer keel_timer_start(keel_timers *timers, const keel_timer_desc *desc);
 
-/* Where to record the commands that each firing submits. The list is the timer's, so never destroy it. Valid
+/* Where to record the commands that each firing submits. The list is the timer's to destroy. Valid
  * until the calling system returns, or the timer is over. NULL, with a report, if the timer is over. */
 KEEL_API keel_commands *keel_timer_commands(keel_timers *timers, keel_timer timer);
 
