@@ -1,6 +1,8 @@
 /* The autopilot makes for the nearest blue square, at a hand's pace and blind to black ones on the way. */
 #include "rules.h"
 
+#include <cglm/struct.h>
+
 static const float PIXELS_PER_TICK = 7;
 static const uint64_t TICKS_BETWEEN_CLICKS = 180;
 

@@ -6,6 +6,8 @@
 
 #include <keel/game.h>
 
+#include <float.h>
+
 enum {
     DEFAULT_TICKS_PER_SECOND = 60,
     DEFAULT_MAX_TICKS = 8

@@ -16,6 +16,7 @@
 #include <SDL.h>
 #include <keel/modules/replay.h>
 
+#include <cglm/struct.h>
 #include <stdio.h>
 #include <string.h>
 

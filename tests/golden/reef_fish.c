@@ -5,6 +5,7 @@
 #include <keel/modules/object_pool.h>
 #include <keel/modules/spatial.h>
 
+#include <cglm/struct.h>
 #include <float.h>
 
 enum {

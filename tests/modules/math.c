@@ -1,6 +1,8 @@
 /* The exact maths functions, against libm's doubles. */
 #include "fixture.h"
 
+#include <cglm/cglm.h>
+
 TestSuite(math, .fini = tear_down);
 
 enum {

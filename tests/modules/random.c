@@ -1,6 +1,8 @@
 /* The generator, its distributions and the game's streams. */
 #include "fixture.h"
 
+#include <float.h>
+
 TestSuite(random, .fini = tear_down);
 
 enum {

@@ -1,6 +1,8 @@
 /* Simulation time, and ticks from real time. */
 #include "fixture.h"
 
+#include <float.h>
+
 TestSuite(time, .fini = tear_down);
 
 KEEL_SYSTEM(note_time, (time, time))

@@ -1,6 +1,8 @@
 /* Every query, in random scenes of every layout, against a look at each body in turn. */
 #include "scene.h"
 
+#include <cglm/struct.h>
+
 TestSuite(brute_force, .fini = tear_down);
 
 enum {

@@ -3,6 +3,8 @@
 
 #include <keel/modules/transform.h>
 
+#include <cglm/struct.h>
+
 TestSuite(source, .fini = tear_down);
 
 KEEL_STRUCT(Pair, (float, u), (float, v));

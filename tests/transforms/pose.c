@@ -4,6 +4,8 @@
 #include <keel/modules/prefab.h>
 #include <keel/modules/spatial.h>
 
+#include <cglm/struct.h>
+
 TestSuite(pose, .init = open_scene, .fini = tear_down);
 
 Test(pose, scale_comes_first_then_rotation_then_position)

@@ -6,6 +6,8 @@
 #include <keel/game/math.h>
 #include <keel/modules/prefab.h>
 
+#include <cglm/struct.h>
+
 extern const keel_module motion_module;
 
 #define FULL_TURN (2 * GLM_PIf)

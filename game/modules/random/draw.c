@@ -4,6 +4,7 @@
 
 #include <keel/game.h>
 
+#include <float.h>
 #include <string.h>
 
 enum {

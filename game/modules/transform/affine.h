@@ -5,6 +5,8 @@
 
 #include <keel/modules/transform.h>
 
+#include <cglm/struct.h>
+
 #define INLINE static inline __attribute__((always_inline))
 
 INLINE keel_affine2 affine2_of(vec2s position, float rotation, vec2s scale)

@@ -3,6 +3,8 @@
 
 #include <keel/modules/transform.h>
 
+#include <cglm/struct.h>
+
 namespace
 {
 

@@ -3,6 +3,8 @@
 #include "view/art/brush.h"
 #include "view/camera.h"
 
+#include <cglm/util.h>
+
 /* The radii at which round pictures are painted. */
 static const float SMALL = 36;
 static const float LARGE = 100;

@@ -6,7 +6,8 @@
  * have no branches, so KEEL_SIMD_ROWS loops that use them vectorise; libgame exports them too. All this needs
  * the flags that pkg-config gives, no -ffast-math, and SSE2 on 32-bit x86.
  *
- * Exact in cglm: vec2 and vec3 (but not rotate, angle and fract), the integer vectors, glm_mat3_mulv,
+ * For cglm's functions, which are slow to compile, include <cglm/cglm.h> or <cglm/struct.h> as well.
+ * Exact among them: vec2 and vec3 (but not rotate, angle and fract), the integer vectors, glm_mat3_mulv,
  * glm_lerp, glm_min, glm_max and glm_clamp. Keep the rest for RENDER: it calls libm, or has SIMD paths that
  * add in another order, fuse multiplies or estimate reciprocals, as vec4, quaternions and matrices do. */
 #ifndef KEEL_GAME_MATH_H
@@ -14,8 +15,8 @@
 
 #include <keel/world/declare.h>
 
-#include <cglm/cglm.h>
-#include <cglm/struct.h>
+#include <cglm/types-struct.h>
+#include <math.h>
 
 /* Define KEEL_ALLOW_FAST_MATH in a file that needs -ffast-math and has no part in the simulation. */
 #if defined(__FAST_MATH__) && !defined(KEEL_ALLOW_FAST_MATH)
