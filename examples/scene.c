@@ -55,7 +55,7 @@ int main(void)
 
     keel_entity ship = KEEL_NULL_ENTITY;
     if (!game ||
-        !keel_json_load_game(game, "level.json", &(keel_json_load_desc){.text = level, .first = &ship}))
+        !keel_json_load_into_game(game, "level.json", &(keel_json_load_desc){.text = level, .first = &ship}))
         return 1;
     const Tuning *kept = keel_resource(game, Tuning);
     printf("speed %g, %u waves\n", kept->speed, (unsigned)kept->waves.count);

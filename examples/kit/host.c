@@ -42,7 +42,7 @@ static void report_error(const keel_error *error, void *context)
 static bool open_replay(host *host)
 {
     host->replay =
-        keel_replay_open(host->flags.replay, &(keel_replay_desc){.on_error = {report_error, host}});
+        keel_replay_load(host->flags.replay, &(keel_replay_desc){.on_error = {report_error, host}});
     if (!host->replay)
         return false;
     keel_replay_info info = keel_replay_describe(host->replay);
@@ -241,7 +241,7 @@ static int end(void *context)
     if (!host->broken)
         print_summary(host);
     keel_game_destroy(host->game);
-    keel_replay_close(host->replay);
+    keel_replay_destroy(host->replay);
     keel_executor_destroy(host->executor);
     kit_window_close(host->window);
     int status = ran && !host->failed ? EXIT_SUCCESS : EXIT_FAILURE;

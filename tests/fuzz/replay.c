@@ -71,14 +71,14 @@ static void run(fuzz_input input)
     free(framed.data);
 
     ledger ledger = {0};
-    keel_replay *replay = keel_replay_open(
+    keel_replay *replay = keel_replay_load(
         scratch_path(), &(keel_replay_desc){ledger_allocator(&ledger), ledger_handler(&ledger)});
     AUDIT(ledger.errors == !replay);
     if (replay)
         read_everything(replay);
     if (replay && options & PLAY)
         play(replay, &ledger, options >> SEEK_SHIFT);
-    keel_replay_close(replay);
+    keel_replay_destroy(replay);
     close_ledger(&ledger);
 }
 

@@ -58,7 +58,7 @@ static void load_game(fuzz_input text, ledger *ledger)
     uint64_t before = keel_game_hash(game);
     const keel_json_load_desc desc = {
         .text = (const char *)text.data, .size = text.size, .keep_prefabs = true};
-    if (!keel_json_load_game(game, NULL, &desc))
+    if (!keel_json_load_into_game(game, NULL, &desc))
         AUDIT(ledger->errors && (ledger->refusals || keel_game_hash(game) == before));
     else if (!ledger->refusals)
         try_out(game, ledger);
@@ -71,7 +71,7 @@ static void load_world(fuzz_input text, ledger *ledger)
     uint64_t before = keel_world_hash(world);
     const keel_json_load_desc desc = {(const char *)text.data, text.size, town_components,
                                       .type_count = TOWN_COMPONENT_COUNT};
-    if (keel_json_load_world(world, NULL, &desc)) {
+    if (keel_json_load_into_world(world, NULL, &desc)) {
         audit_world(world);
         audit_world_copies(world);
     } else {

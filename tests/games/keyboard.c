@@ -129,10 +129,10 @@ static summary play_script(kit_host_desc game, const char *flags, const step *st
 
 static keel_replay_info describe_recording(void)
 {
-    keel_replay *replay = keel_replay_open("run.replay", NULL);
+    keel_replay *replay = keel_replay_load("run.replay", NULL);
     cr_assert_not_null(replay);
     keel_replay_info info = keel_replay_describe(replay);
-    keel_replay_close(replay);
+    keel_replay_destroy(replay);
     return info;
 }
 

@@ -85,7 +85,7 @@ static bool finish(run *run, bool going_well)
         report(&(keel_error){.message = "it no longer covers all that it is meant to"}, run);
     keel_game_destroy(run->game);
     keel_executor_destroy(run->executor);
-    keel_replay_close(run->replay);
+    keel_replay_destroy(run->replay);
     return played && !run->failed;
 }
 
@@ -112,6 +112,6 @@ bool play_replay(const scene *scene, play_desc desc, outcome *outcome)
 {
     run run = {.scene = scene, .outcome = outcome};
     if (begin(&run, desc))
-        run.replay = keel_replay_open(run.replay_path, &(keel_replay_desc){.on_error = {report, &run}});
+        run.replay = keel_replay_load(run.replay_path, &(keel_replay_desc){.on_error = {report, &run}});
     return finish(&run, run.replay && keel_replay_seek(run.replay, run.game, 0, NULL));
 }

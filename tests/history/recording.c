@@ -11,13 +11,13 @@ static uint64_t play_back(const char *path)
 {
     assemble(&rules);
     start();
-    keel_replay *replay = keel_replay_open(path, NULL);
+    keel_replay *replay = keel_replay_load(path, NULL);
     cr_assert(replay && keel_replay_seek(replay, game, 0, NULL));
     while (keel_replay_feed(replay, game))
         keel_game_update(game);
     assert_no_error(&errors);
     cr_assert_eq(keel_replay_playback(replay), KEEL_PLAYBACK_ENDED);
-    keel_replay_close(replay);
+    keel_replay_destroy(replay);
     return keel_game_hash(game);
 }
 

@@ -104,14 +104,14 @@ Test(editing, a_recording_plays_back_with_its_edits_and_rewinds)
 
     build_rules();
     start();
-    keel_replay *replay = keel_replay_open(path, NULL);
+    keel_replay *replay = keel_replay_load(path, NULL);
     unlink(path);
     cr_assert(replay && keel_replay_seek(replay, game, 0, NULL));
     while (keel_replay_feed(replay, game))
         run_ticks(1);
     cr_assert_eq(keel_replay_playback(replay), KEEL_PLAYBACK_ENDED);
     cr_assert(keel_game_tick(game) == 8 && keel_game_hash(game) == recorded);
-    keel_replay_close(replay);
+    keel_replay_destroy(replay);
 }
 
 Test(editing, scrubbing_stops_where_the_recording_starts)

@@ -69,8 +69,8 @@ Test(asset, the_game_holds_it_once_until_its_groups_are_unpinned)
 {
     use_assets();
     assert_loads(SCENE(SPRITE("both") "," SPRITE("both") "," SPRITE("first")));
-    cr_assert(keel_json_load_game(game, NULL,
-                                  &(keel_json_load_desc){.text = SCENE(SPRITE("both")), .asset_groups = 2}));
+    cr_assert(keel_json_load_into_game(
+        game, NULL, &(keel_json_load_desc){.text = SCENE(SPRITE("both")), .asset_groups = 2}));
     cr_assert(references("both") == 1 && references("first") == 1);
     cr_assert_not(keel_asset_release(assets, keel_asset_of(Texture, "both")));
     assert_error(&errors, KEEL_ERROR_ACCESS, "Texture \"both\"", "keel_assets_unpin");
@@ -108,7 +108,7 @@ Test(asset, a_game_needs_the_module_and_a_bare_world_gets_only_handles)
 
     keel_world *bare = keel_world_create(NULL);
     keel_world_register(bare, KEEL_TYPE(Sprite));
-    cr_assert(keel_json_load_world(bare, NULL, &(keel_json_load_desc){.text = SCENE(SPRITE("a"))}));
+    cr_assert(keel_json_load_into_world(bare, NULL, &(keel_json_load_desc){.text = SCENE(SPRITE("a"))}));
     cr_assert(keel_json_save_world(bare, "bare.json", NULL));
     keel_world_destroy(bare);
     char number[32];

@@ -133,7 +133,7 @@ static const char *keep(char *text)
 
 bool load(const char *text)
 {
-    return keel_json_load_game(game, "a.json", &(keel_json_load_desc){.text = text});
+    return keel_json_load_into_game(game, "a.json", &(keel_json_load_desc){.text = text});
 }
 
 const char *saved(keel_json_save_desc desc)

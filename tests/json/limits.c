@@ -15,7 +15,7 @@ Test(limits, a_file_that_is_too_large_is_not_read)
     write_file("huge.json", "{}", 2);
     cr_assert_eq(truncate("huge.json", KEEL_JSON_MAX_SIZE + 1), 0);
     size_t requests = heap.requests;
-    cr_assert_not(keel_json_load_game(game, "huge.json", NULL));
+    cr_assert_not(keel_json_load_into_game(game, "huge.json", NULL));
     assert_error(&errors, KEEL_ERROR_LIMIT, "huge.json", "larger than the limit, 64 MiB");
     cr_assert_eq(heap.requests, requests);
 }

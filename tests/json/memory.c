@@ -31,7 +31,7 @@ static void fail_each_load(const char *earlier, const char *text)
         cr_assert(keel_json_save_game(game, NULL, &(keel_json_save_desc){.bytes = &before}));
 
         test_heap_fail_at(&heap, nth);
-        bool loaded = keel_json_load_game(game, SAMPLE, &desc);
+        bool loaded = keel_json_load_into_game(game, SAMPLE, &desc);
         bool refused = test_heap_recover(&heap);
         cr_assert(keel_json_save_game(game, NULL, &(keel_json_save_desc){.bytes = &after}));
         bool unchanged = strcmp((const char *)before.data, (const char *)after.data) == 0;
@@ -42,7 +42,7 @@ static void fail_each_load(const char *earlier, const char *text)
             break;
         /* A notice that cannot be held is reported and given at once, and the load goes on. */
         assert_memory_error_first();
-        cr_assert(loaded || keel_json_load_game(game, SAMPLE, &desc));
+        cr_assert(loaded || keel_json_load_into_game(game, SAMPLE, &desc));
     }
     cr_assert_gt(nth, 10);
 }

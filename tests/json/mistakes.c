@@ -131,11 +131,11 @@ Test(mistakes, another_format_or_kind)
 
 Test(mistakes, calls_that_are_wrong)
 {
-    cr_assert_not(keel_json_load_game(game, "missing.json", NULL));
+    cr_assert_not(keel_json_load_into_game(game, "missing.json", NULL));
     assert_error(&errors, KEEL_ERROR_FILE, "cannot load missing.json", "No such file");
-    cr_assert_not(keel_json_load_game(game, ".", NULL));
+    cr_assert_not(keel_json_load_into_game(game, ".", NULL));
     assert_error(&errors, KEEL_ERROR_FILE, "Is a directory");
-    cr_assert_not(keel_json_load_game(game, NULL, NULL));
+    cr_assert_not(keel_json_load_into_game(game, NULL, NULL));
     assert_error(&errors, KEEL_ERROR_ARGUMENT, "neither a path nor a text");
     cr_assert_not(keel_json_save_game(game, NULL, NULL));
     assert_error(&errors, KEEL_ERROR_ARGUMENT, "neither a path nor `bytes`");
@@ -146,7 +146,7 @@ Test(mistakes, calls_that_are_wrong)
     keel_despawn(world, dead);
     cr_assert_not(keel_json_save_game(game, "b.json", &(keel_json_save_desc){.root = dead}));
     assert_error(&errors, KEEL_ERROR_DEAD, "the root");
-    cr_assert_not(keel_json_load_game(game, NULL, &(keel_json_load_desc){.text = "{}", .parent = dead}));
+    cr_assert_not(keel_json_load_into_game(game, NULL, &(keel_json_load_desc){.text = "{}", .parent = dead}));
     assert_error(&errors, KEEL_ERROR_DEAD, "the parent");
 
     keel_world_lock(world);

@@ -92,12 +92,13 @@ Test(prefab, one_that_the_game_has_is_refused_or_kept)
         JSON({"prefabs": {"ship": {"Health": {"hp": 1}}}, "entities": [{"name": "a", "prefab": "ship"}]});
     keel_define_prefab(game, "ship", KEEL_VALUE(Health, 2));
     assert_refused(text, DUPLICATE, "prefabs.ship", "already has", "keep_prefabs");
-    cr_assert(keel_json_load_game(game, NULL, &(keel_json_load_desc){.text = text, .keep_prefabs = true}));
+    cr_assert(
+        keel_json_load_into_game(game, NULL, &(keel_json_load_desc){.text = text, .keep_prefabs = true}));
     cr_assert_eq(GET(at("a"), Health).hp, 2);
 
     text = JSON({"prefabs": {"ship": {"id": 7}}, "entities": [{"Aim": {"at": 7}}]});
     cr_assert_not(
-        keel_json_load_game(game, NULL, &(keel_json_load_desc){.text = text, .keep_prefabs = true}));
+        keel_json_load_into_game(game, NULL, &(keel_json_load_desc){.text = text, .keep_prefabs = true}));
     assert_error(&errors, KEEL_ERROR_NOT_FOUND, "no entity has the id 7");
 }
 
@@ -130,7 +131,7 @@ Test(prefab, a_scene_is_not_loaded_under_a_template)
 {
     keel_entity deck = keel_define_child(game, keel_define_prefab(game, "ship"), "deck");
     uint64_t hash = keel_game_hash(game);
-    cr_assert_not(keel_json_load_game(
+    cr_assert_not(keel_json_load_into_game(
         game, NULL, &(keel_json_load_desc){.text = JSON({"entities": [{}]}), .parent = deck}));
     assert_error(&errors, KEEL_ERROR_ARGUMENT, "part of a prefab's template");
     cr_assert_eq(keel_game_hash(game), hash);

@@ -31,7 +31,7 @@ Test(refusals, of_a_text_in_memory_that_is_too_large_before_any_is_read)
 {
     size_t requests = heap.requests;
     const keel_json_load_desc desc = {.text = "{}", .size = KEEL_JSON_MAX_SIZE + 1};
-    cr_assert_not(keel_json_load_game(game, "huge.json", &desc));
+    cr_assert_not(keel_json_load_into_game(game, "huge.json", &desc));
     assert_error(&errors, KEEL_ERROR_LIMIT, "huge.json", "64 MiB");
     cr_assert_eq(heap.requests, requests);
 }

@@ -57,7 +57,7 @@ Test(scene, a_lists_items_start_from_zero_whether_or_not_the_world_has_met_the_t
     keel_entity first = KEEL_NULL_ENTITY;
     const keel_json_load_desc desc = {.text = text, .types = types, .type_count = 1, .first = &first};
     for (int round = 0; round < 2; round++) {
-        cr_assert(keel_json_load_game(game, NULL, &desc));
+        cr_assert(keel_json_load_into_game(game, NULL, &desc));
         cr_assert_eq(GET(first, Kit).stops.items[0].weight, 0, "in round %d", round);
     }
 }
@@ -110,7 +110,7 @@ static void assert_sample_is_there(void)
 
 Test(scene, version_1_loads)
 {
-    cr_assert(error_log_explain(&errors, keel_json_load_game(game, SAMPLE, NULL)));
+    cr_assert(error_log_explain(&errors, keel_json_load_into_game(game, SAMPLE, NULL)));
     assert_sample_is_there();
 }
 
@@ -119,7 +119,7 @@ Test(scene, everything_survives_a_round_trip_and_is_saved_as_the_same_text)
     assert_loads(read_file(SAMPLE));
     cr_assert(keel_json_save_game(game, "out.json", NULL));
     use(usual_builder());
-    cr_assert(error_log_explain(&errors, keel_json_load_game(game, "out.json", NULL)));
+    cr_assert(error_log_explain(&errors, keel_json_load_into_game(game, "out.json", NULL)));
     assert_sample_is_there();
     cr_assert_str_eq(saved_whole(), read_file("out.json"));
 }
@@ -160,7 +160,7 @@ Test(scene, a_value_with_only_copy_hooks_is_rebuilt_by_them)
     keel_entity entity = keel_spawn(world, KEEL_VALUE(Cache, own("warm"), 4));
     keel_entity copy = KEEL_NULL_ENTITY;
     const char *text = saved((keel_json_save_desc){.root = entity});
-    cr_assert(keel_json_load_game(game, NULL, &(keel_json_load_desc){.text = text, .first = &copy}));
+    cr_assert(keel_json_load_into_game(game, NULL, &(keel_json_load_desc){.text = text, .first = &copy}));
     cr_assert(GET(copy, Cache).uses == 4 && strcmp(GET(copy, Cache).text, "fresh") == 0);
 }
 
@@ -187,7 +187,7 @@ Test(scene, a_subtree_points_inside_before_any_listener_runs_and_outside_becomes
                                                       .notice = check_remapped,
                                                       .context = &heard});
     keel_entity copy = KEEL_NULL_ENTITY;
-    cr_assert(keel_json_load_game(
+    cr_assert(keel_json_load_into_game(
         game, NULL, &(keel_json_load_desc){.text = text, .parent = at("dock"), .first = &copy}));
     cr_assert(heard == 2 && copy == at("dock/ship") && !keel_has(world, copy, Follows));
     cr_assert_eq(GET(copy, Aim).at, at("dock/ship/turret"));
@@ -225,7 +225,7 @@ Test(scene, a_bare_world_takes_entities_and_says_what_needs_a_game)
         &(keel_world_desc){.allocator = test_heap_allocator(&heap), .on_error = error_log_handler(&errors)});
     keel_json_load_desc desc = {.text = JSON({"entities": [{"name": "a", "Aim": {"at": "a"}}]}),
                                               .types = &(const keel_type *){KEEL_TYPE(Aim)}, .type_count = 1};
-    cr_assert(keel_json_load_world(bare, NULL, &desc) && keel_json_save_world(bare, "bare.json", NULL));
+    cr_assert(keel_json_load_into_world(bare, NULL, &desc) && keel_json_save_world(bare, "bare.json", NULL));
     assert_contains(read_file("bare.json"), "\"Aim\": {\"at\": \"a\"}");
 
     const char *const texts[] = {
@@ -233,8 +233,9 @@ Test(scene, a_bare_world_takes_entities_and_says_what_needs_a_game)
                           JSON({"states": {"Score": {}}}),
                                JSON({"relations": {"R": {"sources": "S"}}, "entities": [{"R": null}]})};
     for (size_t index = 0; index < LENGTH(texts); index++) {
-        cr_assert_not(keel_json_load_world(bare, NULL, &(keel_json_load_desc){.text = texts[index]}));
-        assert_error(&errors, KEEL_ERROR_ACCESS, "<text>:1:", "a bare world cannot", "keel_json_load_game");
+        cr_assert_not(keel_json_load_into_world(bare, NULL, &(keel_json_load_desc){.text = texts[index]}));
+        assert_error(&errors, KEEL_ERROR_ACCESS, "<text>:1:", "a bare world cannot",
+                     "keel_json_load_into_game");
     }
     cr_assert_eq(keel_world_count(bare), 1);
     keel_world_destroy(bare);
@@ -285,7 +286,7 @@ KEEL_SYSTEM(reinforce, (game, running))
     const keel_json_load_desc desc = {
         .text = JSON({"states": {"Score": {"names": ["late"]}},
                                                     "entities": [{"prefab": "flagship"}]})};
-    cr_assert(keel_json_load_game(running, NULL, &desc));
+    cr_assert(keel_json_load_into_game(running, NULL, &desc));
 }
 
 Test(scene, a_game_that_loads_scenes_passes_the_sync_test)

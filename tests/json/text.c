@@ -11,7 +11,7 @@ static void assert_reads_as_clean(const void *text, size_t size)
 {
     use(usual_builder());
     write_file("typed.json", text, size);
-    cr_assert(error_log_explain(&errors, keel_json_load_game(game, "typed.json", NULL)));
+    cr_assert(error_log_explain(&errors, keel_json_load_into_game(game, "typed.json", NULL)));
     cr_assert(keel_world_count(world) == 1 && GET(at("Åse 剑 🚀"), Health).hp == 30);
 }
 
@@ -54,7 +54,7 @@ Test(text, utf_16_and_32_read_in_either_order_with_or_without_a_mark)
     assert_wide_reads_as_clean((unsigned char *)thirty_two, sizeof thirty_two, sizeof *thirty_two);
 
     cr_assert_not(
-        keel_json_load_game(game, NULL, &(keel_json_load_desc){.text = (char *)sixteen, .size = 9}));
+        keel_json_load_into_game(game, NULL, &(keel_json_load_desc){.text = (char *)sixteen, .size = 9}));
     assert_error(&errors, KEEL_ERROR_FORMAT, ":1:4:", "UTF-16", "cut short");
 }
 
@@ -67,7 +67,8 @@ Test(text, what_json_c_would_let_pass_is_refused)
     assert_refused("{\"entities\": [{\"name\": \"a\\u0000b\"}]}", FORMAT, "\\u0000");
     assert_refused("{\"entities\": [{\"name\": \"\xc5se\"}]}", FORMAT, "1:25:", "0xc5",
                    "save the file as UTF-8");
-    cr_assert_not(keel_json_load_game(game, NULL, &(keel_json_load_desc){.text = "{}  \0{}", .size = 7}));
+    cr_assert_not(
+        keel_json_load_into_game(game, NULL, &(keel_json_load_desc){.text = "{}  \0{}", .size = 7}));
     assert_error(&errors, KEEL_ERROR_FORMAT, "1:5:", "0x00");
 }
 
@@ -102,7 +103,7 @@ Test(text, a_scene_that_is_cut_anywhere_is_refused)
     const char *text = read_file(SAMPLE);
     for (size_t size = 1; size < strlen(text) - 1; size++) {
         cr_assert_not(
-            keel_json_load_game(game, "cut.json", &(keel_json_load_desc){.text = text, .size = size}));
+            keel_json_load_into_game(game, "cut.json", &(keel_json_load_desc){.text = text, .size = size}));
         assert_error(&errors, KEEL_ERROR_FORMAT, "cut.json:");
     }
     cr_assert_eq(keel_world_entities(world, NULL, 0), 0);

@@ -187,7 +187,7 @@ Test(exact, a_hosts_request_is_kept_in_a_replay)
     keel_world_unlock(keel_game_world(game));
     uint64_t expected = hash_after(1);
     cr_assert(keel_recording_stop(game));
-    keel_replay *replay = keel_replay_open(path, NULL);
+    keel_replay *replay = keel_replay_load(path, NULL);
     cr_assert(replay && remove(path) == 0);
     cr_assert_eq(keel_replay_describe(replay).keyframe_count, 2, "only one request was news");
 
@@ -198,7 +198,7 @@ Test(exact, a_hosts_request_is_kept_in_a_replay)
         run_ticks(1);
     cr_assert_eq(keel_replay_playback(replay), KEEL_PLAYBACK_ENDED);
     cr_assert(keel_game_hash(game) == expected && keel_mode_of(game, Screen)->current == DEFEAT);
-    keel_replay_close(replay);
+    keel_replay_destroy(replay);
 }
 
 Test(exact, steady_changes_allocate_nothing)

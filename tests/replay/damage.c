@@ -49,7 +49,7 @@ Test(damage, a_killed_game_leaves_every_finished_tick)
 
     keel_replay *replay = open_replay();
     cr_assert(replay && !keel_replay_describe(replay).complete);
-    keel_replay_close(replay);
+    keel_replay_destroy(replay);
     play(game, 17, 0);
     assert_plays_to(17, keel_game_hash(game));
     keel_game_destroy(game);
@@ -68,7 +68,7 @@ Test(damage, a_file_cut_anywhere_opens_to_its_last_whole_tick_or_is_refused)
             assert_error(&errors, KEEL_ERROR_FORMAT, path, "no whole tick");
         if (!replay != !whole_ticks(bytes, cut) || info.last_tick != whole_ticks(bytes, cut) || info.complete)
             cr_assert_fail("wrong when cut at %zu", cut);
-        keel_replay_close(replay);
+        keel_replay_destroy(replay);
     }
     assert_no_error(&errors);
     free(bytes);
@@ -83,7 +83,7 @@ Test(damage, a_tail_of_zeros_counts_as_a_cut)
     write_scratch(bytes, size + 70);
     keel_replay *replay = open_replay();
     cr_assert(keel_replay_describe(replay).last_tick == 4 && !keel_replay_describe(replay).complete);
-    keel_replay_close(replay);
+    keel_replay_destroy(replay);
     free(bytes);
 }
 
@@ -134,7 +134,7 @@ Test(damage, a_change_behind_a_good_checksum_is_refused_or_plays_or_differs)
             outcomes[keel_replay_playback(replay)]++;
             cr_assert_eq(errors.count == 0, keel_replay_playback(replay) == KEEL_PLAYBACK_ENDED);
             error_log_clear(&errors);
-            keel_replay_close(replay);
+            keel_replay_destroy(replay);
         }
     }
     cr_assert(!outcomes[KEEL_PLAYBACK_RUNNING] && outcomes[KEEL_PLAYBACK_DIFFERS] &&
@@ -167,7 +167,7 @@ Test(damage, an_edit_that_holds_the_state_of_an_earlier_tick_ends_playback, .tim
     cr_assert(replay && !keel_replay_seek(replay, game, 3, NULL));
     assert_error(&errors, KEEL_ERROR_FORMAT, path, "its state for tick 1 is of tick 0");
     cr_assert_eq(keel_replay_playback(replay), KEEL_PLAYBACK_FAILED);
-    keel_replay_close(replay);
+    keel_replay_destroy(replay);
     keel_game_destroy(game);
     free(forged);
     free(bytes);
@@ -189,11 +189,11 @@ Test(damage, other_files_are_refused_by_cause)
     free(bytes);
 
     const keel_replay_desc desc = {.on_error = error_log_handler(&errors)};
-    cr_assert_null(keel_replay_open("/no/such/file", &desc));
+    cr_assert_null(keel_replay_load("/no/such/file", &desc));
     assert_error(&errors, KEEL_ERROR_FILE, "/no/such/file", "No such file");
-    cr_assert_null(keel_replay_open("/tmp", &desc));
+    cr_assert_null(keel_replay_load("/tmp", &desc));
     assert_error(&errors, KEEL_ERROR_FILE, "directory");
-    cr_assert_null(keel_replay_open(NULL, &desc));
+    cr_assert_null(keel_replay_load(NULL, &desc));
     assert_error(&errors, KEEL_ERROR_ARGUMENT, "NULL");
 }
 
@@ -204,14 +204,14 @@ Test(damage, each_allocation_of_a_reader_may_fail)
     for (size_t nth = 1, refused = 1; refused; nth++) {
         test_heap heap = {0};
         test_heap_fail_at(&heap, nth);
-        keel_replay *replay = keel_replay_open(
+        keel_replay *replay = keel_replay_load(
             path, &(keel_replay_desc){test_heap_allocator(&heap), error_log_handler(&errors)});
         bool ok = replay && keel_replay_seek(replay, game, 9, NULL);
         refused = test_heap_recover(&heap);
         cr_assert(ok != refused);
         if (refused)
             assert_error(&errors, KEEL_ERROR_MEMORY, path, "out of memory");
-        keel_replay_close(replay);
+        keel_replay_destroy(replay);
         assert_heap_empty(&heap);
     }
     keel_game_destroy(game);

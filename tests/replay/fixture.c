@@ -85,7 +85,7 @@ uint64_t record(int ticks, keel_recording_desc desc)
 
 keel_replay *open_replay(void)
 {
-    return keel_replay_open(path, &(keel_replay_desc){.on_error = error_log_handler(&errors)});
+    return keel_replay_load(path, &(keel_replay_desc){.on_error = error_log_handler(&errors)});
 }
 
 void play_back(keel_replay *replay, keel_game *game)
@@ -105,7 +105,7 @@ void assert_plays_to(uint64_t tick, uint64_t hash)
     cr_assert_eq(keel_game_tick(game), tick);
     cr_assert_eq(keel_game_hash(game), hash);
     keel_game_destroy(game);
-    keel_replay_close(replay);
+    keel_replay_destroy(replay);
 }
 
 unsigned char *read_scratch(size_t *size)

@@ -36,7 +36,7 @@ Test(playback, a_replay_describes_itself_and_gives_its_inputs_without_a_game)
     cr_assert(keel_replay_keyframe_at(replay, 2, &keyframe) && keyframe.tick == 20 && !keyframe.is_edit);
     cr_assert(!keel_replay_keyframe_at(replay, 3, &keyframe));
     assert_no_error(&errors);
-    keel_replay_close(replay);
+    keel_replay_destroy(replay);
 }
 
 Test(playback, seeking_reaches_any_tick_in_any_order)
@@ -58,7 +58,7 @@ Test(playback, seeking_reaches_any_tick_in_any_order)
     }
     cr_assert(!keel_replay_seek(replay, game, TICKS + 1, NULL));
     assert_error(&errors, KEEL_ERROR_ARGUMENT, "tick 36", "from 0 to 35");
-    keel_replay_close(replay);
+    keel_replay_destroy(replay);
     keel_game_destroy(game);
 }
 
@@ -70,7 +70,7 @@ Test(playback, seeking_starts_from_the_nearest_keyframe)
     cr_assert(keel_replay_seek(replay, game, 25, NULL), "the faulty tick lies before the keyframe");
     cr_assert(!keel_replay_seek(replay, game, 17, NULL));
     assert_error(&errors, KEEL_ERROR_DESYNC, "at tick 15");
-    keel_replay_close(replay);
+    keel_replay_destroy(replay);
     keel_game_destroy(game);
 }
 
@@ -85,7 +85,7 @@ static void assert_differs(uint32_t hash_interval, uint64_t tick, const char *wh
     cr_assert_eq(keel_game_tick(game), tick);
     cr_assert(!keel_replay_feed(replay, game));
     assert_no_error(&errors);
-    keel_replay_close(replay);
+    keel_replay_destroy(replay);
     keel_game_destroy(game);
 }
 
@@ -110,7 +110,7 @@ Test(playback, feed_drives_advance)
     for (int frame = 0; frame < 12; frame++)
         cr_assert(keel_game_advance(game, 50 * KEEL_MILLISECOND, &(keel_advance_desc){feed, replay}));
     cr_assert(keel_replay_playback(replay) == KEEL_PLAYBACK_ENDED && keel_game_hash(game) == hash);
-    keel_replay_close(replay);
+    keel_replay_destroy(replay);
     keel_game_destroy(game);
 }
 
@@ -122,7 +122,7 @@ Test(playback, feeding_needs_a_seek_first)
     cr_assert(!keel_replay_feed(replay, game));
     assert_error(&errors, KEEL_ERROR_LIFECYCLE, "keel_replay_seek");
     cr_assert_eq(keel_replay_playback(replay), KEEL_PLAYBACK_FAILED);
-    keel_replay_close(replay);
+    keel_replay_destroy(replay);
     keel_game_destroy(game);
 }
 
@@ -142,7 +142,7 @@ static void assert_refused_by_game_with(const keel_type *input, keel_error_code 
     cr_assert(!keel_replay_seek(replay, game, 0, NULL));
     assert_error(&errors, code, path, cause);
     cr_assert_eq(keel_game_hash(game), hash);
-    keel_replay_close(replay);
+    keel_replay_destroy(replay);
     keel_game_destroy(game);
 }
 
@@ -158,10 +158,10 @@ Test(playback, a_game_with_other_inputs_is_refused_and_left_alone)
 Test(playback, a_replay_of_format_version_1_still_plays)
 {
     uint64_t hash = record(12, (keel_recording_desc){.note = "sample", .keyframe_interval = 8});
-    keel_replay *replay = keel_replay_open(SAMPLE_REPLAY, NULL);
+    keel_replay *replay = keel_replay_load(SAMPLE_REPLAY, NULL);
     keel_game *game = start_game((game_options){0});
     play_back(replay, game);
     cr_assert(keel_replay_playback(replay) == KEEL_PLAYBACK_ENDED && keel_game_hash(game) == hash);
-    keel_replay_close(replay);
+    keel_replay_destroy(replay);
     keel_game_destroy(game);
 }

@@ -25,7 +25,7 @@ static void assert_recorded(keel_game *game, uint64_t first_tick, uint64_t last_
     keel_replay *replay = open_replay();
     cr_assert(keel_replay_describe(replay).complete);
     cr_assert_eq(keel_replay_describe(replay).first_tick, first_tick);
-    keel_replay_close(replay);
+    keel_replay_destroy(replay);
     assert_plays_to(last_tick, hash);
 }
 

@@ -182,10 +182,10 @@ Test(allocation, a_load_that_fails_changes_nothing_or_asks_for_a_restore, ON_ONE
 
 static bool play_back(void)
 {
-    keel_replay *replay = keel_replay_open(
+    keel_replay *replay = keel_replay_load(
         "town.replay", &(keel_replay_desc){test_heap_allocator(&heap), error_log_handler(&errors)});
     bool played = replay && keel_replay_seek(replay, game, keel_replay_describe(replay).last_tick, NULL);
-    keel_replay_close(replay);
+    keel_replay_destroy(replay);
     return played;
 }
 
@@ -218,7 +218,8 @@ Test(allocation, a_scene_comes_whole_or_not_at_all, ON_ONE_THREAD)
     {
         start_town(plan);
         refuse(&sweep);
-        bool loaded = keel_json_load_game(game, "town.json", &(keel_json_load_desc){.keep_prefabs = true});
+        bool loaded =
+            keel_json_load_into_game(game, "town.json", &(keel_json_load_desc){.keep_prefabs = true});
         relent(&sweep, loaded);
         audit_world(world);
         if (!is_idle())

@@ -201,7 +201,7 @@ Test(disk, a_scene_is_replaced_as_carefully)
     cr_assert(!saved && count_files() == 1);
     assert_error(&errors, KEEL_ERROR_FILE, "town.json", "cannot be written");
 
-    cr_assert(keel_world_clear(world) && keel_json_load_game(game, "town.json", NULL));
+    cr_assert(keel_world_clear(world) && keel_json_load_into_game(game, "town.json", NULL));
     cr_assert_eq(keel_world_count(world), 3);
 }
 #endif

@@ -44,7 +44,7 @@ Test(misuse, a_null_owner_is_named_on_standard_error)
     assert_null_refused(keel_game_single_step(NULL));
     assert_null_refused(keel_timer_start(NULL, NULL));
     assert_null_refused(keel_timer_commands(NULL, 1));
-    assert_null_refused(keel_event_send(NULL, KEEL_TYPE(Bell), NULL));
+    assert_null_refused(keel_event_writer_send(NULL, KEEL_TYPE(Bell), NULL));
     assert_null_refused(keel_commands_submit(NULL, NULL));
     assert_null_refused(keel_commands_link(NULL, 1, KEEL_TYPE(Follows), 2, 0));
     assert_null_refused(keel_modes_request(NULL, KEEL_TYPE(Light), DAY, false));

@@ -43,7 +43,7 @@ static bool open_recording(recording *file, const input *source)
     if (!source->seekable)
         refuse("a replay must be a file, not a pipe", path);
     keel_keyframe keyframe;
-    keel_replay *replay = source->seekable ? keel_replay_open(path, NULL) : NULL;
+    keel_replay *replay = source->seekable ? keel_replay_load(path, NULL) : NULL;
     *file = (recording){.path = path, .replay = replay, .info = keel_replay_describe(replay)};
     file->start = open_keyframe(file, 0, &keyframe);
     if (!file->start)
@@ -68,7 +68,7 @@ static void close_recording(recording *file)
     free(file->value);
     free((void *)file->inputs);
     keel_snapshot_destroy(file->start);
-    keel_replay_close(file->replay);
+    keel_replay_destroy(file->replay);
 }
 
 static bool read_input(const recording *file, uint64_t tick, const keel_type *type)

@@ -17,7 +17,7 @@ struct keel_event_writer {
     const keel_type *declared; /* the system's own descriptor, which spares comparing keys */
 };
 
-bool keel_event_send(keel_event_writer *writer, const keel_type *type, const void *event)
+bool keel_event_writer_send(keel_event_writer *writer, const keel_type *type, const void *event)
 {
     if (UNLIKELY(!writer))
         return keel_error_report(NULL, KEEL_ERROR_ARGUMENT, "cannot send an event: the writer is NULL");

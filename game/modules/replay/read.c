@@ -218,7 +218,7 @@ static bool parse(keel_replay *replay)
                                              replay->info.complete ? "" : ": the recording was cut short");
 }
 
-keel_replay *keel_replay_open(const char *path, const keel_replay_desc *desc)
+keel_replay *keel_replay_load(const char *path, const keel_replay_desc *desc)
 {
     desc = desc ? desc : &(const keel_replay_desc){0};
     if (!path) {
@@ -238,11 +238,11 @@ keel_replay *keel_replay_open(const char *path, const keel_replay_desc *desc)
         if (read_file(replay) && parse(replay))
             return replay;
     }
-    keel_replay_close(replay);
+    keel_replay_destroy(replay);
     return NULL;
 }
 
-void keel_replay_close(keel_replay *replay)
+void keel_replay_destroy(keel_replay *replay)
 {
     if (!replay)
         return;

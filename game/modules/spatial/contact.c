@@ -61,7 +61,7 @@ static void send_missing(const contact_list *contacts, const contact_list *other
         while (at < others->count && contact_precedes(others->items[at], *contact))
             at++;
         if (at == others->count || contact_precedes(*contact, others->items[at]))
-            keel_event_send(writer, event, contact);
+            keel_event_writer_send(writer, event, contact);
     }
 }
 

@@ -25,13 +25,13 @@ static void pass_a_scene_on(keel_game *game)
 
     keel_world *world = keel_world_create(NULL);
     desc.text = "{\"entities\": [{\"name\": \"ship\", \"Health\": {\"points\": 30}}]}";
-    keel_json_load_world(world, "scene.json", &desc);
+    keel_json_load_into_world(world, "scene.json", &desc);
     show("a world", world, first);
     keel_json_save_world(world, "scene.json", NULL);
     keel_world_destroy(world);
 
     desc.text = NULL;
-    keel_json_load_game(game, "scene.json", &desc);
+    keel_json_load_into_game(game, "scene.json", &desc);
     show("a game", keel_game_world(game), first);
 
     keel_bytes text = {0};

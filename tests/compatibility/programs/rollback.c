@@ -109,7 +109,7 @@ static void record(keel_game *game)
 static void play_back(keel_game *game)
 {
     keel_replay *replay =
-        keel_replay_open("run.replay", &(keel_replay_desc){.on_error = {print_error, NULL}});
+        keel_replay_load("run.replay", &(keel_replay_desc){.on_error = {print_error, NULL}});
     keel_replay_info info = keel_replay_describe(replay);
     Stick stick;
     keel_keyframe keyframe;
@@ -129,7 +129,7 @@ static void play_back(keel_game *game)
     printf("played to %d, ended %d, the hash agrees %d\n", sum_of(game),
            keel_replay_playback(replay) == KEEL_PLAYBACK_ENDED,
            keel_replay_get_hash(replay, 4, &hash) && hash == keel_game_hash(game));
-    keel_replay_close(replay);
+    keel_replay_destroy(replay);
 }
 
 static void find_a_leak(keel_game *game)

@@ -54,10 +54,11 @@ typedef struct keel_event_reader keel_event_reader;
 
 /* keel_send(hits, Hit, .damage = 3). Readers see it once the writing system has finished. */
 #define keel_send(writer, ...) \
-    KEEL_M_ADD(keel_event_send, KEEL_M_HANDLE(keel_event_writer, writer), __VA_ARGS__)
-#define keel_send_from(writer, T, ...) \
-    keel_event_send(KEEL_M_HANDLE(keel_event_writer, writer), KEEL_TYPE(T), KEEL_M_IN(T, (__VA_ARGS__)))
-KEEL_API bool keel_event_send(keel_event_writer *writer, const keel_type *type, const void *event);
+    KEEL_M_ADD(keel_event_writer_send, KEEL_M_HANDLE(keel_event_writer, writer), __VA_ARGS__)
+#define keel_send_from(writer, T, ...)                                             \
+    keel_event_writer_send(KEEL_M_HANDLE(keel_event_writer, writer), KEEL_TYPE(T), \
+                           KEEL_M_IN(T, (__VA_ARGS__)))
+KEEL_API bool keel_event_writer_send(keel_event_writer *writer, const keel_type *type, const void *event);
 
 /* A run of a system is shown the events that have come since its last run, whether or not it looks, and every
  * batch is shown the same. They are valid until the system returns. A tag has no values to loop over: use

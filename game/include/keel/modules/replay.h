@@ -1,6 +1,6 @@
 /* Replays: a starting state, each tick's inputs and periodic hashes, with keyframes for seeking.
  *
- *   keel_replay *replay = keel_replay_open("run.replay", NULL);
+ *   keel_replay *replay = keel_replay_load("run.replay", NULL);
  *   if (keel_replay_seek(replay, game, keel_replay_describe(replay).first_tick, NULL))
  *       while (keel_replay_feed(replay, game))
  *           keel_game_update(game);
@@ -50,9 +50,9 @@ typedef struct keel_replay_desc {
 
 /* Refuses a file that is corrupt, foreign or too new, or that has no whole tick. One that was only cut short
  * opens, up to its last whole tick, and is not `complete`. The replay is the caller's. */
-KEEL_API keel_replay *keel_replay_open(const char *path, const keel_replay_desc *desc);
+KEEL_API keel_replay *keel_replay_load(const char *path, const keel_replay_desc *desc);
 /* Before or after the game that played it. NULL is ignored. */
-KEEL_API void keel_replay_close(keel_replay *replay);
+KEEL_API void keel_replay_destroy(keel_replay *replay);
 
 typedef struct keel_replay_info {
     uint32_t version;    /* of the format */

@@ -12,7 +12,7 @@ bool kj_needs(const scene *scene, const node *cause, bool has, const char *modul
 {
     if (!scene->game)
         return REFUSE_KEY(scene->doc, cause, ACCESS,
-                          "a bare world cannot have this; use keel_json_load_game, on a game with %s",
+                          "a bare world cannot have this; use keel_json_load_into_game, on a game with %s",
                           module);
     return has || REFUSE_KEY(scene->doc, cause, NOT_FOUND, "this needs %s; add it to the builder", module);
 }

@@ -108,12 +108,12 @@ static bool load(keel_game *game, keel_world *world, const char *path, const kee
     return ok;
 }
 
-bool keel_json_load_game(keel_game *game, const char *path, const keel_json_load_desc *desc)
+bool keel_json_load_into_game(keel_game *game, const char *path, const keel_json_load_desc *desc)
 {
     return keel_game_check_exclusive(game, "load a scene") && load(game, keel_game_world(game), path, desc);
 }
 
-bool keel_json_load_world(keel_world *world, const char *path, const keel_json_load_desc *desc)
+bool keel_json_load_into_world(keel_world *world, const char *path, const keel_json_load_desc *desc)
 {
     return world ? load(NULL, world, path, desc)
                  : keel_error_report(NULL, KEEL_ERROR_ARGUMENT, "cannot load a scene: the world is NULL");

@@ -8,7 +8,7 @@ static int send(lua_State *L)
     errand errand;
     const handle *self = kl_enter(&errand, L, &kl_event_writer_class, 2);
     const void *event = kl_read_value(&errand, 2, self->type, READ_AS_GIVEN);
-    ATTEMPT(&errand, keel_event_send(self->target, self->type, event));
+    ATTEMPT(&errand, keel_event_writer_send(self->target, self->type, event));
     return 0;
 }
 

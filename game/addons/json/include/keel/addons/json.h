@@ -1,6 +1,6 @@
 /* Scenes and values as JSON, through reflection. This is the library keel-json; docs/json.md has the format.
  *
- *   keel_json_load_game(game, "level.json", NULL);
+ *   keel_json_load_into_game(game, "level.json", NULL);
  *   keel_json_save_game(game, "ship.json", &(keel_json_save_desc){.root = ship});
  *
  * Text is checked in full before anything changes, and the first mistake is reported with its place:
@@ -44,10 +44,10 @@ typedef struct keel_json_load_desc {
  * Listeners hear of it once all of it is in place. For the host between ticks, and for code that has the game
  * to itself, outside any loop or notice. If memory runs out or a copy hook fails midway, what was spawned is
  * despawned again. */
-KEEL_API bool keel_json_load_game(keel_game *game, const char *path, const keel_json_load_desc *desc);
+KEEL_API bool keel_json_load_into_game(keel_game *game, const char *path, const keel_json_load_desc *desc);
 /* The same, for a scene without children, links, prefabs or states. Assets get their handles, and nothing
  * holds them. */
-KEEL_API bool keel_json_load_world(keel_world *world, const char *path, const keel_json_load_desc *desc);
+KEEL_API bool keel_json_load_into_world(keel_world *world, const char *path, const keel_json_load_desc *desc);
 
 /* For tools: a new game with none of the program's code, which has what the scene declares and holds the
  * scene. It has not been started, and the caller destroys it. NULL on failure. */
