@@ -24,6 +24,35 @@ KEEL_STRUCT(Pair, (Target, targets, array(2)), (uint64_t, number));
 
 #define HASH(T, ...) keel_hash_values(0, KEEL_TYPE(T), &(T){__VA_ARGS__}, 1)
 
+Test(value, what_a_search_did_not_find_does_nothing)
+{
+    const keel_type *none = keel_type_builtin("integer");
+    int32_t from = 1;
+    int32_t to = 2;
+    cr_assert(!keel_value_copy(none, &to, &from, NULL) && !keel_value_store(none, &to, &from, NULL));
+    keel_value_lend(none, &to);
+    keel_value_remap(none, &to, NULL, NULL);
+    keel_value_destroy(none, &to);
+    cr_assert(to == 2 && keel_hash_values(7, none, &from, 1) == 7);
+
+    error_log errors = {0};
+    const keel_error_handler on_error = error_log_handler(&errors);
+    cr_assert_not(keel_value_report_uncopied(none, &from, &on_error));
+    assert_error(&errors, KEEL_ERROR_ARGUMENT, "the type is NULL");
+    char text[16];
+    keel_value_format(none, &from, text, sizeof text);
+    cr_assert_str_eq(text, "(no type)");
+
+    const keel_field *field = keel_type_find_field(KEEL_TYPE(Health), "pints");
+    cr_assert(keel_field_size(field) == 0 && keel_field_length(field) == 0);
+
+    keel_type tank = {.name = "Tank"};
+    keel_field litres = {.name = "litres", .type = none};
+    keel_type_lay_out(&tank, &litres, 1);
+    cr_assert_not(keel_type_check(&tank, &on_error));
+    assert_error(&errors, KEEL_ERROR_TYPE, "its field litres has no type");
+}
+
 Test(value, every_kind_prints)
 {
     assert_prints("{a: -128, b: -32768, c: -2147483648, d: -9223372036854775808, e: 255, f: 65535, "

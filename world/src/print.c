@@ -173,8 +173,8 @@ static void put_field(writer *writer, const keel_field *field, const unsigned ch
 size_t keel_value_format(const keel_type *type, const void *value, char *text, size_t capacity)
 {
     writer writer = {.text = text, .capacity = capacity};
-    if (type_is_tag(type))
-        put(&writer, "{}");
+    if (!type || type_is_tag(type))
+        put(&writer, type ? "{}" : "(no type)");
     else
         put_field(&writer, &(keel_field){.type = type}, value);
     return writer.length;

@@ -106,7 +106,7 @@ uint64_t kw_hash_field(uint64_t hash, const keel_field *field, const void *first
 
 uint64_t keel_hash_values(uint64_t hash, const keel_type *type, const void *values, size_t count)
 {
-    if (type_is_tag(type))
+    if (!type || type_is_tag(type))
         return hash;
     if (!type->hooks || !type->hooks->hash)
         return kw_hash_field(hash, &(keel_field){.type = type}, values, type->size, count);

@@ -34,12 +34,12 @@ uint32_t kw_element_size(const keel_type *type)
 
 uint32_t keel_field_size(const keel_field *field)
 {
-    return field->type->size * field_repeats(field);
+    return field ? field->type->size * field_repeats(field) : 0;
 }
 
 uint32_t keel_field_length(const keel_field *field)
 {
-    return keel_field_size(field) / kw_element_size(field->type);
+    return field ? keel_field_size(field) / kw_element_size(field->type) : 0;
 }
 
 const keel_field *keel_type_find_field(const keel_type *type, const char *name)
@@ -68,13 +68,12 @@ void keel_type_lay_out(keel_type *type, keel_field *fields, uint32_t field_count
 {
     if (!type)
         return;
-    /* Bad fields are passed over and a huge size is capped, for keel_type_check to explain. */
+    /* A bad field counts as a byte and a huge size is capped, for keel_type_check to explain. */
     uint64_t size = 0;
     uint32_t alignment = 1;
     for (uint32_t index = 0; fields && index < field_count; index++) {
         const keel_type *member = fields[index].type;
-        if (!member || !member->alignment)
-            continue;
+        member = member && member->alignment ? member : KEEL_TYPE(keel_byte);
         fields[index].offset = (uint32_t)align_up((size_t)size, member->alignment);
         size = fields[index].offset + (uint64_t)member->size * field_repeats(&fields[index]);
         size = size > KEEL_MAX_TYPE_SIZE ? (uint64_t)2 * KEEL_MAX_TYPE_SIZE : size;

@@ -9,8 +9,8 @@ static bool copy_zero(const keel_type *type, void *to)
 
 bool keel_value_copy(const keel_type *type, void *to, const void *from, const keel_heap *heap)
 {
-    if (type_is_tag(type))
-        return true;
+    if (!type || type_is_tag(type))
+        return type;
     from = from ? from : type->default_value;
     if (from)
         memmove(to, from, type->size);
@@ -23,7 +23,7 @@ bool keel_value_copy(const keel_type *type, void *to, const void *from, const ke
 
 bool keel_value_store(const keel_type *type, void *to, const void *from, const keel_heap *heap)
 {
-    if (!type->hooks || !from)
+    if (!type || !type->hooks || !from)
         return keel_value_copy(type, to, from, heap);
     memcpy(to, from, type->size);
     return true;
@@ -31,6 +31,8 @@ bool keel_value_store(const keel_type *type, void *to, const void *from, const k
 
 bool keel_value_report_uncopied(const keel_type *type, const void *from, const keel_error_handler *on_error)
 {
+    if (!type)
+        return keel_type_check(type, on_error);
     if (type->hooks)
         return keel_error_report(on_error, KEEL_ERROR_CALLBACK, "the copy hook of %s failed", type->name);
     return kw_lists_report_unowned(type, from, from ? 1 : 0, type->name, on_error);
@@ -44,7 +46,7 @@ void keel_value_lend(const keel_type *type, void *value)
 
 void keel_value_destroy(const keel_type *type, void *value)
 {
-    if (type->hooks)
+    if (type && type->hooks)
         type->hooks->destroy(value, type->hooks->context);
     else if (type_has_lists(type))
         kw_lists_release(type, value, 1);
@@ -78,6 +80,6 @@ void kw_remap_field(const keel_field *field, void *first, keel_entity (*map)(kee
 void keel_value_remap(const keel_type *type, void *value, keel_entity (*map)(keel_entity, void *),
                       void *context)
 {
-    if (!type_is_tag(type))
+    if (type && !type_is_tag(type))
         kw_remap_field(&(keel_field){.type = type}, value, map, context);
 }

@@ -134,7 +134,7 @@ KEEL_API void keel_type_destroy(keel_type *copy);
 /* The field of that name, or NULL. The field's index is its distance from `type->fields`. */
 KEEL_API const keel_field *keel_type_find_field(const keel_type *type, const char *name);
 
-/* In bytes, a whole array included. */
+/* In bytes, a whole array included. This and the next give 0 for NULL. */
 KEEL_API uint32_t keel_field_size(const keel_field *field);
 /* How many scalars or structs it holds: 1 for a float, 6 for two vec3. */
 KEEL_API uint32_t keel_field_length(const keel_field *field);
