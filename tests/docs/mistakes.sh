@@ -4,7 +4,7 @@
 source "$(dirname -- "$0")/../project/common.sh"
 
 read -ra flags <<<"$(pkg-config --cflags cglm)"
-"$@" -std=c11 -fsyntax-only "${public_includes[@]}" "${flags[@]}" -x c - 2>&1 <<'END' | tr -d "'" >"$scratch/errors"
+"$@" -std=c11 -Werror=int-conversion -fsyntax-only "${public_includes[@]}" "${flags[@]}" -x c - 2>&1 <<'END' | tr -d "'" >"$scratch/errors"
 #include <keel/game.h>
 KEEL_COMPONENT(Position, (float, x));
 KEEL_COMPONENT(Door, (bool, open));
@@ -23,6 +23,13 @@ void g(Placed batch) { batch.position.x[0] = 1; }
 void h(keel_builder *builder) { keel_add_system(builder, KEEL_UPDATE, move, .after = steer); }
 KEEL_QUERY(Scored, (read, Score, score));
 KEEL_COMPONENT(Size, (float, x, y));
+void i(keel_world *world) { keel_spawn(world, KEEL_TYPE(Frozen)); }
+void j(keel_world *world) { keel_spawn(world, Position); }
+void k(keel_builder *builder) { keel_add_module(builder, &keel_core_module); }
+KEEL_COMPONENT(Label, (char, text, array(8)));
+void l(keel_world *world, const char *text) { keel_set_field(world, 1, Label, text, text); }
+KEEL_QUERY(Counted, (read, Position, count));
+KEEL_COMPONENT(Title, (char *, text));
 END
 
 quotes=()

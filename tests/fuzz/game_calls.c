@@ -20,7 +20,7 @@ static bool record_into(caller *caller, keel_commands *commands)
     case 1:
         return keel_cmd_despawn(commands, entity);
     case 2:
-        return keel_commands_edit(commands, entity, edit.kind, edit.component, edit.field, edit.value);
+        return keel_commands_edit(commands, entity, edit);
     case 3: {
         const keel_type *relation = pick_relation(caller);
         return keel_commands_link(commands, entity, relation, other, pick_entity(caller));

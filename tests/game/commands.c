@@ -218,12 +218,14 @@ GAME_TEST(commands, a_malformed_one_is_refused_when_recorded)
     assert_refused(keel_cmd_enable(commands, subject, Health, false), TYPE, "Health", "toggleable");
     assert_refused(keel_cmd_set_field(commands, subject, Owned, number, NULL), ARGUMENT,
                    "Owned.number alone");
-    assert_refused(keel_commands_edit(commands, subject, KEEL_EDIT_SET_FIELD, health, 2, &subject), ARGUMENT,
-                   "field 2 of Health");
-    assert_refused(keel_commands_edit(commands, subject, KEEL_EDIT_SET_FIELD, health, 0, NULL), ARGUMENT,
-                   "NULL");
-    assert_refused(keel_commands_edit(commands, subject, KEEL_EDIT_DISABLE + 1, health, 0, NULL), ARGUMENT,
-                   "no known kind");
+    assert_refused(
+        keel_commands_edit(commands, subject, ((keel_edit){KEEL_EDIT_SET_FIELD, 2, health, &subject})),
+        ARGUMENT, "field 2 of Health");
+    assert_refused(keel_commands_edit(commands, subject, ((keel_edit){KEEL_EDIT_SET_FIELD, 0, health, NULL})),
+                   ARGUMENT, "NULL");
+    assert_refused(
+        keel_commands_edit(commands, subject, ((keel_edit){KEEL_EDIT_DISABLE + 1, 0, health, NULL})),
+        ARGUMENT, "no known kind");
     assert_refused(keel_cmd_add(commands, subject, float), TYPE, "float cannot be a component");
     assert_refused(keel_commands_spawn(commands, NULL, 1), ARGUMENT, "`values` is NULL");
 

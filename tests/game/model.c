@@ -126,8 +126,8 @@ static void record_script(keel_commands *commands, const script *lines)
         else if (next->verb == CUSTOM)
             keel_cmd_custom(commands, Bump, recorded[next->actor]);
         else
-            keel_commands_edit(commands, recorded[next->actor], (keel_edit_kind)next->verb, type,
-                               type->field_count - 1, &given);
+            keel_commands_edit(commands, recorded[next->actor],
+                               (keel_edit){(keel_edit_kind)next->verb, type->field_count - 1, type, &given});
     }
 }
 

@@ -28,8 +28,8 @@ KEEL_SYSTEM(breed, (batch, Healths, batch), (commands, commands))
     Link links[] = {{second}, {first}};
     keel_cmd_add(commands, second, Frozen);
     keel_cmd_set(commands, parent, Crew, .members = {first, second});
-    keel_commands_edit(commands, parent, KEEL_EDIT_SET_FIELD, KEEL_TYPE(Crew), KEEL_FIELD(Crew, links),
-                       links);
+    keel_commands_edit(commands, parent,
+                       (keel_edit){KEEL_EDIT_SET_FIELD, KEEL_FIELD(Crew, links), KEEL_TYPE(Crew), links});
     keel_cmd_custom(commands, Greet, first);
 }
 

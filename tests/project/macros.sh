@@ -71,6 +71,10 @@ check 'a world that is only read cannot be changed' refused '(world, world)' '(w
 
 check 'a pointer in place of fields is refused' refused 'keel_set_from(world, entity, Door' \
     'keel_set(world, entity, Door' 'Door ?\*|or_use_the_from_macro'
+check 'so it is where the first field is an integer' refused 'keel_set_from(world, entity, Lock' \
+    'keel_set(world, entity, Lock' 'Lock ?\*|or_use_the_from_macro'
+check 'types in place of values are refused' refused 'KEEL_VALUE(Position, 1)' \
+    'KEEL_VALUE(Position, 1), KEEL_TYPE(Frozen), KEEL_TYPE(Door)' 'KEEL_VALUE_or_KEEL_DEFAULT|keel_value|keel_m_first'
 check 'a C++ component must be trivially copyable' refused '    float mass;' \
     '    float mass; struct Own { ~Own() {} } own;' 'not trivially copyable' g++ clang++
 

@@ -79,7 +79,8 @@ Test(limits, a_struct_has_as_many_fields_as_the_limit_and_no_more)
     const uint32_t last = KEEL_MAX_FIELDS - 1;
     keel_entity entity = keel_spawn(world);
     int32_t value = 7;
-    cr_assert(keel_commands_edit(keel_game_commands(game), entity, KEEL_EDIT_SET_FIELD, &wide, last, &value));
+    cr_assert(keel_commands_edit(keel_game_commands(game), entity,
+                                 (keel_edit){KEEL_EDIT_SET_FIELD, last, &wide, &value}));
     value = 0;
     cr_assert(keel_game_flush(game) && keel_entity_get_field(world, entity, &wide, last, &value) &&
               value == 7);

@@ -309,8 +309,9 @@ SAVE_TEST(game, pending_commands_keep_fields_of_every_kind)
     keel_entity entity = keel_cmd_spawn(commands, KEEL_DEFAULT(Kit));
     const Kit kit = {"ab\0junk", {1, 2, 3}, ANGRY, {{1}, {2}}, {{true, 1, 2}, {true, 3, 4}}, entity, 9, test};
     for (uint32_t field = 0; field < KEEL_TYPE(Kit)->field_count; field++)
-        cr_assert(keel_commands_edit(commands, entity, KEEL_EDIT_SET_FIELD, KEEL_TYPE(Kit), field,
-                                     (const char *)&kit + KEEL_TYPE(Kit)->fields[field].offset));
+        cr_assert(keel_commands_edit(commands, entity,
+                                     (keel_edit){KEEL_EDIT_SET_FIELD, field, KEEL_TYPE(Kit),
+                                                 (const char *)&kit + KEEL_TYPE(Kit)->fields[field].offset}));
     cr_assert(keel_game_save(games[0], "game.save") && keel_game_load(games[1], "game.save", NULL));
     assert_play_alike(test, games[0], games[1]);
 }
@@ -407,16 +408,48 @@ SAVE_TEST(game, with_the_checksum_mended_a_changed_byte_is_refused_or_can_be_sav
     keel_game_destroy(game);
 }
 
-SAVE_TEST(game, the_save_of_a_world_alone_is_refused)
+SAVE_TEST(game, a_save_of_the_wrong_kind_gets_one_message)
 {
-    keel_bytes bytes = {0};
-    keel_game *game = start(build_sparks(test, 1));
-    cr_assert(keel_game_update(game) && keel_world_save_bytes(keel_game_world(game), &bytes));
+    keel_game *game = start_and_play(test);
+    keel_spawn(keel_game_world(game), KEEL_DEFAULT(Shield));
+    cr_assert(keel_world_save(keel_game_world(game), "world.save"));
+    save_and_end(game, "game.save");
+
+    game = start(build_sparks(test, 1));
     uint64_t hash = keel_game_hash(game);
-    cr_assert(!keel_game_load_bytes(game, bytes.data, bytes.size, NULL) && keel_game_hash(game) == hash);
+    cr_assert(!keel_game_load(game, "world.save", NULL) && keel_game_hash(game) == hash);
     assert_error(&test->errors, KEEL_ERROR_FORMAT, "a world alone", "keel_world_load");
-    keel_bytes_destroy(&bytes);
     keel_game_destroy(game);
+
+    keel_world *bare = keel_world_create(&(keel_world_desc){.on_error = error_log_handler(&test->errors)});
+    cr_assert_not(keel_world_load(bare, "game.save", NULL));
+    assert_error(&test->errors, KEEL_ERROR_NOT_FOUND, "load it into a game");
+    keel_world_destroy(bare);
+}
+
+KEEL_TAG(OfAModule, named("keel.of_a_module"));
+KEEL_EVENT(Late, (int32_t, by));
+
+SAVE_TEST(game, the_advice_for_an_unknown_type_suits_what_it_is)
+{
+    keel_game *game = start_and_play(test);
+    keel_spawn(keel_game_world(game), KEEL_DEFAULT(OfAModule));
+    keel_start_timer(keel_game_timers(game), .delay_ns = KEEL_SECOND, .event = KEEL_DEFAULT(Late));
+    save_and_end(game, "game.save");
+
+    game = start(build_sparks(test, 1));
+    cr_assert_not(keel_game_load(game, "game.save", NULL));
+    assert_error_among(&test->errors, KEEL_ERROR_NOT_FOUND, "keel.of_a_module", "add the module");
+    assert_error_among(&test->errors, KEEL_ERROR_NOT_FOUND, "type Late", "keel_add_event");
+    error_log_clear(&test->errors);
+    keel_game_destroy(game);
+
+    keel_snapshot *snapshot =
+        keel_snapshot_create(&(keel_snapshot_desc){.on_error = error_log_handler(&test->errors)});
+    cr_assert_not(keel_snapshot_load(snapshot, "game.save", NULL));
+    assert_error_among(&test->errors, KEEL_ERROR_NOT_FOUND, "component Spark", "use, name it in the `types`");
+    error_log_clear(&test->errors);
+    keel_snapshot_destroy(snapshot);
 }
 
 KEEL_SYSTEM(look, (watch, Spark, sparks))

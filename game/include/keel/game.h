@@ -7,8 +7,8 @@
  * game's handler.
  *
  * "The host" is code outside any system, between ticks, with no loop over the world open. "Code that has the
- * game to itself" is the host, an exclusive system, a custom command, a listener or a service's callback.
- * "RENDER" is a system of that stage, or of one placed beside it. */
+ * game to itself" is the host, an exclusive system, a custom command, an event listener or a service's
+ * callback. "RENDER" is a system of that stage, or of one placed beside it. */
 #ifndef KEEL_GAME_H
 #define KEEL_GAME_H
 

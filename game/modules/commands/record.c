@@ -185,36 +185,38 @@ bool keel_commands_despawn(keel_commands *commands, keel_entity entity)
            kg_commands_append(commands, (command){.entity = entity, .kind = COMMAND_DESPAWN}, NULL);
 }
 
-__attribute__((noinline)) static bool record_any_edit(keel_commands *commands, keel_entity entity,
-                                                      keel_edit_kind kind, const keel_type *component,
-                                                      uint32_t field, const void *value)
+static inline bool is_whole(keel_edit_kind kind)
 {
-    if (!kg_commands_open(commands) || !kg_commands_check_type(commands, component) ||
-        !check_unmanaged(commands, component))
+    return kind == KEEL_EDIT_SET || kind == KEEL_EDIT_ADD || kind == KEEL_EDIT_REMOVE;
+}
+
+__attribute__((noinline)) static bool record_any_edit(keel_commands *commands, keel_entity entity,
+                                                      const keel_edit *edit)
+{
+    const keel_type *type = edit->component;
+    if (!kg_commands_open(commands) || !kg_commands_check_type(commands, type) ||
+        !check_unmanaged(commands, type))
         return false;
-    bool plain = kind == KEEL_EDIT_SET || kind == KEEL_EDIT_ADD || kind == KEEL_EDIT_REMOVE;
-    if (!plain && !keel_edit_check(&(keel_edit){kind, field, component, value},
-                                   &(keel_error_handler){report, commands}))
+    if (!is_whole(edit->kind) && !keel_edit_check(edit, &(keel_error_handler){report, commands}))
         return false;
 
-    commands->plain_key = keel_type_has_lists(component) ? 0 : keel_type_key(component);
-    command edit = {.entity = entity, .type = component, .kind = (uint8_t)kind};
-    edit.field = kind == KEEL_EDIT_SET_FIELD ? (uint8_t)field : 0;
-    return kg_commands_append(commands, edit, kind <= KEEL_EDIT_SET_FIELD ? value : NULL);
+    commands->plain_key = keel_type_has_lists(type) ? 0 : keel_type_key(type);
+    command recorded = {.entity = entity, .type = type, .kind = (uint8_t)edit->kind};
+    recorded.field = edit->kind == KEEL_EDIT_SET_FIELD ? (uint8_t)edit->field : 0;
+    return kg_commands_append(commands, recorded, edit->kind <= KEEL_EDIT_SET_FIELD ? edit->value : NULL);
 }
 
 /* A system tends to record many commands of one type, which then needs checking only once. */
-bool keel_commands_edit(keel_commands *commands, keel_entity entity, keel_edit_kind kind,
-                        const keel_type *component, uint32_t field, const void *value)
+bool keel_commands_edit(keel_commands *commands, keel_entity entity, keel_edit edit)
 {
-    uint64_t key = remembered_key(component);
-    bool whole = kind == KEEL_EDIT_SET || kind == KEEL_EDIT_ADD || kind == KEEL_EDIT_REMOVE;
-    if (UNLIKELY(!commands || !key || key != commands->plain_key || !whole))
-        return record_any_edit(commands, entity, kind, component, field, value);
-    if (!open_commands(commands) || !reserve(commands, 1, component->size, component->alignment))
+    const keel_type *type = edit.component;
+    uint64_t key = remembered_key(type);
+    if (UNLIKELY(!commands || !key || key != commands->plain_key || !is_whole(edit.kind)))
+        return record_any_edit(commands, entity, &edit);
+    if (!open_commands(commands) || !reserve(commands, 1, type->size, type->alignment))
         return false;
-    append_reserved(commands, (command){.entity = entity, .type = component, .kind = (uint8_t)kind},
-                    kind == KEEL_EDIT_SET ? value : NULL, component->size, component->alignment);
+    append_reserved(commands, (command){.entity = entity, .type = type, .kind = (uint8_t)edit.kind},
+                    edit.kind == KEEL_EDIT_SET ? edit.value : NULL, type->size, type->alignment);
     return true;
 }
 

@@ -47,7 +47,7 @@ static keel_entity record_copy(keel_commands *commands, copy_command command, co
     keel_entity entity = keel_commands_custom_spawn(commands, KEEL_TYPE(copy_command), &command);
     for (const keel_edit *edit = overrides; entity && edit && edit < overrides + count; edit++) {
         /* Memory has run out. Those before are handed over, so the call must count as done. */
-        if (!keel_commands_edit(commands, entity, edit->kind, edit->component, edit->field, edit->value)) {
+        if (!keel_commands_edit(commands, entity, *edit)) {
             kg_prefab_consume(edit, 1);
             keel_game_invalidate((keel_game *)keel_commands_game(commands));
         }

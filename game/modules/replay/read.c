@@ -9,7 +9,7 @@ enum {
 };
 
 #define REFUSE(replay, code, cause, ...)                                                           \
-    keel_error_report(&(replay)->on_error, KEEL_ERROR_##code, "cannot open the replay %s: " cause, \
+    keel_error_report(&(replay)->on_error, KEEL_ERROR_##code, "cannot load the replay %s: " cause, \
                       replay_path(replay), __VA_ARGS__)
 
 static bool out_of_memory(const keel_replay *replay)
@@ -222,7 +222,7 @@ keel_replay *keel_replay_load(const char *path, const keel_replay_desc *desc)
 {
     desc = desc ? desc : &(const keel_replay_desc){0};
     if (!path) {
-        keel_error_report(&desc->on_error, KEEL_ERROR_ARGUMENT, "cannot open a replay: the path is NULL");
+        keel_error_report(&desc->on_error, KEEL_ERROR_ARGUMENT, "cannot load a replay: the path is NULL");
         return NULL;
     }
     size_t size = strlen(path) + 1;
@@ -231,7 +231,7 @@ keel_replay *keel_replay_load(const char *path, const keel_replay_desc *desc)
         *replay = (keel_replay){.allocator = desc->allocator, .on_error = desc->on_error};
 
     if (!replay || !buffer_reserve(&desc->allocator, &replay->path, size, 1)) {
-        keel_error_report(&desc->on_error, KEEL_ERROR_MEMORY, "cannot open the replay %s: out of memory",
+        keel_error_report(&desc->on_error, KEEL_ERROR_MEMORY, "cannot load the replay %s: out of memory",
                           path);
     } else {
         memcpy(replay->path.bytes, path, size);

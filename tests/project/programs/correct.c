@@ -15,6 +15,7 @@ KEEL_COMPONENT(Position, (float, x), (float, y));
 KEEL_COMPONENT(Velocity, (float, x), (float, y, transient));
 KEEL_COMPONENT(Body, (float, mass), existing);
 KEEL_COMPONENT(Door, (bool, open), (int, key));
+KEEL_COMPONENT(Lock, (uint64_t, code));
 KEEL_TAG(Frozen, toggleable);
 KEEL_ENUM(Mood, CALM);
 KEEL_STATE(Score, (int, points));
@@ -53,6 +54,9 @@ KEEL_SYSTEM(edit, (world, world))
     keel_apply(world, entity, KEEL_WITHOUT(Frozen));
     Door door = {false, 7};
     keel_set_from(world, entity, Door, &door);
+    Lock lock = {1};
+    keel_set_from(world, entity, Lock, &lock);
+    keel_set(world, entity, Lock, UINT64_MAX);
     keel_get(world, entity, Position, &position);
     keel_get_field(world, entity, Position, x, &position.x);
 }

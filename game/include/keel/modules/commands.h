@@ -35,7 +35,7 @@ KEEL_API keel_commands *keel_game_commands(keel_game *game);
  * which becomes the real handle within that batch's commands and events, and is otherwise never alive. */
 #define keel_cmd_spawn(...)                                                                   \
     KEEL_M_QUIET(keel_commands_spawn(KEEL_M_HANDLE(keel_commands, KEEL_M_FIRST(__VA_ARGS__)), \
-                                     KEEL_M_ITEMS(keel_value, __VA_ARGS__)))
+                                     KEEL_M_VALUES(__VA_ARGS__)))
 KEEL_API keel_entity keel_commands_spawn(keel_commands *commands, const keel_value *values, size_t count);
 
 /* The entity lives until the flush. */
@@ -44,25 +44,23 @@ KEEL_API keel_entity keel_commands_spawn(keel_commands *commands, const keel_val
 KEEL_API bool keel_commands_despawn(keel_commands *commands, keel_entity entity);
 
 /* These mean what keel_set and its kin do, so a NULL whole value is the default. */
-#define keel_cmd_set(commands, entity, T, ...)                                                     \
-    KEEL_M_QUIET(keel_commands_edit(KEEL_M_HANDLE(keel_commands, commands), entity, KEEL_EDIT_SET, \
-                                    KEEL_TYPE(T), 0, KEEL_M_VALUE(T, __VA_ARGS__)))
-#define keel_cmd_set_from(commands, entity, T, ...)                                                    \
-    keel_commands_edit(KEEL_M_HANDLE(keel_commands, commands), entity, KEEL_EDIT_SET, KEEL_TYPE(T), 0, \
-                       KEEL_M_IN(T, (__VA_ARGS__)))
-#define keel_cmd_set_field(commands, entity, T, field, ...)                                               \
-    keel_commands_edit(KEEL_M_HANDLE(keel_commands, commands), entity, KEEL_EDIT_SET_FIELD, KEEL_TYPE(T), \
-                       KEEL_FIELD(T, field), KEEL_M_MEMBER(T, field, __VA_ARGS__))
+#define keel_cmd_set(commands, entity, T, ...) \
+    KEEL_M_QUIET(                              \
+        KEEL_M_RECORD(commands, entity, KEEL_EDIT_SET, 0, KEEL_TYPE(T), KEEL_M_VALUE(T, __VA_ARGS__)))
+#define keel_cmd_set_from(commands, entity, T, ...) \
+    KEEL_M_RECORD(commands, entity, KEEL_EDIT_SET, 0, KEEL_TYPE(T), KEEL_M_IN(T, (__VA_ARGS__)))
+#define keel_cmd_set_field(commands, entity, T, field, ...)                                  \
+    KEEL_M_RECORD(commands, entity, KEEL_EDIT_SET_FIELD, KEEL_FIELD(T, field), KEEL_TYPE(T), \
+                  KEEL_M_MEMBER(T, field, __VA_ARGS__))
 #define keel_cmd_add(commands, entity, T) \
-    keel_commands_edit(KEEL_M_HANDLE(keel_commands, commands), entity, KEEL_EDIT_ADD, KEEL_TYPE(T), 0, NULL)
-#define keel_cmd_remove(commands, entity, T)                                                              \
-    keel_commands_edit(KEEL_M_HANDLE(keel_commands, commands), entity, KEEL_EDIT_REMOVE, KEEL_TYPE(T), 0, \
-                       NULL)
-#define keel_cmd_enable(commands, entity, T, enabled)                  \
-    keel_commands_edit(KEEL_M_HANDLE(keel_commands, commands), entity, \
-                       (enabled) ? KEEL_EDIT_ENABLE : KEEL_EDIT_DISABLE, KEEL_TYPE(T), 0, NULL)
-KEEL_API bool keel_commands_edit(keel_commands *commands, keel_entity entity, keel_edit_kind kind,
-                                 const keel_type *component, uint32_t field, const void *value);
+    KEEL_M_RECORD(commands, entity, KEEL_EDIT_ADD, 0, KEEL_TYPE(T), NULL)
+#define keel_cmd_remove(commands, entity, T) \
+    KEEL_M_RECORD(commands, entity, KEEL_EDIT_REMOVE, 0, KEEL_TYPE(T), NULL)
+#define keel_cmd_enable(commands, entity, T, enabled) \
+    KEEL_M_RECORD(commands, entity, (enabled) ? KEEL_EDIT_ENABLE : KEEL_EDIT_DISABLE, 0, KEEL_TYPE(T), NULL)
+#define KEEL_M_RECORD(commands, entity, ...) \
+    keel_commands_edit(KEEL_M_HANDLE(keel_commands, commands), entity, KEEL_M_STRUCT(keel_edit, __VA_ARGS__))
+KEEL_API bool keel_commands_edit(keel_commands *commands, keel_entity entity, keel_edit edit);
 
 typedef enum keel_recorded {
     KEEL_RECORDED_NOTHING,

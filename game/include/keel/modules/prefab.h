@@ -36,7 +36,7 @@ KEEL_COMPONENT(keel_prefab, (keel_string, name), named("keel.prefab"), managed);
 /* Returns the hidden root of a new template. Its name is taken until that root is despawned. */
 #define keel_define_prefab(game, ...)                                                          \
     KEEL_M_QUIET(keel_prefab_define(KEEL_M_HANDLE(keel_game, game), KEEL_M_FIRST(__VA_ARGS__), \
-                                    KEEL_M_ITEMS(keel_value, __VA_ARGS__)))
+                                    KEEL_M_VALUES(__VA_ARGS__)))
 KEEL_API keel_entity keel_prefab_define(keel_game *game, const char *name, const keel_value *values,
                                         size_t count);
 
@@ -44,7 +44,7 @@ KEEL_API keel_entity keel_prefab_define(keel_game *game, const char *name, const
  * paths, and may be NULL. */
 #define keel_define_child(game, parent, ...)                                                                 \
     KEEL_M_QUIET(keel_prefab_define_child(KEEL_M_HANDLE(keel_game, game), parent, KEEL_M_FIRST(__VA_ARGS__), \
-                                          KEEL_M_ITEMS(keel_value, __VA_ARGS__)))
+                                          KEEL_M_VALUES(__VA_ARGS__)))
 KEEL_API keel_entity keel_prefab_define_child(keel_game *game, keel_entity parent, const char *name,
                                               const keel_value *values, size_t count);
 
@@ -72,8 +72,7 @@ KEEL_API keel_entity keel_game_instantiate(keel_game *game, const char *name, co
  * values go to the roots, in place of the template's. `roots` may be NULL. */
 #define keel_instantiate_many(game, name, roots, ...)                                    \
     KEEL_M_QUIET(keel_game_instantiate_many(KEEL_M_HANDLE(keel_game, game), name, roots, \
-                                            KEEL_M_FIRST(__VA_ARGS__),                   \
-                                            KEEL_M_ITEMS(keel_value, __VA_ARGS__)))
+                                            KEEL_M_FIRST(__VA_ARGS__), KEEL_M_VALUES(__VA_ARGS__)))
 KEEL_API bool keel_game_instantiate_many(keel_game *game, const char *name, keel_entity *roots, size_t count,
                                          const keel_value *values, size_t value_count);
 

@@ -49,7 +49,7 @@ typedef struct keel_replay_desc {
 } keel_replay_desc;
 
 /* Refuses a file that is corrupt, foreign or too new, or that has no whole tick. One that was only cut short
- * opens, up to its last whole tick, and is not `complete`. The replay is the caller's. */
+ * loads, up to its last whole tick, and is not `complete`. The replay is the caller's. */
 KEEL_API keel_replay *keel_replay_load(const char *path, const keel_replay_desc *desc);
 /* Before or after the game that played it. NULL is ignored. */
 KEEL_API void keel_replay_destroy(keel_replay *replay);

@@ -13,7 +13,7 @@
  * `spawned` receives the handles, and may be NULL. No component may be given twice. */
 #define keel_spawn_many(world, spawned, ...)                                                               \
     KEEL_M_QUIET(keel_entities_spawn(KEEL_M_HANDLE(keel_world, world), spawned, KEEL_M_FIRST(__VA_ARGS__), \
-                                     KEEL_M_ITEMS(keel_value, __VA_ARGS__)))
+                                     KEEL_M_VALUES(__VA_ARGS__)))
 KEEL_API bool keel_entities_spawn(keel_world *world, keel_entity *spawned, size_t count,
                                   const keel_value *values, size_t value_count);
 

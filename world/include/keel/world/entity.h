@@ -16,9 +16,9 @@
 
 /* keel_spawn(world, KEEL_VALUE(Position, 1, 2), KEEL_DEFAULT(Frozen)). Of a repeated component, the last
  * wins. */
-#define keel_spawn(...)                                                                  \
-    KEEL_M_QUIET(keel_entity_spawn(KEEL_M_HANDLE(keel_world, KEEL_M_FIRST(__VA_ARGS__)), \
-                                   KEEL_M_ITEMS(keel_value, __VA_ARGS__)))
+#define keel_spawn(...) \
+    KEEL_M_QUIET(       \
+        keel_entity_spawn(KEEL_M_HANDLE(keel_world, KEEL_M_FIRST(__VA_ARGS__)), KEEL_M_VALUES(__VA_ARGS__)))
 KEEL_API keel_entity keel_entity_spawn(keel_world *world, const keel_value *values, size_t count);
 
 /* Its dependants (see listener.h) go first. An entity that is not alive is an error, as in every change. */

@@ -1,6 +1,7 @@
 /* Values of reflected types, outside any world: naming, making, hashing and printing them.
  *
- * The functions here do not check their arguments: give them a well-formed type (see keel_type_check). */
+ * The functions here trust a type to be well formed (see keel_type_check). Given NULL, as from a search that
+ * found none, they do nothing, and copying fails. */
 #ifndef KEEL_WORLD_VALUE_H
 #define KEEL_WORLD_VALUE_H
 
@@ -64,5 +65,7 @@ KEEL_API uint64_t keel_hash_values(uint64_t hash, const keel_type *type, const v
 KEEL_API uint64_t keel_hash_number(uint64_t hash, uint64_t number);
 /* The same for text. NULL counts as empty. */
 KEEL_API uint64_t keel_hash_text(uint64_t hash, const char *text);
+
+#include <keel/world/private/values.h>
 
 #endif

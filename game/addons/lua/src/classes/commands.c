@@ -81,8 +81,7 @@ static int record_edit(lua_State *L, keel_edit_kind kind)
     const handle *self = kl_enter(&errand, L, &kl_commands_class, 5);
     keel_entity entity = kl_check_entity(L, 2);
     keel_edit edit = read_edit(&errand, kind);
-    RECORD(&errand, self,
-           keel_commands_edit(commands, entity, edit.kind, edit.component, edit.field, edit.value));
+    RECORD(&errand, self, keel_commands_edit(commands, entity, edit));
     return 0;
 }
 

@@ -69,9 +69,11 @@ template <class T, size_t N> char (&keel_m_length(const T (&items)[N]))[N];
 /* GCC warns of braces round a scalar, so one stands in an array of its own. */
 #define KEEL_M_BRACEABLE(T) KEEL_M_TYPE_IF(KEEL_M_IS_SCALAR(T), __typeof__(T[1]), T)
 /* Integers have the classes 1 to 4, and reals 8. Pointers have 5, as do arrays, which decay to another type. */
+#define KEEL_M_POINTER_CLASS 5
 #define KEEL_M_IS_SCALAR(T)                                                          \
     ((unsigned)__builtin_classify_type(*(T *)0) <= 8 &&                              \
-     (__builtin_classify_type(*(T *)0) != 5 || __builtin_types_compatible_p(T, __typeof__(1 ? *(T *)0 : ((T *)0)[0]))))
+     (__builtin_classify_type(*(T *)0) != KEEL_M_POINTER_CLASS || \
+      __builtin_types_compatible_p(T, __typeof__(1 ? *(T *)0 : ((T *)0)[0]))))
 /* A pointer to a value of one field's type. */
 #define KEEL_M_MEMBER(T, field, ...) KEEL_M_QUIET((&(__typeof__(*((keel_arguments_of_##T *)0)->field)){__VA_ARGS__}))
 /* A pointer to the first of these items. */

@@ -64,11 +64,6 @@
 #define KEEL_M_NO_OPTIONS(T, first) NULL
 #define KEEL_M_SOME_OPTIONS(T, first, ...) KEEL_M_LITERAL(T, __VA_ARGS__)
 
-/* Given `first, items...`, a pointer to the items and their count. */
-#define KEEL_M_ITEMS(T, ...) KEEL_M_IF_ONE(KEEL_M_NO_ITEMS, KEEL_M_SOME_ITEMS, __VA_ARGS__)(T, __VA_ARGS__)
-#define KEEL_M_NO_ITEMS(T, first) NULL, 0
-#define KEEL_M_SOME_ITEMS(T, first, ...) KEEL_M_LIST(T, __VA_ARGS__), KEEL_M_LENGTH(T, __VA_ARGS__)
-
 /* emit(owner, arguments...) for each item of that kind. */
 #define KEEL_M_PICK(kind, emit, owner, ...) KEEL_M_OUTER(KEEL_M_PICK_ITEM, (kind, emit, owner), __VA_ARGS__)
 #define KEEL_M_PICK_ITEM(pass, item) KEEL_M_PICK_OPENED(KEEL_M_OPEN pass, KEEL_M_OPEN item)
@@ -130,8 +125,8 @@ template <class A> struct keel_m_equal<A, A> { enum { value = 1 }; };
                                            "use keel_string, KEEL_LIST, or a `pointer` field with hooks")
 
 /* KEEL_M_LITERAL for any declared type, scalars too. C would take a pointer to a whole T for a first field that
- * is a bool, so the values must also fit a trial struct, which has a double there. In C++ an
- * overload refuses it. */
+ * is a bool, or with only a warning an integer, so the values must also fit a trial struct, which has a long
+ * double there. In C++ an overload refuses it. */
 #ifdef __cplusplus
 #define KEEL_M_VALUE KEEL_M_CHECKED_LITERAL
 #else
@@ -180,9 +175,9 @@ template <class A> struct keel_m_equal<A, A> { enum { value = 1 }; };
 #define KEEL_M_FIELD_ARGUMENT(T, type, name, ...)                                                       \
     KEEL_M_BOX_IF(KEEL_M_IS_SEQUENCE(KEEL_M_FIELD_TYPE(T, name), KEEL_M_TYPE_NAME(type, __VA_ARGS__)), \
                   KEEL_M_FIELD_TYPE(T, name)) *name;
-#define KEEL_M_FIELD_TRIAL(T, type, name, ...)                                                    \
-    KEEL_M_TYPE_IF(!offsetof(T, name) && KEEL_M_SAME_TYPE(KEEL_M_FIELD_TYPE(T, name), bool), double, \
-                   KEEL_M_FIELD_TYPE(T, name)) name;
+#define KEEL_M_FIELD_TRIAL(T, type, name, ...)                                                                \
+    KEEL_M_TYPE_IF(!offsetof(T, name) && __builtin_classify_type(((T *)0)->name) < KEEL_M_POINTER_CLASS, \
+                   long double, KEEL_M_FIELD_TYPE(T, name)) name;
 #define KEEL_M_FIELD_DESCRIPTOR(T, type, name, ...)                                                        \
     {#name, &KEEL_M_JOIN(keel_type_of_, KEEL_M_TYPE_NAME(type, __VA_ARGS__)),                              \
      offsetof(T, name), sizeof(char[1] KEEL_M_INNER(KEEL_M_BRACKETS, ~, __VA_ARGS__)),                     \
