@@ -106,6 +106,36 @@ static const block_kind *find_block_kind(loader *loader, const unsigned char *ta
     return NULL;
 }
 
+/* Its name, or NULL if the file has no sections. */
+static const char *first_section(loader *loader, const unsigned char *end)
+{
+    const unsigned char *start = loader->next;
+    const char *name = NULL;
+    for (loader->end = end; !name && loader->next < end && !loader->failed;) {
+        const unsigned char *tag = kw_take_items(loader, 1, TAG_SIZE);
+        uint64_t size = kw_take_number(loader, U64);
+        if (tag && memcmp(tag, TAG_SECTION, TAG_SIZE) == 0)
+            name = kw_take_text(loader);
+        else
+            kw_take_items(loader, size, 1);
+    }
+    loader->next = start;
+    return name;
+}
+
+/* The save of a game where a world's is wanted, or the reverse, would otherwise be reported type by type. */
+static void check_kind(loader *loader, const char *section)
+{
+    const keel_load_source *source = loader->source;
+    if (!section && keel_snapshot_section_at(source->initial, 0))
+        REJECT(loader, "it is the save of a world alone, not of a game; use keel_world_load");
+    if (section && source->world && !source->initial && loader->desc->unknown != KEEL_UNKNOWN_DROP)
+        kw_load_fail(loader, KEEL_ERROR_NOT_FOUND,
+                     "it has the section \"%s\", which a world has no place for; load it into a game or a "
+                     "snapshot, or load with KEEL_UNKNOWN_DROP",
+                     section);
+}
+
 static void load_blocks(loader *loader, const unsigned char *end)
 {
     const block_kind *earliest = block_kinds;
@@ -147,7 +177,9 @@ static bool decode(loader *loader, keel_snapshot *snapshot, const unsigned char 
     loader->sections = snapshot->spare;
     loader->start = bytes;
     loader->next = bytes + HEADER_SIZE;
-    load_blocks(loader, bytes + size - CHECKSUM_SIZE);
+    const unsigned char *end = bytes + size - CHECKSUM_SIZE;
+    check_kind(loader, first_section(loader, end));
+    load_blocks(loader, end);
     kw_load_check_slots(loader);
     kw_load_missing_sections(loader);
     world->on_error = snapshot->on_error;

@@ -233,6 +233,18 @@ static const keel_type *find_type(const loader *loader, const keel_type *saved, 
     return search.found;
 }
 
+static const char *how_to_meet(const loader *loader, const char *name, bool as_component)
+{
+    if (!loader->source->world)
+        return "name it in the `types` of keel_load_desc";
+    if (within("keel", name))
+        return "add the module that declares it";
+    if (!as_component && loader->source->initial)
+        return "name it in the `types` of keel_load_desc or, for an event, with keel_add_event";
+    return "name it with keel_register_component (keel_world_register for a world alone) or in the `types` "
+           "of keel_load_desc";
+}
+
 route *kw_load_match(loader *loader, saved_type *saved, bool as_component)
 {
     if (saved->matched)
@@ -245,13 +257,13 @@ route *kw_load_match(loader *loader, saved_type *saved, bool as_component)
         type = &saved->type;
     }
     loader->lacks_types |= !type;
+    const char *name = kw_load_renamed(loader, NULL, saved->name);
     if (type)
         saved->route = kw_load_route(loader, &saved->type, type);
     else
         kw_load_lose(loader, KEEL_ERROR_NOT_FOUND,
-                     "it has the %s %s, which the program has not met; if that is still in use, name it with "
-                     "keel_register_component (keel_world_register for a world alone) or in the `types` of "
-                     "keel_load_desc; if not, declare a rename",
-                     as_component ? "component" : "type", kw_load_renamed(loader, NULL, saved->name));
+                     "it has the %s %s, which the program has not met; if that is still in use, %s; if not, "
+                     "declare a rename",
+                     as_component ? "component" : "type", name, how_to_meet(loader, name, as_component));
     return saved->route;
 }

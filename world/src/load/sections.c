@@ -196,8 +196,7 @@ void kw_load_section(loader *loader)
         return;
     }
     kw_load_lose(loader, KEEL_ERROR_NOT_FOUND, "it has the section \"%s\", which %s", load.name,
-                 source->initial ? "the program lacks; declare a rename"
-                                 : "a world has no place for; load it into a game or a snapshot");
+                 source->initial ? "the program lacks; declare a rename" : "a world has no place for");
     while (loader->next < loader->end && take_record(loader, &(saved_record){0}))
         continue;
 }
@@ -215,9 +214,6 @@ void kw_load_missing_sections(loader *loader)
     if (!loader->source->initial)
         return;
     const archive *initial = loader->source->initial->sections;
-    if (initial->sections.count && !loader->section_count)
-        kw_load_fail(loader, KEEL_ERROR_FORMAT,
-                     "it is the save of a world alone, not of a game; use keel_world_load");
     ARRAY_EACH(stored, initial->sections) {
         section_load load = {loader, archive_text(initial, stored->name), stored, NULL};
         keel_section_desc desc = {load.name, write_initial, NULL, &load};

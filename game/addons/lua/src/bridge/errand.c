@@ -90,6 +90,7 @@ static const char *push_reports(const errand *errand)
         {"name it with keel_register_component (keel_world_register for a world alone) or in the `types` of "
          "keel_load_desc",
          "declare it"},
+        {"name it in the `types` of keel_load_desc or, for an event, with keel_add_event", "declare it"},
         {"declare a rename or a migration, or ", ""},
         {"declare a rename, or ", ""},
         {"declare a migration, or ", ""},
