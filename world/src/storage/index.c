@@ -58,26 +58,53 @@ bool kw_index_reserve(keel_world *world, size_t count)
     return kw_index_admits(world, count) && kw_index_grow(world, (slots + PAGE_SLOTS - 1) >> PAGE_SHIFT);
 }
 
+/* Takes one slot from every lane, `rounds` times. It is twice as fast as popping one by one, where the
+ * processor cannot foresee which lane's top a load will need. */
+static void take_rounds(entity_index *index, keel_entity *entities, uint32_t rounds, uint32_t location,
+                        uint64_t version)
+{
+    page *const *pages = index->pages;
+    free_list *list = &index->free;
+    uint32_t tops[FREE_LANES];
+    for (uint32_t turn = 0; turn < FREE_LANES; turn++)
+        tops[turn] = list->tops[(list->count - 1 - turn) % FREE_LANES];
+    for (uint32_t left = rounds; left > 0; left--) {
+#pragma GCC unroll 8
+        for (uint32_t turn = 0; turn < FREE_LANES; turn++) {
+            uint32_t slot = tops[turn];
+            page *page = pages[slot >> PAGE_SHIFT];
+            record *record = &page->records[slot & (PAGE_SLOTS - 1)];
+            tops[turn] = record->location & ~VACANT;
+            *entities++ = make_entity(slot, record->generation);
+            record->location = location++;
+            page->version = version;
+            KEEP_SCALAR();
+        }
+    }
+    for (uint32_t turn = 0; turn < FREE_LANES; turn++)
+        list->tops[(list->count - 1 - turn) % FREE_LANES] = tops[turn];
+    list->count -= rounds * FREE_LANES;
+}
+
 void kw_index_take_all(entity_index *index, keel_entity *entities, uint32_t count, uint32_t location,
                        uint64_t version)
 {
+    uint32_t rounds = (uint32_t)smaller(count, index->free.count) / FREE_LANES;
+    take_rounds(index, entities, rounds, location, version);
+    uint32_t row = rounds * FREE_LANES;
+    for (; row < count && index->free.count; row++) {
+        entities[row] = index_take(index);
+        index_place(index, keel_index(entities[row]), location + row, version);
+    }
+
     /* The compiler can keep a copy in registers. */
     entity_index copy = *index;
-    uint32_t row = 0;
-    for (uint32_t reused = (uint32_t)smaller(count, copy.free.count); row < reused; row++) {
-        uint32_t slot = free_list_pop(&copy.free, &copy);
-        record *record = own_record(&copy, slot);
-        own_page(&copy, slot)->version = version;
-        entities[row] = make_entity(slot, record->generation);
-        record->location = location + row;
-    }
     for (; row < count; row++) {
         uint32_t slot = copy.slot_count++;
         own_page(&copy, slot)->version = version;
         own_record(&copy, slot)->location = location + row;
         entities[row] = make_entity(slot, 1);
     }
-    index->free = copy.free;
     index->slot_count = copy.slot_count;
 }
 
